@@ -1,0 +1,3 @@
+//! Benchmarks of `wwm-maze-core`.
+
+fn main() {}

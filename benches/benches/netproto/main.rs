@@ -1,0 +1,3 @@
+//! Benchmarks of `wwm-netproto`.
+
+fn main() {}

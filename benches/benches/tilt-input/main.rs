@@ -1,0 +1,3 @@
+//! Benchmarks of `wwm-tilt-input`.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `wwm-triangulate`.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! What a player of wwm sees and hears.

@@ -1,0 +1,1 @@
+//! The authoritative match of wwm: commands in, effects and motion out.

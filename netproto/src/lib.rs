@@ -1,0 +1,1 @@
+//! Snapshots and ordered effect lists for authoritative game servers.

@@ -1,0 +1,1 @@
+//! Rolling balls on triangle meshes, ghost objects, moving platforms and a fixed-rate runner.

@@ -1,0 +1,1 @@
+//! Merged meshes, shader-animated instances, selective glow, reflections and adaptive quality for wgpu.

@@ -1,0 +1,1 @@
+//! A calibrated, smooth stick from a phone's raw orientation samples.

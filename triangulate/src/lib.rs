@@ -1,0 +1,1 @@
+//! Constrained Delaunay triangles from outlines with holes.
