@@ -1,1 +1,29 @@
-//! Snapshots and ordered effect lists for authoritative game servers.
+#![doc = include_str!("../README.md")]
+
+mod client;
+mod effect;
+mod error;
+pub mod generate;
+mod motion;
+mod options;
+mod packet;
+mod playback;
+mod protocol;
+mod server;
+pub mod sim;
+mod wire;
+
+pub use client::{Client, ClientOptions, Status};
+pub use effect::{Effect, Effects};
+pub use error::{DecodeError, Refusal, SendError};
+pub use motion::{
+    Body, MAX_BODIES, MAX_VALUES, Motion, MotionBuffer, MotionDecoder, MotionEncoder, MotionFormat,
+};
+pub use packet::Packet;
+pub use playback::{Cue, Playback, PlaybackOptions, Playing, Timing};
+pub use prost;
+#[cfg(feature = "serde")]
+pub use protocol::Serde;
+pub use protocol::{Payload, Protocol};
+pub use server::{ClientId, ConnectionId, Server, ServerEvent, ServerOptions, Transmit};
+pub use wire::{MAX_CLIENT_MESSAGE, MAX_COMMAND, MAX_PACKET_ITEMS, MAX_SERVER_MESSAGE, WIRE_VERSION};

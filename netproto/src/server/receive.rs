@@ -1,0 +1,104 @@
+//! How a server reads its clients.
+
+use std::time::Duration;
+
+use super::session::Session;
+use super::{ClientId, Connection, ConnectionId, Server, ServerEvent};
+use crate::wire::{self, ClientMessage, Hello, Reason};
+use crate::{DecodeError, MAX_CLIENT_MESSAGE, Payload, Protocol, WIRE_VERSION};
+
+impl<P: Protocol> Server<P> {
+    /// Takes one message. Messages on a connection that is already closed are ignored.
+    ///
+    /// The error is for the log: the next flush tells the client and closes its connection.
+    pub fn receive(
+        &mut self,
+        now: Duration,
+        connection: ConnectionId,
+        bytes: &[u8],
+    ) -> Result<(), DecodeError> {
+        let Some(&state) = self.connections.get(&connection) else { return Ok(()) };
+        wire::decode::<ClientMessage>(bytes, MAX_CLIENT_MESSAGE)
+            .and_then(|mut message| match (state, message.hello.take()) {
+                (Connection::Opening(_), Some(hello)) => self.greet(now, connection, hello),
+                (Connection::Serving(client), None) => self.serve(now, connection, client, message),
+                _ => Err(DecodeError::Unexpected("a connection begins with one hello")),
+            })
+            .inspect_err(|error| self.refuse(connection, Reason::Malformed, error.to_string()))
+    }
+
+    fn greet(&mut self, now: Duration, connection: ConnectionId, hello: Hello) -> Result<(), DecodeError> {
+        if (hello.wire_version, hello.game_version) != (WIRE_VERSION, P::VERSION) {
+            let detail = format!(
+                "it has game version {} on wire version {WIRE_VERSION}, and this client {} on {}",
+                P::VERSION,
+                hello.game_version,
+                hello.wire_version
+            );
+            self.refuse(connection, Reason::Version, detail);
+            return Ok(());
+        }
+        let token: [u8; 16] =
+            hello.token.try_into().map_err(|_| DecodeError::malformed("a token has 16 bytes"))?;
+        // One wide comparison, so that its time says nothing about how much of a token was right.
+        let known = self
+            .sessions
+            .iter()
+            .find(|(_, session)| u128::from_ne_bytes(session.token) ^ u128::from_ne_bytes(token) == 0);
+        let client = if let Some((&client, session)) = known {
+            if let Some(old) = &session.attachment {
+                self.refuse(old.connection, Reason::Replaced, String::new());
+            }
+            self.events.push_back(ServerEvent::Reconnected(client));
+            client
+        } else if self.sessions.len() < self.options.max_clients && self.next_client < u32::MAX {
+            let client = ClientId(self.next_client);
+            self.next_client += 1;
+            self.events.push_back(ServerEvent::Joined { client, greeting: hello.greeting });
+            client
+        } else {
+            self.refuse(connection, Reason::Full, String::new());
+            return Ok(());
+        };
+        let session = self.sessions.entry(client).or_insert_with(|| Session::new(token, hello.epoch));
+        session.attach(connection, hello.epoch, hello.received, &self.options);
+        session.last_heard = now;
+        self.connections.insert(connection, Connection::Serving(client));
+        Ok(())
+    }
+
+    fn serve(
+        &mut self,
+        now: Duration,
+        connection: ConnectionId,
+        client: ClientId,
+        message: ClientMessage,
+    ) -> Result<(), DecodeError> {
+        let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
+        session.last_heard = now;
+        session.acknowledge(message.received, message.motion_received)?;
+        if let Some(link) = &mut session.attachment {
+            link.pong = link.pong.max(message.ping);
+        }
+        if !message.requests.is_empty() && message.first_request != session.last_request + 1 {
+            return Err(DecodeError::Unexpected("a command out of order"));
+        }
+        for request in message.requests {
+            self.events.push_back(if request.finished {
+                ServerEvent::Finished { client, tick: request.tick, effect: Payload::read(&request.payload)? }
+            } else {
+                ServerEvent::Command(client, Payload::read(&request.payload)?)
+            });
+            session.last_request += 1;
+        }
+        if let Some(input) = message.input {
+            self.events.push_back(ServerEvent::Input(client, Payload::read(&input)?));
+        }
+        if message.goodbye {
+            self.sessions.remove(&client);
+            self.close(connection);
+            self.events.push_back(ServerEvent::Left(client));
+        }
+        Ok(())
+    }
+}
