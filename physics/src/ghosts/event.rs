@@ -1,0 +1,54 @@
+use glam::Vec3;
+
+/// Names a ghost of one [`Ghosts`](super::Ghosts). Never reused; ordered as the ghosts were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct GhostId {
+    pub(super) serial: u64,
+    pub(super) slot: u32,
+}
+
+/// The straight path of a sphere during one step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sweep<M> {
+    /// Who moved.
+    pub mover: M,
+    /// Its centre before the step.
+    pub from: Vec3,
+    /// Its centre after the step.
+    pub to: Vec3,
+    /// Zero for a point.
+    pub radius: f32,
+}
+
+impl<M> Sweep<M> {
+    /// Describes a path.
+    pub const fn new(mover: M, from: Vec3, to: Vec3, radius: f32) -> Self {
+        Self { mover, from, to, radius }
+    }
+}
+
+/// Which way a mover crossed a ghost's surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Crossing {
+    /// It began to touch the ghost.
+    Enter,
+    /// It stopped touching a lasting ghost, or one of the two was removed.
+    Leave,
+}
+
+/// A mover entered or left a ghost.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GhostEvent<T, M> {
+    /// Which of the two.
+    pub crossing: Crossing,
+    /// The ghost.
+    pub ghost: GhostId,
+    /// The ghost's tag.
+    pub tag: T,
+    /// The mover.
+    pub mover: M,
+    /// When, as a share of the step from 0 to 1.
+    pub time: f32,
+}

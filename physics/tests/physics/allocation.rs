@@ -1,0 +1,49 @@
+//! Counts this thread's allocations.
+
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
+use wwm_physics::glam::Vec3;
+use wwm_physics::{BallOptions, Ghost, Ghosts, Material, Sweep};
+
+use crate::scene::*;
+
+#[test]
+fn a_steady_step_allocates_no_more_than_rapier_does_for_a_resting_ball() {
+    let mut bare = PhysicsWorld::new();
+    bare.colliders.insert(ColliderBuilder::cuboid(9.0, 0.5, 9.0));
+    bare.insert(
+        RigidBodyBuilder::dynamic().translation(Vec3::Y).can_sleep(false),
+        ColliderBuilder::ball(RADIUS),
+    );
+    (0..200).for_each(|_| bare.step());
+    let rapiers = allocation_counter::measure(|| (0..200).for_each(|_| bare.step())).count_total;
+
+    let (mut world, ball) = plain(Material::DEFAULT.with_resistance(0.01, 0.01), BallOptions::DEFAULT);
+    let mut ghosts = Ghosts::new();
+    ghosts.add(Ghost::sphere(Vec3::ZERO, 2.0, 7)).unwrap();
+    let mut steps = |count: u32| {
+        for step in 0..count {
+            world.set_control(ball, tilt(heading(step as f32), 20.0)).unwrap();
+            world.step();
+            ghosts.update(world.sweeps()).unwrap();
+        }
+    };
+    steps(200);
+    assert_eq!(allocation_counter::measure(|| steps(200)).count_total, rapiers);
+}
+
+#[test]
+fn sweeping_through_thousands_of_ghosts_allocates_nothing() {
+    let mut ghosts = Ghosts::new();
+    for n in 0..5000 {
+        ghosts.add(Ghost::sphere(Vec3::new((n % 100) as f32, 0.0, (n / 100) as f32), 0.3, n)).unwrap();
+    }
+    let mut lap = || {
+        let at = |step: u32| Vec3::new(50.0, 0.0, 25.0) + heading(step as f32 * 0.01) * 20.0;
+        (0..628)
+            .map(|step| ghosts.update([Sweep::new(0, at(step), at(step + 1), RADIUS)]).unwrap().len())
+            .sum()
+    };
+    let mut events: usize = lap() + lap();
+    assert_eq!(allocation_counter::measure(|| events = lap()).count_total, 0);
+    assert!(events > 200);
+}
