@@ -1,1 +1,58 @@
-//! Merged meshes, shader-animated instances, selective glow, reflections and adaptive quality for wgpu.
+#![doc = include_str!("../README.md")]
+
+mod burst;
+mod camera;
+mod color;
+mod context;
+mod environment;
+mod error;
+mod filter;
+mod frame;
+mod geometry;
+mod glow;
+mod governor;
+mod gpu;
+mod instances;
+mod items;
+mod material;
+mod merge;
+mod mesh;
+mod offscreen;
+mod painter;
+mod parts;
+mod post;
+mod program;
+mod quality;
+mod reflection;
+mod renderer;
+mod scene;
+mod setters;
+mod shaders;
+mod solids;
+mod stats;
+mod texture;
+mod timer;
+mod uniforms;
+mod vector;
+mod wire;
+
+pub use {bytemuck, glam, wgpu};
+
+pub use burst::Burst;
+pub use camera::Camera;
+pub use color::Color;
+pub use environment::{Environment, Fog, Sea};
+pub use error::Error;
+pub use frame::{Ball, Frame, Placement, View};
+pub use glow::{Glow, GlowBlend, GlowOptions};
+pub use governor::Governor;
+pub use items::{Item, ItemSet, ItemStyle};
+pub use material::{Blend, Material};
+pub use merge::{Batch, Merged, Merger, PartId};
+pub use mesh::{Mesh, Vertex};
+pub use offscreen::Offscreen;
+pub use parts::PartPose;
+pub use quality::Quality;
+pub use renderer::{Renderer, RendererOptions, ScenePass};
+pub use scene::{ItemSetId, MaterialId, ModelId, Scene, TextureId};
+pub use stats::{GpuTimings, Stats};

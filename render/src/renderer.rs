@@ -1,0 +1,276 @@
+use std::sync::Arc;
+
+use glam::Mat4;
+
+use crate::context::Context;
+use crate::instances::Instances;
+use crate::painter::Painter;
+use crate::post::Post;
+use crate::program::Variant;
+use crate::reflection::{self, Reflection};
+use crate::setters::setters;
+use crate::timer::{FRAME_END, FRAME_START, SCENE_END, Timer};
+use crate::uniforms::Uniforms;
+use crate::{Blend, Error, Frame, GlowOptions, Scene, Stats, View, gpu};
+
+/// What a [`Renderer`] draws into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RendererOptions {
+    /// The format of the views that it will be given.
+    pub target_format: wgpu::TextureFormat,
+    /// Whether to write linear light instead of sRGB-encoded values. By default that is so for `Srgb` formats
+    /// (which encode it again) and for floating-point ones, so that every format shows the same picture.
+    pub linear_output: bool,
+    /// The glow's shape.
+    pub glow: GlowOptions,
+}
+
+impl RendererOptions {
+    /// The defaults for targets of this format.
+    pub fn new(target_format: wgpu::TextureFormat) -> Self {
+        use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+        let linear_output =
+            target_format.is_srgb() || matches!(target_format, Rgba16Float | Rgba32Float | Rg11b10Ufloat);
+        Self { target_format, linear_output, glow: GlowOptions::DEFAULT }
+    }
+
+    setters!(with_linear_output => linear_output: bool, with_glow => glow: GlowOptions);
+}
+
+impl From<wgpu::TextureFormat> for RendererOptions {
+    fn from(target_format: wgpu::TextureFormat) -> Self {
+        Self::new(target_format)
+    }
+}
+
+/// The scene pass, lent to your own pipelines after everything solid of one view has been drawn.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ScenePass<'a, 'pass> {
+    /// Its viewport is set. Its depth buffer has [`Renderer::DEPTH_FORMAT`], and nearer is *greater*.
+    pub pass: &'a mut wgpu::RenderPass<'pass>,
+    /// The index into [`Frame::views`].
+    pub view: usize,
+    /// From world to clip space.
+    pub view_projection: Mat4,
+    /// The colour attachments: the picture, and its emission while glow is on. Both are sRGB-encoded and premultiplied.
+    pub color_formats: &'static [wgpu::TextureFormat],
+}
+
+/// Draws [`Scene`]s with your device, into your encoder and target.
+///
+/// It follows the frame's size by itself. After losing a device, make a new renderer and new scenes;
+/// until then calls do no harm.
+#[derive(Debug)]
+pub struct Renderer {
+    pub(crate) context: Arc<Context>,
+    largest_texture: u32,
+    uniforms: Uniforms,
+    instances: Instances,
+    reflection: Reflection,
+    post: Post,
+    timer: Option<Timer>,
+}
+
+impl Renderer {
+    /// The format of the scene's depth buffer.
+    pub const DEPTH_FORMAT: wgpu::TextureFormat = gpu::DEPTH_FORMAT;
+
+    /// Takes [`RendererOptions`] or just the target's format. The device needs no features, and only WebGL2's limits.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, options: impl Into<RendererOptions>) -> Self {
+        let RendererOptions { target_format, linear_output, glow } = options.into();
+        let context = Arc::new(Context::new(device, queue));
+        Self {
+            largest_texture: device.limits().max_texture_dimension_2d,
+            uniforms: Uniforms::new(&context),
+            instances: Instances::new(device),
+            reflection: Reflection::new(&context),
+            post: Post::new(device, target_format, linear_output, glow),
+            timer: Timer::new(device, queue),
+            context,
+        }
+    }
+
+    /// Records a frame that replaces all of `target`.
+    ///
+    /// The frame's data travels through the queue, so submit the encoder before you render the next one.
+    pub fn render(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        scene: &mut Scene,
+        frame: &Frame<'_>,
+    ) -> Result<Stats, Error> {
+        self.render_with(encoder, target, scene, frame, |_| {})
+    }
+
+    /// Like [`Self::render`], and calls `draw` once for each view, so that your own pipelines share
+    /// its depth buffer, glow, FXAA and scaling.
+    pub fn render_with(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &wgpu::TextureView,
+        scene: &mut Scene,
+        frame: &Frame<'_>,
+        mut draw: impl FnMut(ScenePass<'_, '_>),
+    ) -> Result<Stats, Error> {
+        let _span = tracing::debug_span!("render").entered();
+        if !Arc::ptr_eq(&self.context, &scene.context) {
+            return Err(Error::ForeignScene);
+        }
+        if frame.size.contains(&0) || frame.views.is_empty() {
+            return Ok(Stats::default());
+        }
+        frame.check()?;
+        frame.placements.iter().try_for_each(|placement| scene.model(placement.model).map(drop))?;
+
+        let scale = frame.quality.scale.clamp(0.1, 2.0);
+        let size = frame.size.map(|side| ((side as f32 * scale).ceil() as u32).min(self.largest_texture));
+        let faces = self.upload(scene, frame, size)?;
+        let is_timed = self.timer.as_mut().is_some_and(Timer::collect);
+        let timer = self.timer.as_ref().filter(|_| is_timed);
+        let gpu = self.timer.as_ref().and_then(|timer| timer.latest);
+        let mut stats = Stats { scene_size: size, gpu, ..Stats::default() };
+
+        self.encode_reflection(encoder, scene, frame, faces, timer, &mut stats);
+        let timestamps =
+            timer.map(|timer| timer.writes(faces.is_empty().then_some(FRAME_START), Some(SCENE_END)));
+        self.encode_scene(encoder, scene, frame, timestamps, &mut stats, &mut draw);
+        let timestamps = timer.map(|timer| timer.writes(None, Some(FRAME_END)));
+        let filters = self.post.encode(encoder, target, frame.quality.fxaa, timestamps);
+        (0..filters).for_each(|_| stats.count_draw(3, 1));
+        stats.passes = faces.len() as u32 + 1 + filters;
+        if let Some(timer) = timer {
+            timer.finish(encoder);
+        }
+        Ok(stats)
+    }
+
+    /// The last frame's depth, to sample or to test against in later passes. Its size is [`Stats::scene_size`],
+    /// and its values are those of [`Camera::view_projection`](crate::Camera::view_projection).
+    pub fn depth(&self) -> Option<&wgpu::TextureView> {
+        self.post.attachments.as_ref().map(|attachments| &attachments.depth)
+    }
+
+    /// Has the next frame draw all six faces of the reflection, whatever its quality: for after a cut.
+    pub fn refresh_reflection(&mut self) {
+        self.reflection.scene = None;
+    }
+
+    /// Sends the frame's data to the device, and returns the reflection's faces that are due.
+    fn upload(
+        &mut self,
+        scene: &mut Scene,
+        frame: &Frame<'_>,
+        size: [u32; 2],
+    ) -> Result<&'static [usize], Error> {
+        let _span = tracing::trace_span!("upload").entered();
+        scene.advance(frame.time);
+        self.instances.upload(&self.context, frame, scene.bursts.make_contiguous())?;
+        self.post.prepare(size, size != frame.size, frame.quality);
+        for view in frame.views {
+            let [_, _, width, height] = view.pixels(size);
+            self.uniforms.push(frame, view, [width, height]);
+        }
+        let mut faces: &[usize] = &[];
+        if let Some(ball) = frame.balls.iter().find(|ball| ball.is_solid()) {
+            faces = self.reflection.due_faces(scene.serial, frame.quality.reflections);
+            for &face in faces {
+                let view = View { camera: Reflection::camera(face, ball), ..frame.views[0] };
+                self.uniforms.push(frame, &view, reflection::SIZE);
+            }
+        }
+        self.uniforms.upload(&self.context, frame.quality.anisotropy);
+        Ok(faces)
+    }
+
+    fn encode_reflection(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        frame: &Frame<'_>,
+        faces: &[usize],
+        timer: Option<&Timer>,
+        stats: &mut Stats,
+    ) {
+        for (turn, &face) in faces.iter().enumerate() {
+            let _span = tracing::trace_span!("reflection", face).entered();
+            let timestamps = timer.filter(|_| turn == 0).map(|timer| timer.writes(Some(FRAME_START), None));
+            let pass = &mut self.reflection.begin_face(encoder, face, timestamps);
+            self.uniforms.bind(pass, frame.views.len() + turn);
+            let variant = Variant { emission: false, bicubic: false };
+            let mut painter = Painter {
+                pass,
+                variant,
+                scene,
+                placements: frame.placements,
+                instances: &self.instances,
+                stats,
+            };
+            painter.meshes(Blend::Opaque, |placement| placement.reflected);
+            painter.items(true);
+        }
+    }
+
+    fn encode_scene(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        frame: &Frame<'_>,
+        timestamp_writes: Option<wgpu::RenderPassTimestampWrites<'_>>,
+        stats: &mut Stats,
+        draw: &mut dyn FnMut(ScenePass<'_, '_>),
+    ) {
+        let _span = tracing::trace_span!("scene").entered();
+        let Some(attachments) = &self.post.attachments else { return };
+        let [r, g, b, a] = frame.views[0].environment.sky.to_floats().map(f64::from);
+        let colors = [
+            gpu::color_attachment(
+                &attachments.color.view,
+                Some(wgpu::Color { r: r * a, g: g * a, b: b * a, a }),
+            ),
+            attachments
+                .emission
+                .as_ref()
+                .and_then(|view| gpu::color_attachment(view, Some(wgpu::Color::TRANSPARENT))),
+        ];
+        let variant = Variant { emission: attachments.emission.is_some(), bicubic: frame.quality.bicubic };
+        let color_formats = &[gpu::COLOR_FORMAT; 2][..1 + usize::from(variant.emission)];
+        let pass = &mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("scene"),
+            color_attachments: &colors[..color_formats.len()],
+            depth_stencil_attachment: gpu::depth_attachment(&attachments.depth),
+            timestamp_writes,
+            ..Default::default()
+        });
+        let size = stats.scene_size;
+        let mut painter =
+            Painter { pass, variant, scene, placements: frame.placements, instances: &self.instances, stats };
+        for (index, view) in frame.views.iter().enumerate() {
+            let [x, y, width, height] = view.pixels(size);
+            if width == 0 || height == 0 {
+                continue;
+            }
+            painter.pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+            painter.pass.set_scissor_rect(x, y, width, height);
+            self.uniforms.bind(painter.pass, index);
+            let is_shown = |placement: &crate::Placement| placement.layers & view.layers != 0;
+            if index > 0 {
+                painter.backdrop();
+            }
+            painter.meshes(Blend::Opaque, is_shown);
+            if let Some(sea) = &view.environment.sea {
+                painter.sea(sea);
+            }
+            painter.items(false);
+            painter.balls(&self.reflection.group);
+            let view_projection = view.camera.view_projection(width as f32 / height as f32);
+            draw(ScenePass { pass: painter.pass, view: index, view_projection, color_formats });
+            self.uniforms.bind(painter.pass, index);
+            painter.meshes(Blend::Translucent, is_shown);
+            painter.sparks();
+            painter.meshes(Blend::Overlay, is_shown);
+        }
+    }
+}
