@@ -1,1 +1,23 @@
 //! Turns a picture of a web page into a 3D maze of islands and bridges.
+
+pub mod builder;
+mod error;
+mod files;
+mod geometry;
+mod grid;
+mod page;
+mod plan;
+mod plane;
+mod random;
+mod route;
+mod stage;
+mod text;
+
+pub use builder::{BuildOptions, build, build_stage};
+pub use error::Error;
+pub use geometry::{DeckPart, Geometry, IslandPart, Lift, Mesh, ShadedMesh};
+pub use page::{BoxKind, Page, PageBox};
+pub use plan::draw_plan;
+pub use route::{Navigator, Route, Surface, Waypoint};
+pub use stage::{Bridge, BridgeKind, Island, Rail, Spot, Stage, StageFault, TexturedStage};
+pub use {glam, image};

@@ -1,0 +1,35 @@
+//! Builds a screenshot into stage files, textures and plans.
+//!
+//! `cargo run -p wwm-maze-core --example build -- PICTURE FOLDER [SEED]`
+
+use std::process::ExitCode;
+
+use wwm_maze_core::{BuildOptions, Navigator, Page, TexturedStage};
+
+fn run(picture: &str, folder: &str, seed: Option<&String>) -> Result<(), Box<dyn std::error::Error>> {
+    let seed = seed.map(|seed| seed.parse::<u64>()).transpose()?;
+    let page = Page::load(picture)?;
+    let stages = wwm_maze_core::build(&page, &BuildOptions::DEFAULT.with_seed(seed))?;
+    let stages: Vec<_> = stages.into_iter().map(|stage| TexturedStage::new(stage, &page)).collect();
+    for (path, TexturedStage { stage, .. }) in TexturedStage::save_all(&stages, folder)?.iter().zip(&stages) {
+        let route = Navigator::new(stage)?.route(stage.start, stage.goal).ok_or("no route to the goal")?;
+        println!(
+            "{}: {} islands, {:.0} diameters to the goal",
+            path.display(),
+            stage.islands.len(),
+            route.length()
+        );
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let [picture, folder, seed @ ..] = &arguments[..] else {
+        eprintln!("usage: build PICTURE FOLDER [SEED]");
+        return ExitCode::from(2);
+    };
+    run(picture, folder, seed.first())
+        .inspect_err(|error| eprintln!("{error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,120 @@
+//! Step 4: carve a maze out of the possible bridges.
+
+use glam::Vec2;
+
+use super::heights::takes_lift;
+use crate::plane::Bounds;
+use crate::random::SplitMix64;
+use crate::stage::Exit;
+use crate::{Spot, Stage};
+
+const TRIES: usize = 32;
+/// The way from start to goal is at most this long, in pixels, counting each bridge as [`BRIDGE_EFFORT`] more.
+/// A careful player covers it in well under half of a stage's time.
+const LONGEST_WAY: f32 = 6000.0;
+const BRIDGE_EFFORT: f32 = 40.0;
+pub(super) const FEWEST_HOPS: usize = 8;
+
+/// How an island is reached from the start.
+#[derive(Clone, Copy)]
+struct Arrival {
+    bridge: Option<usize>,
+    at: Vec2,
+    hops: usize,
+    effort: f32,
+    lift_sites: usize,
+    is_dead_end: bool,
+}
+
+/// Keeps a spanning tree of the stage's bridges, and chooses the islands of the start and the goal.
+///
+/// Each try is a randomised depth-first search with backtracking from an island near the top left. The one
+/// that is kept has a long but not tiring way to an island near the bottom right, dead ends, and places for lifts.
+pub fn carve_maze(stage: &mut Stage) {
+    let mut random = SplitMix64::new(stage.seed, "maze");
+    let bounds: Vec<Bounds> = stage.islands.iter().map(|island| Bounds::of(&island.outline)).collect();
+    let all = Bounds::of(&bounds.iter().flat_map(|b| [b.min, b.max]).collect::<Vec<_>>());
+    // 0 at the top left of the land, 1 at its bottom right.
+    let progress = |point: Vec2| ((point - all.min) / (all.max - all.min)).dot(Vec2::new(0.4, 0.6));
+    let mut starts: Vec<usize> = (0..bounds.len()).collect();
+    let lateness = |island: usize| progress(bounds[island].min) + cramped(bounds[island]);
+    starts.sort_by(|&a, &b| lateness(a).total_cmp(&lateness(b)));
+    let ends: Vec<f32> = bounds.iter().map(|&b| progress(b.max) - cramped(b)).collect();
+
+    let exits = stage.exits();
+    let mut best: Option<(f32, usize, usize, Vec<Arrival>)> = None;
+    for (attempt, &start) in starts.iter().take(3).cycle().take(TRIES).enumerate() {
+        // Later tries lean toward the goal, for pages so full that a blind search wanders too far.
+        let lean = (attempt as f32 / TRIES as f32 - 0.4).max(0.0) * 30.0;
+        let order = |island: usize| lean * ends[island] + random.unit();
+        let arrivals = search(stage, &exits, Spot { island: start, at: bounds[start].min }, order);
+        let dead_ends = arrivals.iter().filter(|arrival| arrival.is_dead_end).count();
+        let lift_sites =
+            arrivals.iter().filter_map(|a| a.bridge).filter(|&b| takes_lift(&stage.bridges[b])).count();
+        for (goal, arrival) in arrivals.iter().enumerate().filter(|(_, arrival)| arrival.hops > 0) {
+            let effort = arrival.effort + manhattan(arrival.at, bounds[goal].max);
+            let dead_ends = dead_ends - usize::from(arrival.is_dead_end);
+            let score = 4.0 * (ends[goal] - lateness(start)) + (effort / LONGEST_WAY).min(0.75)
+                - 20.0 * (effort / LONGEST_WAY - 1.0).max(0.0)
+                + 2.0 * (arrival.hops.min(FEWEST_HOPS) + dead_ends.min(2) + lift_sites.min(1)) as f32
+                + 0.05 * dead_ends.min(10) as f32
+                + 0.2 * arrival.lift_sites.min(2) as f32;
+            if best.as_ref().is_none_or(|best| score > best.0) {
+                best = Some((score, start, goal, arrivals.clone()));
+            }
+        }
+    }
+    if let Some((_, start, goal, arrivals)) = best {
+        stage.bridges =
+            arrivals.iter().filter_map(|arrival| Some(stage.bridges[arrival.bridge?].clone())).collect();
+        stage.start = Spot { island: start, at: bounds[start].centre() };
+        stage.goal = Spot { island: goal, at: bounds[goal].centre() };
+    }
+}
+
+/// A penalty for islands that are too small to begin or end on comfortably.
+fn cramped(bounds: Bounds) -> f32 {
+    let size = bounds.max - bounds.min;
+    0.06 * (1.0 - size.min_element() / 48.0).max(0.0) + 0.15 * (1.0 - size.max_element() / 100.0).max(0.0)
+}
+
+fn manhattan(a: Vec2, b: Vec2) -> f32 {
+    (a - b).abs().element_sum()
+}
+
+/// Goes on to the unvisited neighbour that `order` rates highest, and backs up when there is none.
+fn search(
+    stage: &Stage,
+    exits: &[Vec<Exit>],
+    start: Spot,
+    mut order: impl FnMut(usize) -> f32,
+) -> Vec<Arrival> {
+    let unvisited =
+        Arrival { bridge: None, at: start.at, hops: 0, effort: 0.0, lift_sites: 0, is_dead_end: false };
+    let mut arrivals = vec![unvisited; exits.len()];
+    let mut trail = vec![start.island];
+    while let Some(&here) = trail.last() {
+        let open =
+            exits[here].iter().filter(|exit| exit.to != start.island && arrivals[exit.to].bridge.is_none());
+        let Some((_, exit)) = open.map(|exit| (order(exit.to), exit)).max_by(|a, b| a.0.total_cmp(&b.0))
+        else {
+            trail.pop();
+            continue;
+        };
+        let (bridge, before) = (&stage.bridges[exit.bridge], arrivals[here]);
+        arrivals[here].is_dead_end = false;
+        arrivals[exit.to] = Arrival {
+            bridge: Some(exit.bridge),
+            at: bridge.end(1 - exit.end),
+            hops: before.hops + 1,
+            effort: before.effort
+                + manhattan(before.at, bridge.end(exit.end))
+                + bridge.length()
+                + BRIDGE_EFFORT,
+            lift_sites: before.lift_sites + usize::from(takes_lift(bridge)),
+            is_dead_end: true,
+        };
+        trail.push(exit.to);
+    }
+    arrivals
+}

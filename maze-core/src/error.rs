@@ -1,0 +1,104 @@
+use std::path::{Path, PathBuf};
+
+use crate::StageFault;
+
+/// Why a page or a stage could not be read, built or written. Messages include their cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Something is wrong with a file.
+    #[error("{}: {cause}", crate::text::printable(&path.to_string_lossy()))]
+    File {
+        /// The file or folder.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+    /// The system refused to read or write.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// The bytes are not a picture of a known kind.
+    #[error("this is not a PNG, JPEG, WebP or GIF picture")]
+    NotAPicture,
+    /// A picture is damaged or cut short.
+    #[error("the picture is damaged or incomplete ({0}); save or download it again")]
+    DamagedPicture(String),
+    /// A picture has no pixels, or more than the limits allow.
+    #[error("a picture of {width} × {height} pixels {problem}")]
+    PictureSize {
+        /// Its width in pixels.
+        width: u32,
+        /// Its height in pixels.
+        height: u32,
+        /// The limit that it breaks.
+        problem: String,
+    },
+    /// A file is longer than any of its kind should be.
+    #[error("the file is larger than the limit of {} MB", limit >> 20)]
+    TooLarge {
+        /// The limit in bytes.
+        limit: u64,
+    },
+    /// JSON is malformed, or is not what was expected.
+    #[error("this is not a valid {expected}: {}", crate::text::printable(problem))]
+    Json {
+        /// The kind of file.
+        expected: &'static str,
+        /// What is wrong, and where.
+        problem: String,
+    },
+    /// A file comes from a later version of this library.
+    #[error(
+        "the file has format {found}, but this version reads only format {supported}; update the program"
+    )]
+    NewerFormat {
+        /// The file's format.
+        found: u64,
+        /// The newest format that can be read.
+        supported: u32,
+    },
+    /// A folder holds neither a page nor stages.
+    #[error("the folder holds neither page.png nor stage-1.json")]
+    EmptyFolder,
+    /// A page shows nothing that could become an island.
+    #[error("the page is blank: it has no text or pictures to make islands from")]
+    BlankPage,
+    /// A stage was asked for that the page does not have.
+    #[error("there is no stage {}: the page has {count}", index + 1)]
+    NoSuchStage {
+        /// The stage asked for, from 0.
+        index: usize,
+        /// How many the page has.
+        count: usize,
+    },
+    /// A stage cannot be played.
+    #[error("the stage cannot be played: {0}")]
+    Unplayable(StageFault),
+}
+
+impl From<StageFault> for Error {
+    fn from(fault: StageFault) -> Self {
+        Self::Unplayable(fault)
+    }
+}
+
+impl Error {
+    /// The error without the name of the file that it happened in.
+    pub fn cause(&self) -> &Error {
+        match self {
+            Self::File { cause, .. } => cause.cause(),
+            other => other,
+        }
+    }
+}
+
+/// Names the file that an error belongs to.
+pub(crate) trait InFile<T> {
+    fn in_file(self, path: &Path) -> Result<T, Error>;
+}
+
+impl<T, E: Into<Error>> InFile<T> for Result<T, E> {
+    fn in_file(self, path: &Path) -> Result<T, Error> {
+        self.map_err(|cause| Error::File { path: path.into(), cause: Box::new(cause.into()) })
+    }
+}

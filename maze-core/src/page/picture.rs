@@ -1,0 +1,111 @@
+//! Decoding, encoding and scaling pictures.
+
+use std::io::Cursor;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
+
+use super::Page;
+use crate::Error;
+
+/// Decodes a picture by its content, not its name, and turns it as its EXIF data says.
+pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, Error> {
+    let damaged =
+        |error: image::ImageError| Error::DamagedPicture(crate::text::printable(&error.to_string()));
+    let format = format_of(bytes).ok_or(Error::NotAPicture)?;
+    // The JPEG decoder paints what is missing grey instead of failing.
+    if format == ImageFormat::Jpeg && !jpeg_is_complete(bytes) {
+        return Err(Error::DamagedPicture("the file ends early".into()));
+    }
+    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    let (width, height) = decoder.dimensions();
+    check_pixels(width, height)?;
+    let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);
+    let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    picture.apply_orientation(orientation);
+    Ok(picture.into_rgba8())
+}
+
+pub(crate) fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
+    use ImageFormat::{Gif, Jpeg, Png, WebP};
+    image::guess_format(bytes).ok().filter(|format| matches!(format, Png | Jpeg | WebP | Gif))
+}
+
+/// Walks the markers to the end of the image. Segments are skipped whole: a thumbnail has its own end.
+fn jpeg_is_complete(mut bytes: &[u8]) -> bool {
+    loop {
+        bytes = match bytes {
+            [] => return false,
+            [0xff, 0xd9, ..] => return true,
+            [0xff, 0xc0..=0xcf | 0xda..=0xfe, high, low, ..] => {
+                bytes.get(2 + usize::from(u16::from_be_bytes([*high, *low]))..).unwrap_or_default()
+            }
+            [_, rest @ ..] => rest,
+        }
+    }
+}
+
+pub(super) fn check_pixels(width: u32, height: u32) -> Result<(), Error> {
+    let problem = match u64::from(width) * u64::from(height) {
+        0 => "is empty".into(),
+        1..=Page::MAX_PIXELS => return Ok(()),
+        _ => {
+            format!("is over the limit of {} million; crop it or scale it down", Page::MAX_PIXELS / 1_000_000)
+        }
+    };
+    Err(Error::PictureSize { width, height, problem })
+}
+
+pub(crate) fn encode_png(picture: &RgbaImage) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    let encoder = PngEncoder::new_with_quality(&mut bytes, CompressionType::Fast, FilterType::Up);
+    picture.write_with_encoder(encoder).map_err(std::io::Error::other)?;
+    Ok(bytes)
+}
+
+/// Lays a picture with transparency on white, or on near black if what it shows is itself nearly white.
+pub(super) fn flatten(picture: &mut RgbaImage) {
+    let pixels = picture.as_chunks_mut::<4>().0;
+    if pixels.chunks(1024).all(|chunk| chunk.iter().fold(255, |alpha, pixel| alpha & pixel[3]) == 255) {
+        return;
+    }
+    let (mut shown, mut pale) = (0, 0);
+    for &mut [r, g, b, alpha] in &mut *pixels {
+        shown += u64::from(alpha);
+        pale += u64::from(alpha) * u64::from(r.min(g).min(b) > 215);
+    }
+    let backdrop = if pale * 100 > shown * 99 { 32 } else { 255 };
+    for pixel in pixels {
+        let alpha = u32::from(pixel[3]);
+        *pixel = pixel.map(|value| ((u32::from(value) * alpha + backdrop * (255 - alpha) + 127) / 255) as u8);
+        pixel[3] = 255;
+    }
+}
+
+/// Scales a picture with arithmetic that is the same on every platform.
+pub(crate) fn resize(picture: &RgbaImage, width: u32, height: u32) -> RgbaImage {
+    if picture.dimensions() == (width, height) {
+        picture.clone()
+    } else if picture.width() == 2 * width && picture.height() / 2 == height {
+        halve(picture)
+    } else {
+        imageops::resize(picture, width, height, imageops::FilterType::Triangle)
+    }
+}
+
+fn halve(picture: &RgbaImage) -> RgbaImage {
+    let mut half = RgbaImage::new(picture.width() / 2, picture.height() / 2);
+    let stride = picture.width() as usize * 4;
+    let mean = |a: u32, b: u32| (a & b) + (((a ^ b) & 0xfefe_fefe) >> 1);
+    let across = |pair: &[u8; 8]| {
+        let pair = u64::from_le_bytes(*pair);
+        mean(pair as u32, (pair >> 32) as u32)
+    };
+    for (out, rows) in half.chunks_exact_mut(stride / 2).zip(picture.chunks_exact(2 * stride)) {
+        let (upper, lower) = rows.as_chunks::<8>().0.split_at(stride / 8);
+        for (out, (upper, lower)) in out.as_chunks_mut::<4>().0.iter_mut().zip(upper.iter().zip(lower)) {
+            *out = mean(across(upper), across(lower)).to_le_bytes();
+        }
+    }
+    half
+}

@@ -1,0 +1,118 @@
+//! A stage seen from above.
+
+use glam::Vec2;
+use image::RgbaImage;
+
+use crate::page::picture;
+use crate::plane::{self, Bounds, Segment};
+use crate::stage::mouth;
+use crate::{BridgeKind, Navigator, Page, Stage};
+
+type Colour = [u8; 3];
+
+const SEA: Colour = [0xac, 0xc4, 0xd0];
+const COAST: Colour = [0x2b, 0x62, 0xc9];
+const DECK: Colour = [0x3f, 0xb5, 0x5c];
+const LIFT: Colour = [0xe5, 0x3e, 0x3e];
+const RAIL: Colour = [0xff, 0xcf, 0x26];
+const ITEM: Colour = [0x31, 0xa4, 0xae];
+const ROUTE: Colour = [0xe0, 0x2f, 0xb5];
+const WHITE: Colour = [0xff; 3];
+const DARK: Colour = [0x1d, 0x27, 0x38];
+
+/// Draws a stage over its texture, one pixel for each page pixel.
+///
+/// The sea veils the page, and higher islands cast longer shadows. Decks are green, lifts red, rails yellow,
+/// items teal, restart points small dark dots; a magenta line leads from the white start to the chequered goal.
+/// A stage that the builder has not finished is drawn as far as it goes.
+pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
+    let page = picture::resize(texture, Page::WIDTH, stage.height.clamp(1, Stage::MAX_HEIGHT));
+    let mut canvas = Canvas(page.clone());
+    canvas.0.pixels_mut().for_each(|pixel| blend(&mut pixel.0, SEA, 0.8));
+
+    let lowest = stage.islands.iter().map(|island| island.height).fold(f32::MAX, f32::min);
+    for island in &stage.islands {
+        let offset = Vec2::splat(2.0 + (island.height - lowest) / 16.0);
+        let shadow = island.coast().map(|edge| Segment { a: edge.a + offset, b: edge.b + offset });
+        canvas.fill(shadow, |pixel, _| blend(pixel, DARK, 0.3));
+    }
+    for island in &stage.islands {
+        canvas.fill(island.coast(), |pixel, (x, y)| *pixel = page.get_pixel(x, y).0);
+        island.coast().for_each(|edge| canvas.stroke(edge, 1.5, COAST));
+    }
+    for bridge in &stage.bridges {
+        let colour = if bridge.kind == BridgeKind::Lift { LIFT } else { DECK };
+        if let Some(ends) = stage.mouths_of(bridge) {
+            canvas.fill(plane::edges(&mouth::outline(&ends)), |pixel, _| blend(pixel, colour, 1.0));
+        }
+    }
+    for piece in stage.rails.iter().flat_map(|rail| plane::segments(&rail.points)) {
+        canvas.stroke(piece, 0.9, RAIL);
+    }
+    if let Some(route) =
+        Navigator::new(stage).ok().and_then(|navigator| navigator.route(stage.start, stage.goal))
+    {
+        let points: Vec<Vec2> =
+            route.waypoints.iter().map(|point| stage.from_world(point.position).0).collect();
+        plane::segments(&points).for_each(|piece| canvas.stroke(piece, 0.9, ROUTE));
+    }
+    canvas.draw_spots(stage);
+    canvas.0
+}
+
+fn blend(pixel: &mut [u8; 4], colour: Colour, opacity: f32) {
+    for (value, new) in pixel.iter_mut().zip(colour) {
+        *value = (f32::from(*value) + (f32::from(new) - f32::from(*value)) * opacity + 0.5) as u8;
+    }
+}
+
+struct Canvas(RgbaImage);
+
+impl Canvas {
+    fn draw_spots(&mut self, stage: &Stage) {
+        stage.restarts.iter().for_each(|spot| self.disc(spot.at, 1.5, DARK));
+        for (spots, radius) in [(&stage.small_items, 3.0), (&stage.large_items, 8.0)] {
+            for spot in spots {
+                self.disc(spot.at, radius + 1.0, WHITE);
+                self.disc(spot.at, radius, ITEM);
+            }
+        }
+        if stage.start != stage.goal {
+            for spot in [stage.start, stage.goal] {
+                self.disc(spot.at, 13.0, ROUTE);
+                self.disc(spot.at, 10.0, WHITE);
+            }
+            self.disc(stage.start.at, stage.ball_radius, DARK);
+            for side in [7.0, -7.0] {
+                let square =
+                    [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| stage.goal.at + corner * side);
+                self.fill(plane::edges(&square), |pixel, _| blend(pixel, DARK, 1.0));
+            }
+        }
+    }
+
+    fn fill(&mut self, edges: impl Iterator<Item = Segment>, paint: impl Fn(&mut [u8; 4], (u32, u32))) {
+        let (width, height) = self.0.dimensions();
+        plane::scan(edges, (0.5, 1.0, height as usize), |y, left, right| {
+            for x in (left + 0.5) as u32..width.min((right + 0.5) as u32) {
+                paint(&mut self.0.get_pixel_mut(x, y as u32).0, (x, y as u32));
+            }
+        });
+    }
+
+    fn stroke(&mut self, line: Segment, radius: f32, colour: Colour) {
+        let Bounds { min, max } = line.bounds().grown(radius + 1.0);
+        for y in min.y as u32..self.0.height().min(max.y as u32) {
+            for x in min.x as u32..self.0.width().min(max.x as u32) {
+                let cover = radius + 0.5 - line.distance(Vec2::new(x as f32, y as f32) + 0.5);
+                if cover > 0.0 {
+                    blend(&mut self.0.get_pixel_mut(x, y).0, colour, cover.min(1.0));
+                }
+            }
+        }
+    }
+
+    fn disc(&mut self, at: Vec2, radius: f32, colour: Colour) {
+        self.stroke(Segment { a: at, b: at }, radius, colour);
+    }
+}

@@ -1,0 +1,323 @@
+//! A maze as plain data.
+
+pub(crate) mod ground;
+pub(crate) mod json;
+pub(crate) mod mouth;
+mod textured;
+mod validate;
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+pub use self::textured::TexturedStage;
+pub use self::validate::StageFault;
+use crate::plane::{self, Segment};
+use crate::random::Hash;
+use crate::{Error, Page, text};
+
+/// One maze: islands, the bridges between them, and what lies on them.
+///
+/// Lengths are page pixels: x right, y down from the stage's top, height up. [`Stage::to_world`] converts
+/// them. The fields are open to change; [`Stage::validate`] tells whether the result can still be played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stage {
+    /// The version of the file format, [`Stage::FORMAT`].
+    pub format: u32,
+    /// The page's title.
+    #[serde(default)]
+    pub title: String,
+    /// The page's address; may be empty.
+    #[serde(default)]
+    pub url: String,
+    /// The seed that the stage was built with.
+    #[serde(default)]
+    pub seed: u64,
+    /// The name of the texture's file, in the folder of the stage's file.
+    pub image: String,
+    /// Always [`Page::WIDTH`].
+    pub width: u32,
+    /// At most [`Stage::MAX_HEIGHT`].
+    pub height: u32,
+    /// The row of the page at which the stage begins.
+    #[serde(default)]
+    pub top: u32,
+    /// The size of the ball that the stage is made for.
+    #[serde(serialize_with = "json::number")]
+    pub ball_radius: f32,
+    /// The land. Everything else refers to an island by its index here.
+    pub islands: Vec<Island>,
+    /// A spanning tree of the islands.
+    pub bridges: Vec<Bridge>,
+    /// Along every coast, open at the bridges.
+    pub rails: Vec<Rail>,
+    /// Where the ball begins.
+    pub start: Spot,
+    /// Where it must go.
+    pub goal: Spot,
+    /// Up to six.
+    pub large_items: Vec<Spot>,
+    /// Up to several hundred.
+    pub small_items: Vec<Spot>,
+    /// Where play goes on after a fall; at least one on every island.
+    pub restarts: Vec<Spot>,
+}
+
+/// A level piece of land. Rings do not repeat their first point and may wind either way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Island {
+    /// The height of its top.
+    #[serde(serialize_with = "json::number")]
+    pub height: f32,
+    /// The outer coast.
+    #[serde(with = "json")]
+    pub outline: Vec<Vec2>,
+    /// The coasts of its lakes.
+    #[serde(with = "json", default)]
+    pub holes: Vec<Vec<Vec2>>,
+}
+
+/// How a [`Bridge`] carries the ball.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum BridgeKind {
+    /// A fixed floor, level or sloped.
+    Deck,
+    /// A platform that moves up and down.
+    Lift,
+}
+
+/// A straight strip between two coasts. Each end lies on a single straight edge of its island.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Bridge {
+    /// Deck or lift.
+    pub kind: BridgeKind,
+    /// The islands at `from` and at `to`.
+    pub islands: [usize; 2],
+    /// The middle of the end on the coast of `islands[0]`.
+    #[serde(with = "json")]
+    pub from: Vec2,
+    /// The middle of the end on the coast of `islands[1]`.
+    #[serde(with = "json")]
+    pub to: Vec2,
+    /// Measured across the line from `from` to `to`.
+    #[serde(serialize_with = "json::number")]
+    pub width: f32,
+}
+
+/// A fence along a coast.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rail {
+    /// The island that it stands on.
+    pub island: usize,
+    /// A polyline; a closed rail repeats its first point.
+    #[serde(with = "json")]
+    pub points: Vec<Vec2>,
+}
+
+/// A place on an island.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Spot {
+    /// The island's index.
+    pub island: usize,
+    /// The position in page pixels.
+    #[serde(with = "json")]
+    pub at: Vec2,
+}
+
+impl Stage {
+    /// The version of the file format that this library reads and writes.
+    pub const FORMAT: u32 = 1;
+    /// The greatest height in page pixels; longer pages make several stages.
+    pub const MAX_HEIGHT: u32 = 1700;
+    /// The ball's radius in every stage that the builder makes.
+    pub const BALL_RADIUS: f32 = 6.0;
+
+    /// A stage with nothing in it yet, for the rows from `top` of a page.
+    pub fn empty(top: u32, height: u32) -> Self {
+        Self {
+            format: Self::FORMAT,
+            title: String::new(),
+            url: String::new(),
+            seed: 0,
+            image: "stage-1.png".into(),
+            width: Page::WIDTH,
+            height,
+            top,
+            ball_radius: Self::BALL_RADIUS,
+            islands: Vec::new(),
+            bridges: Vec::new(),
+            rails: Vec::new(),
+            start: Spot::default(),
+            goal: Spot::default(),
+            large_items: Vec::new(),
+            small_items: Vec::new(),
+            restarts: Vec::new(),
+        }
+    }
+
+    /// Reads and validates the content of a stage file.
+    pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
+        let mut stage: Self = text::from_json(bytes, "stage file", Self::FORMAT)?;
+        stage.title = text::printable(&stage.title);
+        stage.url = text::printable(&stage.url);
+        stage.validate()?;
+        Ok(stage)
+    }
+
+    /// The content of the stage's file. Reading it back gives an equal stage.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a stage is plain data") + "\n"
+    }
+
+    /// A hash of the geometry and the items: stages with the same identity play the same.
+    /// Title, address, seed and texture do not count.
+    pub fn identity(&self) -> u64 {
+        let mut hash = Hash::default();
+        let mut add = |indices: &[usize], length: f32, points: &[Vec2]| {
+            indices.iter().chain([&points.len()]).for_each(|&index| hash.add(index as u64));
+            let numbers = points.iter().flat_map(Vec2::to_array).chain([length]);
+            // Adding zero turns -0 into 0, as writing the file does.
+            numbers.for_each(|number| hash.add((number + 0.0).to_bits().into()));
+        };
+        add(&[self.large_items.len(), self.small_items.len()], self.ball_radius, &[]);
+        for (index, island) in self.islands.iter().enumerate() {
+            island.rings().for_each(|ring| add(&[index], island.height, ring));
+        }
+        for Bridge { kind, islands: [a, b], from, to, width } in &self.bridges {
+            add(&[*kind as usize, *a, *b], *width, &[*from, *to]);
+        }
+        self.rails.iter().for_each(|rail| add(&[rail.island], 0.0, &rail.points));
+        self.spots().for_each(|(_, spot)| add(&[spot.island], 0.0, &[spot.at]));
+        hash.finish()
+    }
+
+    /// From page pixels to the world, which is right-handed with y up and the ball's diameter as its unit.
+    /// The stage's top left corner is the origin; the page's x is the world's x, and its y the world's z.
+    pub fn to_world(&self, at: Vec2, height: f32) -> Vec3 {
+        Vec3::new(at.x, height, at.y) / (2.0 * self.ball_radius)
+    }
+
+    /// The inverse of [`Stage::to_world`]: a position and a height in page pixels.
+    pub fn from_world(&self, position: Vec3) -> (Vec2, f32) {
+        let scaled = position * (2.0 * self.ball_radius);
+        (Vec2::new(scaled.x, scaled.z), scaled.y)
+    }
+
+    /// The world position of the floor at `spot`. A ball that rests there has its centre 0.5 higher.
+    ///
+    /// # Panics
+    /// If the stage has no such island.
+    pub fn floor_at(&self, spot: Spot) -> Vec3 {
+        self.to_world(spot.at, self.islands[spot.island].height)
+    }
+
+    /// Every spot, with a name for messages.
+    pub(crate) fn spots(&self) -> impl Iterator<Item = (&'static str, Spot)> {
+        let lists = [
+            ("the start", std::slice::from_ref(&self.start)),
+            ("the goal", std::slice::from_ref(&self.goal)),
+            ("a large item", &self.large_items),
+            ("a small item", &self.small_items),
+            ("a restart point", &self.restarts),
+        ];
+        lists.into_iter().flat_map(|(name, spots)| spots.iter().map(move |&spot| (name, spot)))
+    }
+
+    /// For each island, its bridges and the islands that they lead to.
+    pub(crate) fn exits(&self) -> Vec<Vec<Exit>> {
+        let mut exits = vec![Vec::new(); self.islands.len()];
+        for (bridge, &Bridge { islands: [a, b], .. }) in self.bridges.iter().enumerate() {
+            exits[a].push(Exit { bridge, end: 0, to: b });
+            exits[b].push(Exit { bridge, end: 1, to: a });
+        }
+        exits
+    }
+}
+
+/// A way off an island.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exit {
+    pub(crate) bridge: usize,
+    /// Which end of the bridge is on this island.
+    pub(crate) end: usize,
+    pub(crate) to: usize,
+}
+
+/// Every step of a breadth-first walk from `root`: the island left, and the exit taken.
+pub(crate) fn walk(exits: &[Vec<Exit>], root: usize) -> Vec<(usize, Exit)> {
+    let mut seen = vec![false; exits.len()];
+    let mut steps: Vec<(usize, Exit)> = Vec::new();
+    let mut next = 0;
+    let mut here = Some(root);
+    seen[root] = true;
+    while let Some(island) = here {
+        let unseen = exits[island].iter().filter(|exit| !std::mem::replace(&mut seen[exit.to], true));
+        steps.extend(unseen.map(|&exit| (island, exit)));
+        here = steps.get(next).map(|(_, exit)| exit.to);
+        next += 1;
+    }
+    steps
+}
+
+/// The steps that lead from one island to another; none if there is no way.
+pub(crate) fn way(exits: &[Vec<Exit>], from: usize, to: usize) -> Vec<(usize, Exit)> {
+    let mut wanted = to;
+    let mut steps = walk(exits, from);
+    steps.reverse();
+    steps.retain(|&(left, exit)| exit.to == wanted && std::mem::replace(&mut wanted, left) == exit.to);
+    steps.reverse();
+    steps
+}
+
+impl Island {
+    /// An island at height 0.
+    pub fn new(outline: Vec<Vec2>, holes: Vec<Vec<Vec2>>) -> Self {
+        Self { height: 0.0, outline, holes }
+    }
+
+    /// The outline, then the holes.
+    pub fn rings(&self) -> impl Iterator<Item = &[Vec2]> + Clone {
+        std::iter::once(&self.outline).chain(&self.holes).map(Vec::as_slice)
+    }
+
+    /// Whether `point` is on land.
+    pub fn contains(&self, point: Vec2) -> bool {
+        plane::encloses(&self.outline, point) && !self.holes.iter().any(|hole| plane::encloses(hole, point))
+    }
+
+    /// The area of the land in square pixels.
+    pub fn area(&self) -> f32 {
+        let area = |ring: &Vec<Vec2>| plane::signed_area(ring).abs();
+        area(&self.outline) - self.holes.iter().map(area).sum::<f32>()
+    }
+
+    pub(crate) fn coast(&self) -> impl Iterator<Item = Segment> + Clone {
+        self.rings().flat_map(plane::edges)
+    }
+
+    /// Whether the land lies to the side of each edge's `perp` on the ring with this index.
+    pub(crate) fn winds_forward(&self, ring: usize) -> bool {
+        self.rings().nth(ring).is_some_and(|points| (plane::signed_area(points) > 0.0) == (ring == 0))
+    }
+}
+
+impl Bridge {
+    /// A deck.
+    pub fn new(islands: [usize; 2], from: Vec2, to: Vec2, width: f32) -> Self {
+        Self { kind: BridgeKind::Deck, islands, from, to, width }
+    }
+
+    /// The distance from coast to coast, seen from above.
+    pub fn length(&self) -> f32 {
+        self.from.distance(self.to)
+    }
+
+    pub(crate) fn end(&self, end: usize) -> Vec2 {
+        [self.from, self.to][end]
+    }
+}
