@@ -1,1 +1,3 @@
 //! What a player of wwm sees and hears.
+
+pub mod scenery;

@@ -1,0 +1,85 @@
+//! What the scenery is told every frame.
+
+use glam::{Quat, Vec3};
+use wwm_render::{Camera, Color, Quality};
+
+use super::PLAYER_COLORS;
+
+/// Where everything is now.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    /// Seconds on the clock that items, fireworks and splashes are timed by.
+    pub time: f32,
+    /// What the frame may spend.
+    pub quality: Quality,
+    /// Later ones cover earlier ones.
+    pub viewports: &'a [Viewport],
+    /// The first that is no ghost gets true reflections, so put the player's own first.
+    pub balls: &'a [Ball],
+    /// The world height of each lift's top, in the order of `Geometry::lifts`. Those left out are down.
+    pub lifts: &'a [f32],
+    /// From 0 to 1 during the opening, and 1 after it.
+    pub opening: f32,
+}
+
+impl Default for Frame<'_> {
+    fn default() -> Self {
+        Self { time: 0.0, quality: Quality::FULL, viewports: &[], balls: &[], lifts: &[], opening: 1.0 }
+    }
+}
+
+/// One camera's picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    /// Fog and sea draw back as the eye leaves the target, so aim at what matters, not just in its direction.
+    pub camera: Camera,
+    /// Left, top, width and height, as shares of the target.
+    pub rect: [f32; 4],
+    /// Whether the balls and the goal are marked.
+    pub is_map: bool,
+}
+
+impl Viewport {
+    /// A view of play that fills the target.
+    pub fn chase(camera: Camera) -> Self {
+        Self { camera, rect: [0.0, 0.0, 1.0, 1.0], is_map: false }
+    }
+
+    /// A map that fills the target; see [`map_camera`](super::map_camera).
+    pub fn map(camera: Camera) -> Self {
+        Self { is_map: true, ..Self::chase(camera) }
+    }
+}
+
+/// A player's ball.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ball {
+    /// Its centre.
+    pub position: Vec3,
+    /// How it has turned.
+    pub rotation: Quat,
+    /// The colour of its core and its marker: one of [`PLAYER_COLORS`].
+    pub color: Color,
+    /// How brightly the core glows, from 0 to 1.
+    pub power: f32,
+    /// From 0 (not there) through the wire mesh to 1 (solid).
+    pub formed: f32,
+    /// Whether it is see-through and casts no shadow.
+    pub is_ghost: bool,
+}
+
+impl Default for Ball {
+    fn default() -> Self {
+        let (position, rotation) = Default::default();
+        Self { position, rotation, color: PLAYER_COLORS[0], power: 0.0, formed: 1.0, is_ghost: false }
+    }
+}
+
+/// Which of a stage's two lists an item is in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemSize {
+    /// `Stage::small_items`.
+    Small,
+    /// `Stage::large_items`.
+    Large,
+}

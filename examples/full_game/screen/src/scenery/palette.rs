@@ -1,0 +1,33 @@
+//! The game's colours.
+
+use wwm_render::Color;
+
+const fn colors<const N: usize>(hex: [u32; N]) -> [Color; N] {
+    let mut colors = [Color::WHITE; N];
+    let mut i = 0;
+    while i < N {
+        colors[i] = Color::hex(hex[i]);
+        i += 1;
+    }
+    colors
+}
+
+/// A colour for each player.
+pub const PLAYER_COLORS: [Color; 8] =
+    colors([0x1e90ff, 0xff5a3c, 0x2fc45a, 0xa55cff, 0xffb400, 0x00c8d7, 0xff5fb4, 0x6b7a90]);
+
+/// In the order in which the bands follow each other.
+pub(super) const SEA: [Color; 7] =
+    colors([0xc2e1bf, 0x8ac487, 0xacc4d0, 0xcabcc3, 0xdcaeb0, 0xedc9b4, 0xf7e29c]);
+pub(super) const FIREWORKS: [Color; 6] = colors([0xff2e88, 0x14b8ff, 0xffb300, 0x8a4dff, 0x12cf7a, 0xff5a2a]);
+/// Alternating planks, and the sides.
+pub(super) const DECK: [Color; 3] = colors([0x58cf6e, 0x49c161, 0x38ae54]);
+/// The top, the arrows on it, and the sides.
+pub(super) const LIFT: [Color; 3] = colors([0xf2504b, 0xffe3de, 0xe03a3c]);
+pub(super) const ISLAND_SIDE: Color = Color::hex(0x3d9bf5);
+pub(super) const RAIL: Color = Color::hex(0xffd21f);
+pub(super) const ITEM: Color = Color::hex(0x31a4ae);
+pub(super) const ITEM_SPARKLE: Color = Color::hex(0x5ff0e6);
+pub(super) const GOAL: Color = Color::hex(0xff3d8b);
+pub(super) const STAR: Color = Color::hex(0xffc21a);
+pub(super) const SPRAY: Color = Color::hex(0x5db9f0);

@@ -1,0 +1,114 @@
+//! The meshes of islands, rails, decks and lifts.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use wwm_maze_core::{DeckPart, Geometry, Lift, ShadedMesh};
+use wwm_render::{Color, Error, Mesh, Vertex};
+
+use super::palette;
+
+const HANDRAIL: f32 = 0.13;
+const PLANK: f32 = 0.6;
+const LIFT_THICKNESS: f32 = 0.3;
+/// Paint lies this far above what it is on.
+pub(super) const PAINT: f32 = 0.012;
+
+pub(super) fn convert(mesh: &ShadedMesh) -> Mesh {
+    let vertices = mesh.positions.iter().zip(&mesh.normals).zip(&mesh.uvs);
+    Mesh {
+        vertices: vertices
+            .map(|((&at, &normal), uv)| Vertex::new(at, normal).with_uv(uv.to_array()))
+            .collect(),
+        indices: mesh.triangles.as_flattened().to_vec(),
+    }
+}
+
+/// A handrail on a pane of tinted glass: it looks as solid as it is, and hides nothing of the page.
+#[derive(Default)]
+pub(super) struct Railing {
+    pub(super) handrail: Mesh,
+    /// `u` counts the posts that `glass.wgsl` draws, and `v` runs from 0 at the foot to 1 at the top.
+    pub(super) glass: Mesh,
+}
+
+impl Railing {
+    pub(super) fn add(&mut self, feet: &[Vec3]) -> Result<(), Error> {
+        let tops: Vec<_> = feet.iter().map(|&foot| foot + Vec3::Y * Geometry::RAIL_HEIGHT).collect();
+        self.handrail.append(&Mesh::rail(&tops, HANDRAIL, HANDRAIL * 0.8)?.with_color(palette::RAIL));
+
+        // About one post a diameter, and one at each end.
+        let length: f32 = feet.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+        let posts_per_unit = length.round().max(1.0) / length.max(1e-3);
+        let (mut along, first) = (0.0, self.glass.vertices.len() as u32);
+        for (index, &foot) in feet.iter().enumerate() {
+            along += foot.distance(feet[index.saturating_sub(1)]) * posts_per_unit;
+            self.glass.vertices.extend([0.0, 1.0].map(|v| {
+                let position = foot + Vec3::Y * v * (Geometry::RAIL_HEIGHT - HANDRAIL / 2.0);
+                Vertex::new(position, Vec3::Y).with_uv([along, v]).with_color(palette::RAIL)
+            }));
+            if index > 0 {
+                let last = first + 2 * (index as u32 - 1);
+                self.glass.indices.extend([0, 2, 3, 0, 3, 1].map(|corner| last + corner));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn flat_quad(mesh: &mut Mesh, corners: [Vec3; 4], color: Color) {
+    let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or(Vec3::Y);
+    mesh.push_quad(corners.map(|corner| Vertex::new(corner, normal).with_color(color)));
+}
+
+/// Planks, which show the deck's slope and the ball's speed.
+pub(super) fn deck(deck: &DeckPart) -> Mesh {
+    let [left, right] = deck.edges;
+    let mut mesh = convert(&deck.sides).with_color(palette::DECK[2]);
+    let planks = (left[0].distance(left[1]) / PLANK) as usize | 1;
+    for plank in 0..planks {
+        let at = |[from, to]: [Vec3; 2], seam: usize| from.lerp(to, seam as f32 / planks as f32);
+        let corners = [at(left, plank), at(right, plank), at(right, plank + 1), at(left, plank + 1)];
+        flat_quad(&mut mesh, corners, palette::DECK[plank % 2]);
+    }
+    mesh
+}
+
+/// The platform when it is down, with an arrow to each end.
+pub(super) fn lift(lift: &Lift) -> Result<Mesh, Error> {
+    let top =
+        Mesh::fill(&[lift.corners(0.0).map(|corner| corner.xz())])?.translated(Vec3::Y * lift.heights[0]);
+    let mut mesh = top.skirt(LIFT_THICKNESS)?.with_color(palette::LIFT[2]);
+    mesh.append(&top.with_color(palette::LIFT[0]));
+    let mut underside = lift.corners(lift.heights[0] - LIFT_THICKNESS);
+    underside.reverse();
+    flat_quad(&mut mesh, underside, palette::LIFT[2]);
+
+    let size = 0.3 * lift.length.min(lift.width);
+    for ahead in [lift.heading * size, -lift.heading * size] {
+        let (base, right) = (lift.centre + ahead * 0.25 + Vec3::Y * PAINT, ahead.cross(Vec3::Y) * 0.8);
+        let mut arrow = Mesh::default();
+        arrow.push_triangle([base - right, base + right, base + ahead * 0.85]);
+        mesh.append(&arrow.with_color(palette::LIFT[1]));
+    }
+    Ok(mesh)
+}
+
+/// Two slender masts, which show from afar where a lift goes.
+pub(super) fn lift_masts(lift: &Lift) -> Mesh {
+    let [low, high] = [lift.heights[0] - Geometry::ISLAND_THICKNESS, lift.heights[1] + Geometry::RAIL_HEIGHT];
+    let mast = Mesh::cuboid(Vec3::new(0.14, high - low, 0.14)).with_color(palette::LIFT[0]);
+    let mut mesh = Mesh::default();
+    for &corner in &lift.corners(low.midpoint(high))[2..] {
+        mesh.append(&mast.clone().translated(corner));
+    }
+    mesh
+}
+
+/// The whole page around the origin, with a border that sets a white page off from the white sky.
+pub(super) fn sheet(size: Vec2) -> Result<Mesh, Error> {
+    let mut mesh = Mesh::plane(size);
+    let corners = [0, 1, 2, 3, 0].map(|corner| Vec3::from(mesh.vertices[corner].position));
+    let mut border = Mesh::rail(&corners, 0.7, 0.7)?.with_color(palette::ISLAND_SIDE);
+    border.vertices.iter_mut().for_each(|vertex| vertex.uv = [0.0; 2]);
+    mesh.append(&border);
+    Ok(mesh)
+}
