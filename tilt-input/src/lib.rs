@@ -1,1 +1,24 @@
-//! A calibrated, smooth stick from a phone's raw orientation samples.
+#![doc = include_str!("../README.md")]
+#![no_std]
+
+mod calibration;
+mod filter;
+mod gravity;
+mod neutral;
+mod quirks;
+mod sample;
+mod stick;
+mod tilt;
+
+pub use calibration::{Calibration, CalibrationOptions};
+pub use filter::{Ema, Filter, OneEuro};
+pub use gravity::Gravity;
+pub use neutral::Neutral;
+pub use quirks::Quirks;
+pub use sample::{Reading, Sample, ScreenAngle};
+pub use stick::{Keys, Response, Stick};
+pub use tilt::{Health, Tilt, TiltOptions};
+
+/// The source of an ES module that gathers samples in a browser: permission, fallback and heartbeat.
+/// Serve it as `text/javascript`.
+pub const SENSOR_JS: &str = include_str!("../js/sensor.js");
