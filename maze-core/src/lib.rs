@@ -1,6 +1,8 @@
 //! Turns a picture of a web page into a 3D maze of islands and bridges.
 
 pub mod builder;
+#[cfg(feature = "capture")]
+pub mod capture;
 mod error;
 mod files;
 mod geometry;
@@ -10,6 +12,8 @@ mod plan;
 mod plane;
 mod random;
 mod route;
+pub mod rules;
+mod source;
 mod stage;
 mod text;
 
@@ -19,5 +23,6 @@ pub use geometry::{DeckPart, Geometry, IslandPart, Lift, Mesh, ShadedMesh};
 pub use page::{BoxKind, Page, PageBox};
 pub use plan::draw_plan;
 pub use route::{Navigator, Route, Surface, Waypoint};
+pub use source::Source;
 pub use stage::{Bridge, BridgeKind, Island, Rail, Spot, Stage, StageFault, TexturedStage};
 pub use {glam, image};

@@ -7,15 +7,19 @@ use wwm_physics::{BallOptions, Ghost, Ghosts, Material, Sweep};
 use crate::scene::*;
 
 #[test]
-fn a_steady_step_allocates_no_more_than_rapier_does_for_a_resting_ball() {
+fn a_steady_step_allocates_no_more_than_rapier_does_for_any_driven_ball() {
     let mut bare = PhysicsWorld::new();
     bare.colliders.insert(ColliderBuilder::cuboid(9.0, 0.5, 9.0));
-    bare.insert(
-        RigidBodyBuilder::dynamic().translation(Vec3::Y).can_sleep(false),
-        ColliderBuilder::ball(RADIUS),
-    );
-    (0..200).for_each(|_| bare.step());
-    let rapiers = allocation_counter::measure(|| (0..200).for_each(|_| bare.step())).count_total;
+    let body = RigidBodyBuilder::dynamic().translation(Vec3::Y).can_sleep(false);
+    let (body, _) = bare.insert(body, ColliderBuilder::ball(RADIUS));
+    let mut steps = || {
+        for _ in 0..200 {
+            bare.bodies[body].add_force(Vec3::ZERO, true);
+            bare.step();
+        }
+    };
+    steps();
+    let rapiers = allocation_counter::measure(steps).count_total;
 
     let (mut world, ball) = plain(Material::DEFAULT.with_resistance(0.01, 0.01), BallOptions::DEFAULT);
     let mut ghosts = Ghosts::new();
