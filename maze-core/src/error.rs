@@ -58,8 +58,14 @@ pub enum Error {
         supported: u32,
     },
     /// A folder holds neither a page nor stages.
-    #[error("the folder holds neither page.png nor stage-1.json")]
+    #[error("the folder holds no page.png, stage-1.json or index.html; name a file in it")]
     EmptyFolder,
+    /// A file is of no kind that can be played.
+    #[error("this is not a picture (PNG, JPEG, WebP, GIF), a saved page (HTML, MHTML) or a stage file")]
+    UnknownFile,
+    /// Text is not an `http` or `https` address.
+    #[error("\"{0}\" is not a web address such as example.org, nor the name of a file that can be opened")]
+    NotAnAddress(String),
     /// A page shows nothing that could become an island.
     #[error("the page is blank: it has no text or pictures to make islands from")]
     BlankPage,

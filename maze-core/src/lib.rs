@@ -24,5 +24,5 @@ pub use page::{BoxKind, Page, PageBox};
 pub use plan::draw_plan;
 pub use route::{Navigator, Route, Surface, Waypoint};
 pub use source::Source;
-pub use stage::{Bridge, BridgeKind, Island, Rail, Spot, Stage, StageFault, TexturedStage};
+pub use stage::{Bridge, BridgeKind, Island, Portal, Rail, Spot, Stage, StageFault, TexturedStage};
 pub use {glam, image};

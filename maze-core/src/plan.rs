@@ -17,13 +17,15 @@ const LIFT: Colour = [0xe5, 0x3e, 0x3e];
 const RAIL: Colour = [0xff, 0xcf, 0x26];
 const ITEM: Colour = [0x31, 0xa4, 0xae];
 const ROUTE: Colour = [0xe0, 0x2f, 0xb5];
+const PORTAL: Colour = [0x85, 0x52, 0xe0];
 const WHITE: Colour = [0xff; 3];
 const DARK: Colour = [0x1d, 0x27, 0x38];
 
 /// Draws a stage over its texture, one pixel for each page pixel.
 ///
 /// The sea veils the page, and higher islands cast longer shadows. Decks are green, lifts red, rails yellow,
-/// items teal, restart points small dark dots; a magenta line leads from the white start to the chequered goal.
+/// items teal, portals violet, restart points small dark dots; a magenta line leads
+/// from the white start to the chequered goal.
 /// A stage that the builder has not finished is drawn as far as it goes.
 pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
     let page = picture::resize(texture, Page::WIDTH, stage.height.clamp(1, Stage::MAX_HEIGHT));
@@ -76,6 +78,10 @@ impl Canvas {
                 self.disc(spot.at, radius + 1.0, WHITE);
                 self.disc(spot.at, radius, ITEM);
             }
+        }
+        for portal in &stage.portals {
+            self.disc(portal.at, 11.0, PORTAL);
+            self.disc(portal.at, 6.0, WHITE);
         }
         if stage.start != stage.goal {
             for spot in [stage.start, stage.goal] {

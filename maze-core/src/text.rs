@@ -38,6 +38,10 @@ pub(crate) fn printable(text: &str) -> String {
     line.trim().into()
 }
 
+pub(crate) fn is_web_address(url: &str) -> bool {
+    (url.starts_with("http://") || url.starts_with("https://")) && url == printable(url)
+}
+
 /// Reads JSON whose `format` field, if it has one, is at most `supported`.
 pub(crate) fn from_json<T: DeserializeOwned>(
     bytes: &[u8],

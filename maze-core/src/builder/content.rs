@@ -8,8 +8,8 @@ use super::{CELL, COLUMNS, edges};
 use crate::grid::{Grid, Mask, Window};
 use crate::{BoxKind, Page, Stage};
 
-/// The weight of a picture's cell; a cell of dense text averages about half of it.
-pub(super) const PICTURE_WEIGHT: u8 = 12;
+/// The weight of a picture's cell; a cell of dense text averages a sixth of it.
+pub(super) const PICTURE_WEIGHT: u8 = 28;
 /// Marks with fewer edge pixels are specks: bullets, the corners of borders, dust.
 const SPECK: usize = 48;
 /// A picture wider than this and taller than [`BACKDROP_ROWS`] is a backdrop, and only its detail counts.
@@ -31,9 +31,10 @@ impl Content {
     pub fn find(page: &Page) -> Self {
         let picture = page.scaled();
         let mut weights = edges::count(&picture);
-        let foreground = foreground(&picture, &weights);
+        let colours = colours(&picture);
+        let foreground = foreground(&colours, &weights);
         let mut pictures = solid_patches(&foreground, &weights);
-        mark_boxed_pictures(page, &foreground, &weights, &mut pictures);
+        mark_boxed_pictures(page, &colours, &weights, &mut pictures);
         weights
             .combine(&pictures, |weight, is_picture| if is_picture { PICTURE_WEIGHT } else { weight.min(9) });
         for blob in weights.map(|weight| weight > 0).closed(3, 2).blobs() {
@@ -51,7 +52,7 @@ impl Content {
         const MARGIN: usize = 30;
         let rows = self.weights.height;
         let ink: Vec<usize> =
-            (0..rows).map(|y| self.weights.row(y).iter().map(|&w| usize::from(w)).sum()).collect();
+            (0..rows).map(|y| self.weights.row(y).iter().map(|&w| usize::from(w.min(12))).sum()).collect();
 
         // Long blank stretches part the page into sections, which are cut one by one.
         let mut sections: Vec<Range<usize>> = Vec::new();
@@ -74,7 +75,7 @@ impl Content {
     /// The weights as a picture with one pixel for each square: white is nothing, black a picture.
     pub fn draw(&self) -> GrayImage {
         GrayImage::from_fn(COLUMNS as u32, self.weights.height as u32, |x, y| {
-            Luma([255 - self.weights[(x as usize, y as usize)] * (255 / PICTURE_WEIGHT)])
+            Luma([255_u8.saturating_sub(self.weights[(x as usize, y as usize)].saturating_mul(20))])
         })
     }
 
@@ -112,14 +113,19 @@ fn cut_evenly(rows: Range<usize>, ink: &[usize], most: usize) -> Vec<Range<usize
     cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
-/// The cells whose colour is none of the page's backgrounds.
-fn foreground(picture: &RgbaImage, edges: &Grid<u8>) -> Mask {
-    let mut colours = Grid::new(COLUMNS, edges.height, 0_u16);
+/// The colour of each cell's first pixel, at five bits a channel.
+fn colours(picture: &RgbaImage) -> Grid<u16> {
+    let mut colours = Grid::new(COLUMNS, (picture.height() as usize).div_ceil(CELL), 0);
     for (y, row) in picture.chunks_exact(COLUMNS * CELL * 4).step_by(CELL).enumerate() {
         for (colour, [r, g, b, ..]) in colours.row_mut(y).iter_mut().zip(row.as_chunks::<{ CELL * 4 }>().0) {
             *colour = u16::from(r >> 3) << 10 | u16::from(g >> 3) << 5 | u16::from(b >> 3);
         }
     }
+    colours
+}
+
+/// The cells whose colour is none of the page's backgrounds.
+fn foreground(colours: &Grid<u16>, edges: &Grid<u8>) -> Mask {
     let mut flat = vec![0_u32; 1 << 15];
     colours
         .cells
@@ -145,7 +151,7 @@ fn solid_patches(foreground: &Mask, edges: &Grid<u8>) -> Mask {
 }
 
 /// Marks what shows of each picture's box: it may have a wide clear margin, or be hidden altogether.
-fn mark_boxed_pictures(page: &Page, foreground: &Mask, edges: &Grid<u8>, pictures: &mut Mask) {
+fn mark_boxed_pictures(page: &Page, colours: &Grid<u16>, edges: &Grid<u8>, pictures: &mut Mask) {
     // Boxes may be piled up without end; a page's worth of looking, a few times over, is enough.
     let mut budget = 8 * pictures.cells.len();
     for area in page.boxes().iter().filter(|area| area.kind == BoxKind::Image) {
@@ -157,7 +163,8 @@ fn mark_boxed_pictures(page: &Page, foreground: &Mask, edges: &Grid<u8>, picture
             continue;
         }
         budget -= window.area();
-        let shows = |x: usize, y: usize| foreground[(x, y)] || edges[(x, y)] > 0;
+        let around = colours.get(window.x.start.wrapping_sub(2), window.y.start.saturating_sub(2));
+        let shows = |x: usize, y: usize| Some(colours[(x, y)]) != around || edges[(x, y)] > 0;
         let extent = |range: &Range<usize>, shows: &dyn Fn(usize) -> bool| {
             Some(range.clone().find(|&n| shows(n))?..range.clone().rfind(|&n| shows(n))? + 1)
         };
@@ -168,7 +175,9 @@ fn mark_boxed_pictures(page: &Page, foreground: &Mask, edges: &Grid<u8>, picture
             let filled: usize =
                 shown.y.clone().map(|y| shown.x.clone().filter(|&x| shows(x, y)).count()).sum();
             // A thin line drawing, such as a chart, makes better land than its empty box.
-            if filled * 5 >= shown.area() {
+            let first = colours[(shown.x.start, shown.y.start)];
+            if filled * 5 >= shown.area() && colours.crop(&shown).cells.iter().any(|&colour| colour != first)
+            {
                 pictures.fill(&shown, true);
             }
         }

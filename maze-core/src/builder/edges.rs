@@ -11,7 +11,7 @@ use crate::grid::{Grid, doubling};
 const CONTRAST: u8 = 26;
 /// Straight edges this long are rules. The stems of large letters are shorter, or are found by their ends.
 const ROW_RULE: usize = 40;
-const COLUMN_RULE: usize = 44;
+const COLUMN_RULE: usize = 76;
 /// A rule goes on across gaps narrower than this: other rules that cross it, or its own dashes.
 const RULE_GAP: usize = 5;
 

@@ -5,6 +5,7 @@
 
 use glam::Vec2;
 
+use super::content::PICTURE_WEIGHT;
 use super::{CELL, Content, outline, split};
 use crate::grid::{Blob, Grid, Mask, Window};
 use crate::random::SplitMix64;
@@ -36,8 +37,13 @@ pub fn shape_islands(stage: &mut Stage, content: &Content, fineness: f32) {
 
 /// Joins letters into lines and lines into paragraphs, gives them a margin, and straightens their coasts.
 fn grow_land(weights: &Grid<u8>) -> Mask {
-    let land = weights.map(|weight| weight > 0).closed(6, 1).dilated(MARGIN).closed(3, 2);
-    let mut land = land.opened(THICKNESS, THICKNESS);
+    // A picture needs no margin: its edge is the coast.
+    let pictures = weights.map(|weight| weight == PICTURE_WEIGHT).opened(THICKNESS + 2, THICKNESS + 2);
+    let mut text = weights.map(|weight| weight > 0);
+    text.combine(&pictures.dilated(1), |content, in_picture| content & !in_picture);
+    let mut land = text.closed(6, 1).dilated(MARGIN);
+    land.combine(&pictures, |text, picture| text | picture);
+    let mut land = land.closed(3, 2).opened(THICKNESS, THICKNESS);
     for neck in necks(&land) {
         land.fill(&neck.grown(THICKNESS / 2), true);
     }

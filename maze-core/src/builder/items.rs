@@ -10,6 +10,8 @@ use crate::{Rail, Spot, Stage};
 
 /// Items and restart points lie on the line this far from the coast, or down the middle of narrower land.
 const INSET: f32 = 16.0;
+/// Wide islands have more such lines inland, this far apart.
+const LINE_SPACING: u32 = 36;
 /// Room to the rails for the start and the goal: enough for several balls side by side.
 const ROOMY: f32 = 30.0;
 const RESTART_SPACING: f32 = 110.0;
@@ -103,7 +105,11 @@ fn large_items(stage: &Stage, grounds: &[Ground]) -> Vec<Spot> {
     items
 }
 
-/// Whether a node lies on the line [`INSET`] from the coast, or on the crest of land that is too narrow for it.
+fn is_inset(room: f32) -> bool {
+    room >= INSET - 0.5 && ((room - INSET + 0.5) as u32 % LINE_SPACING) < STEP as u32
+}
+
+/// Whether a node lies on one of the lines inset from the coast, or on the crest of land too narrow for any.
 fn is_on_inset_line(ground: &Ground, at: Vec2) -> bool {
     let room = ground.clearance_at(at);
     let is_crest = || {
@@ -111,18 +117,18 @@ fn is_on_inset_line(ground: &Ground, at: Vec2) -> bool {
         let around = [beside(Vec2::X * STEP), beside(Vec2::Y * STEP)];
         around.as_flattened().iter().all(|&other| other <= room + 0.5)
     };
-    (INSET - 0.5..INSET + STEP - 0.5).contains(&room) || ((11.0..INSET).contains(&room) && is_crest())
+    is_inset(room) || ((11.0..INSET).contains(&room) && is_crest())
 }
 
 fn inset_line(ground: &Ground) -> Vec<Vec2> {
-    let near = ground.open_nodes().filter(|&(_, room)| (11.0..INSET + STEP).contains(&room));
+    let near = ground.open_nodes().filter(|&(_, room)| (11.0..INSET).contains(&room) || is_inset(room));
     near.map(|(at, _)| at).filter(|&at| is_on_inset_line(ground, at)).collect()
 }
 
 /// `lines` are the islands' inset lines, shuffled.
 fn small_items(stage: &Stage, grounds: &[Ground], lines: &[Vec<Vec2>], random: &mut SplitMix64) -> Vec<Spot> {
     let total: usize = lines.iter().map(Vec::len).sum();
-    let wanted = (total / 16).clamp(SMALL_ITEMS.0, SMALL_ITEMS.1);
+    let wanted = (total / 20).clamp(SMALL_ITEMS.0, SMALL_ITEMS.1);
     let mut items = Vec::new();
     for (island, (line, ground)) in lines.iter().zip(grounds).enumerate() {
         let share = ((wanted * line.len()) as f32 / total.max(1) as f32 + random.unit()) as usize;

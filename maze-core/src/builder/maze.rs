@@ -8,7 +8,8 @@ use crate::random::SplitMix64;
 use crate::stage::Exit;
 use crate::{Spot, Stage};
 
-const TRIES: usize = 32;
+/// Small mazes have few good trees and are quick to search, so they get more tries.
+const ISLANDS_TO_TRY: usize = 2400;
 /// The way from start to goal is at most this long, in pixels, counting each bridge as [`BRIDGE_EFFORT`] more.
 /// A careful player covers it in well under half of a stage's time.
 const LONGEST_WAY: f32 = 6000.0;
@@ -43,9 +44,10 @@ pub fn carve_maze(stage: &mut Stage) {
 
     let exits = stage.exits();
     let mut best: Option<(f32, usize, usize, Vec<Arrival>)> = None;
-    for (attempt, &start) in starts.iter().take(3).cycle().take(TRIES).enumerate() {
+    let tries = (ISLANDS_TO_TRY / bounds.len().max(1)).clamp(32, 150);
+    for (attempt, &start) in starts.iter().take(3).cycle().take(tries).enumerate() {
         // Later tries lean toward the goal, for pages so full that a blind search wanders too far.
-        let lean = (attempt as f32 / TRIES as f32 - 0.4).max(0.0) * 30.0;
+        let lean = (attempt as f32 / tries as f32 - 0.4).max(0.0) * 30.0;
         let order = |island: usize| lean * ends[island] + random.unit();
         let arrivals = search(stage, &exits, Spot { island: start, at: bounds[start].min }, order);
         let dead_ends = arrivals.iter().filter(|arrival| arrival.is_dead_end).count();
@@ -54,7 +56,7 @@ pub fn carve_maze(stage: &mut Stage) {
         for (goal, arrival) in arrivals.iter().enumerate().filter(|(_, arrival)| arrival.hops > 0) {
             let effort = arrival.effort + manhattan(arrival.at, bounds[goal].max);
             let dead_ends = dead_ends - usize::from(arrival.is_dead_end);
-            let score = 4.0 * (ends[goal] - lateness(start)) + (effort / LONGEST_WAY).min(0.75)
+            let score = 5.0 * (ends[goal] - lateness(start)) + (effort / LONGEST_WAY).min(0.75)
                 - 20.0 * (effort / LONGEST_WAY - 1.0).max(0.0)
                 + 2.0 * (arrival.hops.min(FEWEST_HOPS) + dead_ends.min(2) + lift_sites.min(1)) as f32
                 + 0.05 * dead_ends.min(10) as f32

@@ -32,6 +32,7 @@ mod islands;
 mod items;
 mod maze;
 mod outline;
+mod portals;
 mod split;
 
 use std::ops::Range;
@@ -43,6 +44,7 @@ pub use self::islands::{add_stepping_stones, shape_islands};
 pub use self::items::{place_items, run_rails};
 pub use self::maze::carve_maze;
 pub use self::outline::smooth_coasts;
+pub use self::portals::place_portals;
 use crate::stage::way;
 use crate::{Error, Island, Page, Stage};
 
@@ -129,6 +131,7 @@ fn build_slice(
     };
     let mut stage = best_maze(&empty, content);
     place_items(&mut stage);
+    place_portals(&mut stage, page);
     run_rails(&mut stage)?;
     stage.validate()?;
     Ok(stage)

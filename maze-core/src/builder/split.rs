@@ -8,7 +8,7 @@ use crate::grid::{Blob, Grid, Window};
 /// At this many cells, or this many across, a piece is cut even through running text.
 /// Smaller pieces are cut only at gaps, and the smaller they are, the cleaner the gap must be.
 const FULL_AREA: f32 = 7000.0;
-const FULL_EXTENT: f32 = 165.0;
+const FULL_EXTENT: f32 = 190.0;
 /// The mean weight of a cell of running text.
 const TEXT_WEIGHT: f32 = 4.5;
 /// A channel this wide takes a lift.
@@ -82,7 +82,7 @@ impl Profile {
 
         // Take all of a clean gap but a margin. A long piece of text gives up a little more, for a real bridge.
         let mut channel = at..at + GAP;
-        let spend = extent as f32 > FULL_EXTENT * 0.8 && self.dirt(at) > 0.5;
+        let spend = extent as f32 > FULL_EXTENT * 0.7 && self.dirt(at) > 0.5;
         for turn in 0..2 * WIDE_CHANNEL {
             let wanted = |a: usize, b: usize| {
                 self.ink[a] + self.ink[b] == 0 || (spend && channel.len() < WIDE_CHANNEL)

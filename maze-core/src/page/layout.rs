@@ -49,12 +49,15 @@ pub struct PageBox {
     /// Where a link leads: an absolute `http` or `https` address.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
+    /// What a link says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
 }
 
 impl PageBox {
     /// A box without an address.
     pub fn new(kind: BoxKind, x: f32, y: f32, width: f32, height: f32) -> Self {
-        Self { kind, x, y, width, height, url: None }
+        Self { kind, x, y, width, height, url: None, text: None }
     }
 
     pub(super) fn clipped(self, page_width: f32, page_height: f32) -> Option<Self> {
@@ -62,9 +65,17 @@ impl PageBox {
         let (x, y) = (self.x.max(0.0), self.y.max(0.0));
         let width = (self.width - (x - self.x)).min(page_width - x);
         let height = (self.height - (y - self.y)).min(page_height - y);
-        let is_web = |url: &String| url.starts_with("http://") || url.starts_with("https://");
-        let url = self.url.filter(|url| is_web(url) && *url == text::printable(url));
-        (finite && width > 0.0 && height > 0.0).then_some(Self { kind: self.kind, x, y, width, height, url })
+        let url = self.url.filter(|url| text::is_web_address(url));
+        let text = self.text.map(|label| text::printable(&label));
+        (finite && width > 0.0 && height > 0.0).then_some(Self {
+            kind: self.kind,
+            x,
+            y,
+            width,
+            height,
+            url,
+            text,
+        })
     }
 }
 
@@ -77,6 +88,8 @@ pub(crate) struct Layout {
     /// The size that the boxes are measured in; the picture's own if it is missing.
     width: Option<serde_json::Number>,
     height: Option<serde_json::Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
     boxes: Option<Vec<PageBox>>,
 }
 
@@ -88,6 +101,7 @@ impl Layout {
             url: Some(page.url.clone()),
             width: Some(Page::WIDTH.into()),
             height: Some(page.height().into()),
+            seed: page.seed,
             boxes: Some(page.boxes.clone()),
         }
     }
@@ -119,6 +133,6 @@ impl Layout {
             ..b
         };
         let page = page.with_title(&self.title.unwrap_or_default()).with_url(&self.url.unwrap_or_default());
-        Ok(page.with_boxes(boxes.into_iter().map(scaled)))
+        Ok(Page { seed: self.seed, ..page.with_boxes(boxes.into_iter().map(scaled)) })
     }
 }

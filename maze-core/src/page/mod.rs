@@ -25,6 +25,7 @@ pub struct Page {
     picture: RgbaImage,
     title: String,
     url: String,
+    seed: Option<u64>,
     boxes: Vec<PageBox>,
 }
 
@@ -53,7 +54,7 @@ impl Page {
             picture =
                 picture::resize(&picture, Self::MAX_PICTURE_WIDTH, height_at(Self::MAX_PICTURE_WIDTH) as u32);
         }
-        Ok(Self { picture, title: String::new(), url: String::new(), boxes: Vec::new() })
+        Ok(Self { picture, title: String::new(), url: String::new(), seed: None, boxes: Vec::new() })
     }
 
     /// A page from the bytes of a PNG, JPEG, WebP or GIF file and, if there is one, of its `page.json`.
@@ -142,8 +143,12 @@ impl Page {
         (u64::from(height) * u64::from(Self::WIDTH) / u64::from(width)).max(1) as u32
     }
 
-    /// The seed that is used when none is given: a number below 1,000,000 that follows from the picture.
+    /// The seed that is used when none is given: the one in `page.json` if its author chose one,
+    /// else a number below 1,000,000 that follows from the picture.
     pub fn seed(&self) -> u64 {
+        if let Some(chosen) = self.seed {
+            return chosen;
+        }
         let mut hash = Hash::default();
         let rows = self.picture.chunks_exact(self.picture.width() as usize * 4);
         rows.step_by(13).for_each(|row| hash.add_bytes(row));

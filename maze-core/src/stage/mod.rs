@@ -61,6 +61,9 @@ pub struct Stage {
     pub small_items: Vec<Spot>,
     /// Where play goes on after a fall; at least one on every island.
     pub restarts: Vec<Spot>,
+    /// Up to four of the page's links, for a game that lets the ball follow them.
+    #[serde(default)]
+    pub portals: Vec<Portal>,
 }
 
 /// A level piece of land. Rings do not repeat their first point and may wind either way.
@@ -129,6 +132,29 @@ pub struct Spot {
     pub at: Vec2,
 }
 
+/// A link of the page, as a place that the ball can roll into.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Portal {
+    /// The island's index.
+    pub island: usize,
+    /// The position in page pixels.
+    #[serde(with = "json")]
+    pub at: Vec2,
+    /// An `http` or `https` address. A page chose it: capture it with `public_only`.
+    pub url: String,
+    /// The link's text; may be empty.
+    #[serde(default)]
+    pub label: String,
+}
+
+impl Portal {
+    /// Where it is.
+    pub fn spot(&self) -> Spot {
+        Spot { island: self.island, at: self.at }
+    }
+}
+
 impl Stage {
     /// The version of the file format that this library reads and writes.
     pub const FORMAT: u32 = 1;
@@ -157,6 +183,7 @@ impl Stage {
             large_items: Vec::new(),
             small_items: Vec::new(),
             restarts: Vec::new(),
+            portals: Vec::new(),
         }
     }
 
@@ -165,6 +192,7 @@ impl Stage {
         let mut stage: Self = text::from_json(bytes, "stage file", Self::FORMAT)?;
         stage.title = text::printable(&stage.title);
         stage.url = text::printable(&stage.url);
+        stage.portals.iter_mut().for_each(|portal| portal.label = text::printable(&portal.label));
         stage.validate()?;
         Ok(stage)
     }
@@ -175,7 +203,7 @@ impl Stage {
     }
 
     /// A hash of the geometry and the items: stages with the same identity play the same.
-    /// Title, address, seed and texture do not count.
+    /// Title, address, seed, texture and portals do not count.
     pub fn identity(&self) -> u64 {
         let mut hash = Hash::default();
         let mut add = |indices: &[usize], length: f32, points: &[Vec2]| {
@@ -192,7 +220,7 @@ impl Stage {
             add(&[*kind as usize, *a, *b], *width, &[*from, *to]);
         }
         self.rails.iter().for_each(|rail| add(&[rail.island], 0.0, &rail.points));
-        self.spots().for_each(|(_, spot)| add(&[spot.island], 0.0, &[spot.at]));
+        self.spots_of_play().for_each(|(_, spot)| add(&[spot.island], 0.0, &[spot.at]));
         hash.finish()
     }
 
@@ -218,6 +246,10 @@ impl Stage {
 
     /// Every spot, with a name for messages.
     pub(crate) fn spots(&self) -> impl Iterator<Item = (&'static str, Spot)> {
+        self.spots_of_play().chain(self.portals.iter().map(|portal| ("a portal", portal.spot())))
+    }
+
+    fn spots_of_play(&self) -> impl Iterator<Item = (&'static str, Spot)> {
         let lists = [
             ("the start", std::slice::from_ref(&self.start)),
             ("the goal", std::slice::from_ref(&self.goal)),

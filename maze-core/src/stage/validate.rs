@@ -24,6 +24,8 @@ pub enum StageFault {
     OutOfRange { what: String, value: f32, least: f32, most: f32 },
     #[error("`image` must be the name of a file in the stage's own folder")]
     ImageName,
+    #[error("a portal leads to something other than an http or https address")]
+    PortalAddress,
     #[error("{what} refers to island {island}, which does not exist")]
     NoSuchIsland { what: &'static str, island: usize },
     #[error("island {island} is not a valid polygon")]
@@ -103,6 +105,7 @@ impl Stage {
             ("the number of rails", self.rails.len() as f32, 0.0, MAX_SPOTS as f32),
             ("the number of points on coasts", coasts().count() as f32, 0.0, MAX_POINTS as f32),
             ("the number of points on rails", rails().count() as f32, 0.0, 1.5 * MAX_POINTS as f32),
+            ("the number of portals", self.portals.len() as f32, 0.0, 16.0),
             ("the number of large items", self.large_items.len() as f32, 0.0, 6.0),
             ("the number of items and restart points", self.spots().count() as f32, 0.0, MAX_SPOTS as f32),
         ] {
@@ -125,6 +128,9 @@ impl Stage {
         let covered: f32 = boxes.map(|b| ((b.max - b.min).max(Vec2::ZERO) + STEP).element_product()).sum();
         let stage_area = width * Self::MAX_HEIGHT as f32;
         within(|| "the extent of all coasts, in stages,".into(), covered / stage_area, 0.0, 32.0)?;
+        require(self.portals.iter().all(|portal| crate::text::is_web_address(&portal.url)), || {
+            StageFault::PortalAddress
+        })?;
         require(is_file_name(&self.image), || StageFault::ImageName)
     }
 
