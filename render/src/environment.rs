@@ -25,6 +25,8 @@ pub struct Sea {
     /// The radius of the disc that is drawn, at whose rim the sea has faded into the sky; fog does not
     /// touch it. Default 130; at most 110 facets. The number of triangles grows with its square.
     pub reach: f32,
+    /// How far all of it has faded into the sky, from 0 (the default) to 1.
+    pub haze: f32,
     palette: [Color; 8],
     colors: usize,
 }
@@ -34,10 +36,10 @@ impl Sea {
     pub fn new(level: f32, palette: &[Color]) -> Self {
         let colors = palette.len().clamp(1, 8);
         let palette = std::array::from_fn(|i| palette.get(i).copied().unwrap_or(Color::WHITE));
-        Self { level, facet: 6.0, wave_height: 0.9, reach: 130.0, palette, colors }
+        Self { level, facet: 6.0, wave_height: 0.9, reach: 130.0, haze: 0.0, palette, colors }
     }
 
-    setters!(with_facet => facet: f32, with_wave_height => wave_height: f32, with_reach => reach: f32);
+    setters!(with_facet => facet: f32, with_wave_height => wave_height: f32, with_reach => reach: f32, with_haze => haze: f32);
 
     pub(crate) fn palette(&self) -> &[Color] {
         &self.palette[..self.colors]

@@ -60,8 +60,9 @@ pub struct ScenePass<'a, 'pass> {
 
 /// Draws [`Scene`]s with your device, into your encoder and target.
 ///
-/// It follows the frame's size by itself. After losing a device, make a new renderer and new scenes;
-/// until then calls do no harm.
+/// It follows the frame's size by itself. After losing a device, make a new renderer and new scenes.
+/// Until then its calls do not panic, provided you have replaced wgpu's own panicking handler
+/// with `Device::on_uncaptured_error`.
 #[derive(Debug)]
 pub struct Renderer {
     pub(crate) context: Arc<Context>,

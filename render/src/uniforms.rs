@@ -25,10 +25,12 @@ struct ViewUniform {
     sea_center: [f32; 2],
     sea_colors: f32,
     fog_rate: f32,
+    sea_haze: f32,
+    alignment: [f32; 3],
     shadows: [[f32; 4]; 8],
     palette: [[f32; 4]; 8],
     /// Up to a multiple of 256 bytes, the strictest alignment that a device may ask of an offset.
-    padding: [[f32; 4]; 5],
+    padding: [[f32; 4]; 4],
 }
 
 const _: () = assert!(size_of::<ViewUniform>() == 512);
@@ -72,6 +74,7 @@ impl Uniforms {
             uniform.sea = [sea.level, sea.facet, sea.wave_height, sea.cells() as f32];
             // Little of the sea behind the camera can be seen, so the disc lies mostly ahead.
             uniform.sea_center = (camera.eye + forward * sea.reach * 0.4).xz().into();
+            uniform.sea_haze = sea.haze;
             uniform.sea_colors = sea.palette().len() as f32;
             uniform.palette.iter_mut().zip(sea.palette()).for_each(|(slot, color)| *slot = color.to_floats());
         }

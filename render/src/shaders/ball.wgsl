@@ -43,7 +43,7 @@ fn vertex(@builtin(vertex_index) index: u32, ball: Ball) -> Square {
 // so it sees a photographer's studio: a bright horizon, a darker dome and two lamps.
 fn studio(direction: vec3f) -> vec3f {
     let pale = mix(view.sky.rgb, vec3f(1.0), 0.35);
-    let dome = mix(vec3f(0.2, 0.29, 0.43), vec3f(0.72, 0.84, 0.97), smoothstep(0.3, 1.0, direction.y));
+    let dome = mix(vec3f(0.25, 0.29, 0.36), vec3f(0.88, 0.92, 0.97), smoothstep(0.25, 0.95, direction.y));
     let above = mix(pale, dome, smoothstep(0.0, 0.36, direction.y));
     let below = mix(vec3f(0.16, 0.22, 0.3), pale * 0.8, smoothstep(0.0, 0.7, -direction.y));
     let key = smoothstep(0.9, 0.94, dot(direction, view.sun));
@@ -67,27 +67,28 @@ fn fragment(in: Square) -> Traced {
     let mirrored = reflect(ray, normal);
     // Cube maps are left-handed.
     let seen = textureSampleLevel(surroundings, surroundings_sampler, mirrored * vec3f(1.0, 1.0, -1.0), 0.0);
-    let steel = vec3f(0.86, 0.9, 0.95) * (0.55 + 0.45 * smoothstep(0.0, 0.55, facing));
+    let steel = vec3f(0.92, 0.94, 0.97) * (0.6 + 0.4 * smoothstep(0.0, 0.55, facing));
     let chrome = (seen.rgb + studio(mirrored) * (1.0 - seen.a)) * steel;
 
     // The core shows through a groove round the equator and a port at each pole, which also show the spin.
     let q = in.rotation;
-    let axis = vec3f(1.0, 0.0, 0.0) + 2.0 * cross(q.xyz, vec3f(q.w, q.z, -q.y));
-    let other = vec3f(0.0, 0.0, 1.0) + 2.0 * cross(q.xyz, vec3f(q.y, -q.x, q.w));
-    let latitude = abs(dot(normal, normalize(axis + other)));
+    // The poles lie askew, so that rolling along either axis of the world moves them.
+    let pole = vec3f(0.48, 0.8, 0.36);
+    let axis = pole + 2.0 * cross(q.xyz, cross(q.xyz, pole) + q.w * pole);
+    let latitude = abs(dot(normal, normalize(axis)));
     let gap = min(latitude - 0.075, (0.955 - latitude) * 2.6);
     let soft = pixel / max(facing, 0.25);
     let core = saturate(0.5 - gap / soft);
     let lip = saturate(0.5 - (gap - 0.035) / soft);
     let heat = saturate(in.glow);
     let hot = mix(in.color.rgb, vec3f(1.0), 0.7 * saturate(-gap * 14.0));
-    let shell = mix(chrome, in.color.rgb, heat * 0.45 * saturate(1.0 - gap * 3.5)) * (1.0 - lip * 0.72 * (1.0 - heat));
+    let shell = mix(chrome, in.color.rgb, heat * 0.4 * saturate(1.0 - gap * 7.0)) * (1.0 - lip * 0.72 * (1.0 - heat));
     let color = mix(shell, mix(in.color.rgb * (0.55 + 0.35 * facing), hot, heat), core);
 
     let fog = fog_at(world);
     // A see-through ball is densest at its rim, like a bubble.
     let alpha = coverage * mix(in.color.a, min(in.color.a * 2.0, 1.0), 1.0 - facing);
-    let shaded = output(mix(color, view.sky.rgb, fog), alpha, in.color.rgb * in.glow * (0.12 + lip) * (1.0 - fog));
+    let shaded = output(mix(color, view.sky.rgb, fog), alpha, in.color.rgb * in.glow * lip * 0.85 * (1.0 - fog));
     if coverage <= 0.0 {
         discard;
     }

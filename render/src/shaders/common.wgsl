@@ -17,6 +17,7 @@ struct View {
     sea_center: vec2f,
     sea_colors: f32,
     fog_rate: f32,
+    sea_haze: f32,
     // Centre and radius of each ball that casts a shadow.
     shadows: array<vec4f, 8>,
     palette: array<vec4f, 8>,

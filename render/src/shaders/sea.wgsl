@@ -42,7 +42,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Facet {
     let color = mix(paint * (1.0 + min(light, 0.0) * (1.6 - paint)), vec3f(1.0), max(light, 0.0) * 1.5);
 
     let reach = (0.5 * view.sea.w - 1.5) * view.sea.y * ROW_HEIGHT;
-    let fade = smoothstep(0.3, 1.0, distance(world.xz, view.sea_center) / reach);
+    let fade = mix(view.sea_haze, 1.0, smoothstep(0.35, 1.0, distance(world.xz, view.sea_center) / reach));
     return Facet(to_clip(world), mix(vec4f(color, 1.0), vec4f(view.sky.rgb, 1.0) * view.sky.a, fade));
 }
 

@@ -103,7 +103,10 @@ fn magnified(texel: vec2f, last: vec2i) -> vec4f {
     let soft = mat4x4f(a * smoothly, b * smoothly, c * smoothly, d * smoothly) * b_spline(t.y);
     let low = least(mat4x4f(least(a), least(b), least(c), least(d)));
     let high = greatest(mat4x4f(greatest(a), greatest(b), greatest(c), greatest(d)));
-    return clamp(sharp + 0.5 * (sharp - soft), low, high);
+    // Only strong edges are sharpened. Faint ones are the grain of photographs and of JPEG, and are smoothed.
+    let range = high.rgb - low.rgb;
+    let contrast = smoothstep(0.12, 0.75, max(range.r, max(range.g, range.b)));
+    return clamp(mix(soft, sharp, 0.3 + 1.0 * contrast), low, high);
 }
 
 // The material's texture, filtered as well as the quality level allows.
