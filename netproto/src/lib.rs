@@ -4,13 +4,18 @@ mod client;
 mod effect;
 mod error;
 pub mod generate;
+pub mod js;
 mod motion;
 mod options;
 mod packet;
 mod playback;
 mod protocol;
+#[cfg(feature = "relay")]
+pub mod relay;
 mod server;
 pub mod sim;
+#[cfg(feature = "websocket")]
+pub mod websocket;
 mod wire;
 
 pub use client::{Client, ClientOptions, Status};

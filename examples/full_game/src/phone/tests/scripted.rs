@@ -1,0 +1,127 @@
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use wwm_netproto::relay::{Join, Peer, PeerEvent, Relay, Role};
+
+use super::{FIRST, Game, loopback};
+use crate::phone::{Mode, PhoneEvent, PhoneOptions, Phones, Response, message, site};
+
+/// A game on a relay elsewhere, and a phone that says what the test wants.
+struct Table {
+    game: Game,
+    phone: Peer,
+    _relay: Relay,
+}
+
+impl Table {
+    fn new(version: u32) -> Self {
+        let relay = loopback().start_relay(site()).unwrap();
+        let mut game = Game::start(&PhoneOptions { relay: relay.pinned_url(), ..loopback() });
+        game.expect(PhoneEvent::Invitation);
+        let phone =
+            relay.peer(Role::Phone, Join::parse(&game.phones.link().unwrap()).unwrap(), || {}).unwrap();
+        let table = Self { game, phone, _relay: relay };
+        table.say(json!({"hello": {"version": version, "jumps": 7}}));
+        table
+    }
+
+    fn joined() -> Self {
+        let mut table = Self::new(message::VERSION);
+        table.game.expect(PhoneEvent::Joined(FIRST));
+        table
+    }
+
+    fn say(&self, message: Value) {
+        assert!(self.phone.broadcast(&message.to_string()));
+    }
+
+    fn hear(&mut self, part: &str) {
+        self.game.until(
+            part,
+            |_| matches!(self.phone.poll(), Some(PeerEvent::Message(_, text)) if text.contains(part)),
+        );
+    }
+}
+
+#[test]
+fn a_silent_phone_is_lost_holds_nothing_and_comes_back() {
+    let mut table = Table::joined();
+    table.say(json!({"control": {"touch": [0.5, -9.0], "power": true, "jumps": 7}}));
+    table.game.expect_stick([0.5, -1.0], true);
+    table.game.skipped += Duration::from_secs(2);
+    table.game.expect(PhoneEvent::Lost(FIRST));
+    table.game.expect_stick([0.0; 2], false);
+    assert_eq!(table.game.phones.connected(), []);
+
+    table.say(json!({"control": {"touch": [0.0, 0.0], "jumps": 8}}));
+    table.game.expect(PhoneEvent::Back(FIRST));
+    table.game.expect(PhoneEvent::Jump(FIRST));
+    drop(table.phone);
+    table.game.expect(PhoneEvent::Left(FIRST));
+}
+
+#[test]
+fn an_uncalibrated_phone_is_level_as_play_begins_and_follows_the_settings() {
+    let mut table = Table::joined();
+    table.game.phones.set_response(None, Response::DEFAULT.with_sensitivity(2.0).with_inversion(false, true));
+    table.game.phones.show(None, &Mode::Play);
+    table.say(json!({"control": {"beta": 40, "gamma": 0, "power": true}}));
+    table.game.expect_stick([0.0; 2], true);
+    table.say(json!({"control": {"beta": 28.75, "gamma": 0}}));
+    table.game.expect_stick([0.0, -0.5], false);
+}
+
+#[test]
+fn a_calibration_that_times_out_offers_touch() {
+    let mut table = Table::joined();
+    table.game.phones.show(None, &Mode::Calibrate);
+    for wave in 0..60 {
+        table.say(json!({"control": {"beta": wave % 2 * 40, "gamma": 0, "menus": wave + 1}}));
+        table.game.until("press", |game| {
+            game.events.extract_if(.., |it| *it == PhoneEvent::Menu(FIRST)).count() > 0
+        });
+        table.game.skipped += Duration::from_millis(260);
+    }
+    table.game.expect(PhoneEvent::CalibrationTimedOut(FIRST));
+    table.hear("offer_touch");
+}
+
+#[test]
+fn nonsense_is_passed_over_and_text_stays_plain() {
+    let mut table = Table::joined();
+    table
+        .game
+        .phones
+        .show(None, &Mode::Text { prompt: "Name".into(), text: String::new(), is_address: false });
+    for nonsense in
+        [json!(null), json!({"navigate": 99}), json!({"control": {"beta": "x"}}), json!({"other": 1})]
+    {
+        table.say(nonsense);
+    }
+    table.say(json!({"text": {"text": "Zoë\u{1b}\n", "done": true}}));
+    table.game.until("text", |game| !game.events.is_empty());
+    assert_eq!(table.game.events[0], PhoneEvent::Text { phone: FIRST, text: "Zoë".into(), done: true });
+}
+
+#[test]
+fn a_page_of_another_version_is_told_so() {
+    let mut table = Table::new(message::VERSION + 1);
+    table.hear("outdated");
+    assert_eq!(table.game.phones.connected(), []);
+}
+
+#[test]
+fn failures_name_their_cure() {
+    let relay = loopback().start_relay(site()).unwrap();
+    let error = |options| Phones::start(&options, || {}).unwrap_err().to_string();
+    assert!(error(PhoneOptions { listen: Some(relay.local_address()), ..loopback() }).contains("--listen"));
+    assert!(error(PhoneOptions { relay: Some("ftp://127.0.0.1".into()), ..loopback() }).contains("https://"));
+
+    let mut game = Game::start(&PhoneOptions { relay: relay.urls().pop(), ..loopback() });
+    game.until("trouble", |game| !game.events.is_empty());
+    assert!(
+        matches!(&game.events[0], PhoneEvent::RelayTrouble(cause) if cause.contains("#sha256=")),
+        "{:?}",
+        game.events
+    );
+}

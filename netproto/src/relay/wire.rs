@@ -1,0 +1,84 @@
+//! Whatever carries frames: a WebSocket, or channels to the fallback, an embedded peer or another node.
+
+use futures_util::{SinkExt, StreamExt};
+use tokio::sync::mpsc;
+use tokio::time::timeout;
+use tokio_tungstenite::tungstenite::{Error, Message};
+
+use super::Rejection;
+use super::frame::{BEAT, Frame};
+use crate::websocket::{LINGER, PATIENCE, Socket, hang_up};
+
+const CHANNEL_CAPACITY: usize = 512;
+
+pub(super) enum Wire {
+    Socket(Box<Socket>),
+    Channel(Channel),
+}
+
+#[derive(Debug)]
+pub(super) struct Channel {
+    pub(super) sender: mpsc::Sender<Frame>,
+    pub(super) receiver: mpsc::Receiver<Frame>,
+}
+
+/// The end of a connection, with what to tell the other side, if it can still hear.
+pub(super) type Ending = Option<Rejection>;
+
+impl Wire {
+    /// A wire, and its far end.
+    pub(super) fn channel() -> (Self, Channel) {
+        let (near_sender, receiver) = mpsc::channel(CHANNEL_CAPACITY);
+        let (sender, near_receiver) = mpsc::channel(CHANNEL_CAPACITY);
+        (
+            Self::Channel(Channel { sender: near_sender, receiver: near_receiver }),
+            Channel { sender, receiver },
+        )
+    }
+
+    /// Safe to cancel.
+    pub(super) async fn receive(&mut self) -> Result<Frame, Ending> {
+        match self {
+            Self::Socket(socket) => match socket.next().await {
+                Some(Ok(Message::Text(frame))) => Ok(frame),
+                Some(Ok(Message::Ping(_) | Message::Pong(_))) => Ok(BEAT),
+                Some(Ok(Message::Binary(_))) => Err(Some(Rejection::Malformed)),
+                Some(Err(Error::Capacity(_))) => Err(Some(Rejection::TooLarge)),
+                _ => Err(None),
+            },
+            Self::Channel(Channel { sender, receiver }) => tokio::select! {
+                biased;
+                frame = receiver.recv() => frame.ok_or(None),
+                () = sender.closed() => Err(None),
+            },
+        }
+    }
+
+    /// Sends the frames in one write.
+    pub(super) async fn send(&mut self, frames: impl IntoIterator<Item = Frame>) -> Result<(), Ending> {
+        let write = async {
+            for frame in frames {
+                match self {
+                    Self::Socket(socket) => socket.feed(Message::Text(frame)).await.ok()?,
+                    Self::Channel(channel) => channel.sender.send(frame).await.ok()?,
+                }
+            }
+            match self {
+                Self::Socket(socket) => socket.flush().await.ok(),
+                Self::Channel(_) => Some(()),
+            }
+        };
+        timeout(PATIENCE, write).await.ok().flatten().ok_or(None)
+    }
+
+    pub(super) async fn close(self) {
+        match self {
+            Self::Socket(mut socket) => hang_up(&mut socket).await,
+            // Listen on for a moment, or the other side may fail to write before it has read the last frame.
+            Self::Channel(Channel { sender, mut receiver }) => {
+                drop(sender);
+                timeout(LINGER, async { while receiver.recv().await.is_some() {} }).await.ok();
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What every WebSocket here has in common.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::time::{Instant, sleep, timeout};
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+
+use super::background::Postbox;
+use super::bucket::Bucket;
+
+/// How long a handshake or one write may take.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+/// How long a connection that is being closed waits for the other side to close too.
+pub(crate) const LINGER: Duration = Duration::from_millis(500);
+
+pub(crate) trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Io for T {}
+
+pub(crate) type Socket = WebSocketStream<Box<dyn Io>>;
+
+/// Tungstenite's defaults are a 128 KiB buffer for every connection, and 64 MiB messages.
+pub(crate) fn config(max_message: usize) -> WebSocketConfig {
+    WebSocketConfig::default()
+        .read_buffer_size(1024)
+        .write_buffer_size(4096)
+        .max_message_size(Some(max_message))
+        .max_frame_size(Some(max_message))
+}
+
+/// From a quarter of a second up to four.
+pub(crate) fn retry_delay(failures: u32) -> Duration {
+    Duration::from_millis(250 << failures.min(4))
+}
+
+/// The next connection, with Nagle's algorithm off: it turns steady small messages into clumps.
+pub(crate) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
+    loop {
+        match listener.accept().await {
+            Ok((stream, address)) if stream.set_nodelay(true).is_ok() => return (stream, address),
+            Ok(_) => {}
+            Err(error) => {
+                // Usually out of file descriptors, and trying again at once would spin.
+                tracing::warn!("cannot accept a connection: {error}");
+                sleep(Duration::from_millis(200)).await;
+            }
+        }
+    }
+}
+
+/// Carries binary messages both ways until either side ends. Beyond `limit`, reading slows down.
+pub(super) async fn carry<T>(
+    mut socket: Socket,
+    mut outgoing: UnboundedReceiver<Vec<u8>>,
+    mut limit: Option<Bucket>,
+    postbox: &Postbox<T>,
+    wrap: impl Fn(Vec<u8>) -> T,
+) {
+    let mut batch = Vec::new();
+    loop {
+        tokio::select! {
+            count = outgoing.recv_many(&mut batch, 64) => {
+                let write = async {
+                    for bytes in batch.drain(..) {
+                        socket.feed(Message::binary(bytes)).await?;
+                    }
+                    socket.flush().await
+                };
+                if count == 0 || !matches!(timeout(PATIENCE, write).await, Ok(Ok(()))) {
+                    break;
+                }
+            }
+            message = socket.next() => {
+                if let Some(bucket) = &mut limit && !bucket.take(Instant::now()) {
+                    sleep(bucket.interval).await;
+                }
+                match message {
+                    Some(Ok(Message::Binary(bytes))) if postbox.post(wrap(bytes.to_vec())).await => {}
+                    Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
+                    _ => break,
+                }
+            }
+        }
+    }
+    hang_up(&mut socket).await;
+}
+
+/// Reads on until the other side closes too: dropping a socket with unread data resets it, and the last
+/// message, which says why, could be lost.
+pub(crate) async fn hang_up(socket: &mut Socket) {
+    let close = async {
+        if socket.close(None).await.is_ok() {
+            while let Some(Ok(_)) = socket.next().await {}
+        }
+    };
+    timeout(LINGER, close).await.ok();
+}
