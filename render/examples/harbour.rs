@@ -8,8 +8,8 @@ use std::f32::consts::TAU;
 
 use wwm_render::glam::{Mat4, Quat, Vec2, Vec3};
 use wwm_render::{
-    Ball, Burst, Camera, Color, Environment, Error, Fog, Frame, Item, ItemStyle, Material, Merger, Mesh,
-    Offscreen, Renderer, Scene, Sea, View,
+    Ball, Burst, Camera, Color, Environment, Error, Fog, Frame, GlowOptions, Item, ItemStyle, Material,
+    Merger, Mesh, Offscreen, Renderer, RendererOptions, Scene, Sea, View,
 };
 
 /// Plastic walls with rows of windows, some of them lit.
@@ -21,7 +21,7 @@ fn surface(in: Fragment) -> Surface {
     let is_lit = step(0.45, fract(dot(floor(cell), vec2f(0.37, 0.61)) + in.color.g * 7.0));
     let lamp = vec3f(1.0, 0.8, 0.4) * is_lit;
     let wall = lit(in.color.rgb, normalize(in.normal), in.world);
-    return Surface(mix(wall, max(lamp, wall * 0.4), is_window), 1.0, lamp * is_window * 0.6, 1.0);
+    return Surface(mix(wall, max(lamp, wall * 0.4), is_window), 1.0, lamp * is_window * 0.4, 1.0);
 }";
 
 fn on_circle(turns: f32, radius: f32, height: f32) -> Vec3 {
@@ -38,8 +38,8 @@ fn build_town(scene: &mut Scene) -> Result<(), Error> {
         .map(|i| on_circle((i % 96) as f32 / 96.0, 15.0 + (i as f32 * TAU / 16.0).sin(), 0.0))
         .collect();
     let quay = Mesh::fill(&[shore.iter().map(|at| Vec2::new(at.x, at.z)).collect::<Vec<_>>()])?;
-    merger.add(town, plastic, &quay.skirt(3.0)?.with_color(Color::hex(0x4b4a8c)))?;
-    merger.add(town, plastic, &quay.with_color(Color::hex(0x6a68a8)))?;
+    merger.add(town, plastic, &quay.skirt(3.0)?.with_color(Color::hex(0x3c3a80)))?;
+    merger.add(town, plastic, &quay.with_color(Color::hex(0x46458a)))?;
     let neon = Mesh::rail(&shore, 0.14, 0.14)?.translated(Vec3::Y * 0.15);
     merger.add(town, plastic, &neon.with_color(Color::hex(0x5fe8ff)).with_glow(1.0))?;
 
@@ -57,10 +57,14 @@ fn build_town(scene: &mut Scene) -> Result<(), Error> {
         merger.add(town, windows, &walls.transformed(site).with_color(paint))?;
         merger.add(town, plastic, &roof.clone().translated(Vec3::Y * height).transformed(site))?;
     }
+    for ring in [4.2, 5.6] {
+        let inlay = Mesh::torus(ring, 0.07).translated(Vec3::new(2.5, 0.0, 3.0));
+        merger.add(town, plastic, &inlay.with_color(Color::hex(0xff7fb8)).with_glow(1.0))?;
+    }
     scene.set_static(&merger.finish())?;
 
     let lantern = |i: usize| {
-        let position = on_circle(i as f32 * 0.381_966, 18.0 + i as f32 * 0.05, -0.8);
+        let position = on_circle(i as f32 * 0.381_966, 18.0 + i as f32 * 0.04, -1.0);
         Item::new(position, 0.16, Color::hex([0xffb03a, 0xff6f91][i % 2]))
     };
     let lanterns: Vec<_> = (0..1000).map(lantern).collect();
@@ -70,12 +74,13 @@ fn build_town(scene: &mut Scene) -> Result<(), Error> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (device, queue) = common::open_device()?;
-    let mut renderer = Renderer::new(&device, &queue, Offscreen::FORMAT);
+    let options = RendererOptions::new(Offscreen::FORMAT).with_glow(GlowOptions::DEFAULT.with_strength(3.0));
+    let mut renderer = Renderer::new(&device, &queue, options);
     let mut scene = Scene::new(&renderer);
     build_town(&mut scene)?;
     for (position, start, colors) in [
-        (Vec3::new(-22.0, 11.0, -6.0), 0.2, [0xff5fa2, 0xffe27a]),
-        (Vec3::new(-2.0, 10.0, -26.0), 0.4, [0x5fe8ff, 0xffffff]),
+        (Vec3::new(-22.0, 9.0, -2.0), 0.2, [0xff5fa2, 0xffe27a]),
+        (Vec3::new(3.0, 8.5, -24.0), 0.4, [0x5fe8ff, 0xffffff]),
     ] {
         scene.add_burst(Burst::firework(position, start, colors.map(Color::hex)));
     }
@@ -83,12 +88,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let sea = Sea::new(-2.0, &[0x27357a, 0x2f4a94, 0x2a5c9c, 0x3b3f8f].map(Color::hex));
     let dusk = Environment::DEFAULT
         .with_sky(Color::hex(0x1b1d45))
-        .with_fog(Some(Fog { start: 25.0, end: 110.0 }))
+        .with_fog(Some(Fog { start: 40.0, end: 120.0 }))
         .with_sea(Some(sea.with_facet(2.5).with_wave_height(0.45).with_reach(80.0)));
-    let camera = Camera::new(Vec3::new(15.0, 7.5, 17.0), Vec3::new(0.0, 3.2, 0.0)).with_fov_y(0.8);
+    let camera = Camera::new(Vec3::new(19.0, 12.0, 23.0), Vec3::new(0.0, 2.5, 0.0)).with_fov_y(0.8);
     let views = [View::new(camera).with_environment(dusk)];
     let ball =
-        Ball::new(Vec3::new(1.5, 2.6, 1.5), 2.6).with_rotation(Quat::from_rotation_z(1.0)).with_glow(1.0);
+        Ball::new(Vec3::new(2.5, 2.6, 3.0), 2.6).with_rotation(Quat::from_rotation_z(0.8)).with_glow(1.0);
 
     let target = Offscreen::new(&device, &queue, [1280, 720])?;
     let mut encoder = device.create_command_encoder(&Default::default());

@@ -67,7 +67,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let target = Offscreen::new(&device, &queue, SIZE)?;
 
     // 1. Make the glow, and a texture for what shines.
-    let options = GlowOptions::DEFAULT.with_blend(GlowBlend::Add).with_strength(2.5);
+    let options = GlowOptions::DEFAULT.with_blend(GlowBlend::Add).with_strength(3.5);
     let mut glow = Glow::new(&device, Rgba8Unorm, options);
     let emission = texture(&device, Rgba8Unorm);
 

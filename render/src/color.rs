@@ -26,13 +26,6 @@ impl Color {
         self
     }
 
-    /// Blends the encoded channels, from `self` at 0 to `other` at 1.
-    #[must_use]
-    pub fn mix(self, other: Self, share: f32) -> Self {
-        let (from, to) = (self.to_floats(), other.to_floats());
-        Self(std::array::from_fn(|i| ((from[i] + (to[i] - from[i]) * share) * 255.0 + 0.5) as u8))
-    }
-
     pub(crate) fn to_floats(self) -> [f32; 4] {
         self.0.map(|channel| f32::from(channel) / 255.0)
     }

@@ -1,3 +1,29 @@
-//! Benchmarks of `wwm-render`.
+//! `wwm-render` beside the plain ways of doing the same with wgpu. Needs an adapter; a software one will do.
 
-fn main() {}
+mod encode;
+mod glow;
+mod gpu;
+// Depending on the game's crate would switch rapier to its slower, deterministic mode in the physics suite.
+#[path = "../../../examples/full_game/screen/src/scenery/mod.rs"]
+#[allow(dead_code, unused_imports, unreachable_pub, reason = "the benchmark uses a part of it")]
+mod scenery;
+mod stage;
+mod wire;
+
+use std::time::Duration;
+
+use criterion::Criterion;
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(20)
+        .warm_up_time(Duration::from_secs(1))
+        .measurement_time(Duration::from_secs(4))
+        .configure_from_args();
+    let gpu = gpu::Gpu::open();
+    encode::bench(&mut criterion, &gpu);
+    glow::bench(&mut criterion, &gpu);
+    stage::bench(&mut criterion, &gpu);
+    wire::bench(&mut criterion, &gpu);
+    criterion.final_summary();
+}

@@ -56,7 +56,7 @@ fn lit(color: vec3f, normal: vec3f, world: vec3f) -> vec3f {
     let halfway = normalize(normalize(view.eye - world) + view.sun);
     let facing = saturate(dot(normal, halfway) * 12.0 - 11.0);
     let gloss = facing * facing * 0.5 * saturate(12.0 - 12.0 * normal.y);
-    return mix(color * mix(0.34 + 0.36 * color, vec3f(1.0), light), vec3f(1.0), gloss);
+    return mix(color * mix(0.32 + 0.52 * color * color, vec3f(1.0), light), vec3f(1.0), gloss);
 }
 
 // What the balls overhead leave of the light: a shadow that widens and fades with their height.

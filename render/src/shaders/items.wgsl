@@ -58,9 +58,9 @@ fn vertex(in: ItemVertex) -> Shaded {
     let normal = turn * in.normal;
     // A gem: facets range from deep to pale, and paler still toward the top.
     let light = dot(normal, normalize(view.sun + 0.9 * view.right)) + 0.35 * in.position.y;
-    let bright = mix(min(paint * 1.45, vec3f(1.0)), vec3f(1.0), 0.5);
+    let bright = mix(min(paint * 1.35, vec3f(1.0)), vec3f(1.0), 0.5);
     let gem = mix(paint * (1.0 + 0.3 * min(light, 0.0)), bright, saturate(light * abs(light) * 0.8 + pop));
-    let emission = min(paint * 1.4, vec3f(1.0)) * style.glow * (1.0 - fog);
+    let emission = min(paint * 1.2, vec3f(1.0)) * style.glow * (1.0 - fog);
     return Shaded(to_clip(world), vec4f(mix(gem, view.sky.rgb, fog), 1.0), emission, vec2f(0.0));
 }
 

@@ -34,7 +34,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Facet {
     // Neighbours take neighbouring colours, so the palette drifts across the sea in broad bands.
     let chance = random3(bitcast<u32>(cell.x * 2 + second), bitcast<u32>(cell.y) + 977u);
     let at = vec2f(cell);
-    let drift = 0.03 * at.x + 0.021 * at.y + 0.2 * sin(at.x * 0.21 - at.y * 0.13) + 0.17 * sin(at.y * 0.27);
+    let drift = 0.05 * at.x + 0.037 * at.y + 0.16 * sin(at.x * 0.31 - at.y * 0.23) + 0.13 * sin(at.y * 0.41);
     let paint = view.palette[u32(fract(drift + chance.x * 0.24) * view.sea_colors) & 7u].rgb;
     let across = cross(b - a, c - a);
     let normal = normalize(across) * sign(across.y);

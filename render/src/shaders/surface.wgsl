@@ -106,7 +106,7 @@ fn magnified(texel: vec2f, last: vec2i) -> vec4f {
     // Only strong edges are sharpened. Faint ones are the grain of photographs and of JPEG, and are smoothed.
     let range = high.rgb - low.rgb;
     let contrast = smoothstep(0.12, 0.75, max(range.r, max(range.g, range.b)));
-    return clamp(mix(soft, sharp, 0.3 + 1.0 * contrast), low, high);
+    return clamp(mix(soft, sharp, 0.3 + 1.4 * contrast), low, high);
 }
 
 // The material's texture, filtered as well as the quality level allows.

@@ -3,7 +3,7 @@
 //! `cargo run -p wwm-game-screen --example scenery -- PICTURE FOLDER WIDTH SHOT...`
 //!
 //! A SHOT is `chase:SHARE` (that far along the way to the goal), `lowest:SHARE` (the same at the lowest quality),
-//! `opening:SHARE`, `fireworks:SECONDS`, `splash:SECONDS` or `map:0`.
+//! `opening:SHARE`, `fireworks:SECONDS`, `splash:SECONDS`, `portal:INDEX` or `map:0`.
 
 use std::error::Error;
 use std::path::Path;
@@ -29,7 +29,7 @@ fn along(route: &Route, share: f32) -> (Vec3, Vec3) {
 
 fn chase(ball: Vec3, heading: Vec3) -> Camera {
     let (rise, run) = 35_f32.to_radians().sin_cos();
-    Camera::new(ball + (Vec3::Y * rise - heading * run) * 4.6, ball + Vec3::Y * 0.9)
+    Camera::new(ball + (Vec3::Y * rise - heading * run) * 4.6, ball + Vec3::Y * 0.6)
         .with_fov_y(70_f32.to_radians())
 }
 
@@ -73,6 +73,11 @@ fn main() -> Result<(), Box<dyn Error>> {
                 ball.position = goal + Vec3::Y * 5.0 * value;
                 viewport.camera =
                     Camera::new(goal + Vec3::new(6.0, 6.0, 14.0), goal + Vec3::Y * 5.0).with_fov_y(1.2);
+            }
+            "portal" => {
+                let portal = stage.portals.get(value as usize).ok_or("the stage has no such portal")?;
+                ball.position = stage.floor_at(portal.spot()) + Vec3::new(-1.5, 0.5, 1.0);
+                viewport.camera = chase(ball.position, Vec3::NEG_Z);
             }
             "splash" => {
                 let spot = floor.with_y(scenery::sea_level(&stage));

@@ -2,12 +2,15 @@
 
 fn surface(in: Fragment) -> Surface {
     let height = in.uv.x;
-    let facing = abs(dot(normalize(in.normal.xz), normalize((view.eye - in.world).xz)));
-    let wave = fract(height * 0.5 - view.time * 0.6);
-    let ring = smoothstep(0.72, 0.97, wave) * (1.0 - smoothstep(0.97, 1.0, wave));
-    // Close by it is a thin wall of light that the ball shows through; far off, a solid shaft.
-    let wall = (0.07 + 0.3 * (1.0 - facing) * (1.0 - facing) + 0.22 * ring) * (1.0 + 1.2 * exp(-abs(height) * 1.5));
-    let shaft = (0.42 + 0.2 * ring) * smoothstep(0.0, 0.8, facing);
-    let ends = (1.0 - smoothstep(15.0, 60.0, height)) * smoothstep(-40.0, -6.0, height);
-    return Surface(in.color.rgb, mix(wall, shaft, in.progress) * ends, in.color.rgb * 0.45, 0.0);
+    let facing = abs(dot(normalize(in.normal.xz), normalize((view.eye - in.world).xz + 1e-5)));
+    let wave = fract(height * 0.6 - view.time * 0.7);
+    let ring = smoothstep(0.6, 0.95, wave) * (1.0 - smoothstep(0.95, 1.0, wave));
+    // Close by it is a thin wall of light that the ball shows through; far off, a shaft with a bright heart.
+    let rim = (1.0 - facing) * (1.0 - facing);
+    let wall = (0.035 + 0.3 * rim + 0.2 * ring) * (0.7 + 1.3 * exp(-abs(height) * 0.9));
+    let pulse = 0.5 + 0.5 * sin(height * 0.5 - view.time * 4.0);
+    let shaft = (0.36 + 0.16 * pulse) * smoothstep(0.1, 0.95, facing);
+    let ends = (1.0 - smoothstep(6.0, 48.0, height)) * smoothstep(-30.0, -2.0, height);
+    let color = mix(in.color.rgb, vec3f(1.0, 0.9, 0.94), smoothstep(0.94, 1.0, facing) * in.progress * 0.3);
+    return Surface(color, mix(wall, shaft, in.progress * in.progress) * ends, in.color.rgb * 0.4, 0.0);
 }

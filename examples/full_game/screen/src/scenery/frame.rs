@@ -20,11 +20,21 @@ pub struct Frame<'a> {
     pub lifts: &'a [f32],
     /// From 0 to 1 during the opening, and 1 after it.
     pub opening: f32,
+    /// Whether the links' gates are there; a race has none.
+    pub shows_portals: bool,
 }
 
 impl Default for Frame<'_> {
     fn default() -> Self {
-        Self { time: 0.0, quality: Quality::FULL, viewports: &[], balls: &[], lifts: &[], opening: 1.0 }
+        Self {
+            time: 0.0,
+            quality: Quality::FULL,
+            viewports: &[],
+            balls: &[],
+            lifts: &[],
+            opening: 1.0,
+            shows_portals: true,
+        }
     }
 }
 

@@ -13,5 +13,5 @@ fn surface(in: Fragment) -> Surface {
     let solid = max(post, sill);
     let shade = 0.97 - 0.13 * smoothstep(-0.04, 0.04, across) * post - 0.1 * smoothstep(0.75, 1.0, in.uv.y);
     let paint = in.color.rgb * vec3f(mix(shade, 1.0, 0.6), shade, shade);
-    return Surface(paint, mix(0.2 + 0.1 * in.uv.y, 1.0, solid), vec3f(0.0), 1.0);
+    return Surface(paint, mix(0.1 + 0.08 * in.uv.y, 1.0, solid), vec3f(0.0), 1.0);
 }

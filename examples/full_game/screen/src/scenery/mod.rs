@@ -8,6 +8,8 @@ mod opening;
 mod palette;
 mod props;
 mod structures;
+#[cfg(test)]
+mod tests;
 mod world;
 
 use std::f32::consts::TAU;
@@ -48,13 +50,14 @@ pub enum Error {
 pub struct Scenery {
     renderer: Renderer,
     world: World,
+    has_drawn: bool,
 }
 
 impl Scenery {
     /// Draws to targets of this format. One that is not `Srgb` looks the same, and is faster in software.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target_format: wgpu::TextureFormat) -> Self {
         let renderer = Renderer::new(device, queue, target_format);
-        Self { world: World::empty(&renderer), renderer }
+        Self { world: World::empty(&renderer), renderer, has_drawn: false }
     }
 
     /// Replaces the stage; after an error the old one stays. `practice` puts rails on the bridges.
@@ -77,6 +80,11 @@ impl Scenery {
         size: [u32; 2],
         frame: &Frame<'_>,
     ) -> Result<Stats, Error> {
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            // An invisible spark has its shader compiled now, and not when the first item is taken.
+            let spark = Burst::firework(Vec3::ZERO, frame.time, [Color::WHITE; 2]);
+            self.world.scene.add_burst(spark.with_sparks(1).with_size(0.0).with_lifetime(0.1));
+        }
         self.world.draw(&mut self.renderer, encoder, target, size, frame)
     }
 
@@ -126,6 +134,8 @@ impl Scenery {
     pub fn splash(&mut self, position: Vec3, time: f32) {
         let spray = Burst::splash(position, time, [palette::SPRAY, Color::WHITE]);
         self.world.scene.add_burst(spray);
+        let foam = Burst::splash(position, time, [Color::WHITE; 2]);
+        self.world.scene.add_burst(foam.with_speed(11.0).with_lift(0.7).with_size(0.3).with_lifetime(0.9));
         self.world.scene.add_burst(spray.with_speed(3.0).with_lift(6.5).with_sparks(60));
     }
 }

@@ -12,7 +12,7 @@ pub const OPENING_SECONDS: f32 = 7.0;
 
 pub(super) const LYING_DOWN: Range<f32> = 0.1..0.33;
 pub(super) const ISLANDS: Range<f32> = 0.33..0.58;
-pub(super) const SHEET_LEAVES: Range<f32> = 0.36..0.6;
+pub(super) const SHEET_LEAVES: Range<f32> = 0.48..0.66;
 pub(super) const BRIDGES: Range<f32> = 0.52..0.7;
 pub(super) const ITEMS: Range<f32> = 0.6..0.78;
 pub(super) const DIVE: Range<f32> = 0.62..0.9;
@@ -44,13 +44,13 @@ pub(super) fn overshoot(t: f32) -> f32 {
 
 /// The height at which the page lies before the islands leave it.
 pub(super) fn sheet_level(extent: &Extent) -> f32 {
-    extent.low.y - 5.0
+    extent.low.y - 7.0
 }
 
 /// Places the page, a level sheet around the origin. It is hinged at its bottom edge, and at last sinks away.
 pub(super) fn sheet_transform(extent: &Extent, progress: f32) -> Mat4 {
     let half = extent.page / 2.0;
-    let sunk = 8.0 * share(progress, SHEET_LEAVES).powi(2);
+    let sunk = 6.0 * share(progress, SHEET_LEAVES).powi(2);
     Mat4::from_translation(Vec3::new(half.x, sheet_level(extent) - sunk, extent.page.y))
         * Mat4::from_rotation_x(FRAC_PI_2 * (1.0 - ease(share(progress, LYING_DOWN))))
         * Mat4::from_translation(Vec3::NEG_Z * half.y)

@@ -24,10 +24,13 @@ pub(super) const FIREWORKS: [Color; 6] = colors([0xff2e88, 0x14b8ff, 0xffb300, 0
 pub(super) const DECK: [Color; 3] = colors([0x58cf6e, 0x49c161, 0x38ae54]);
 /// The top, the arrows on it, and the sides.
 pub(super) const LIFT: [Color; 3] = colors([0xf2504b, 0xffe3de, 0xe03a3c]);
-pub(super) const ISLAND_SIDE: Color = Color::hex(0x3d9bf5);
+pub(super) const ISLAND_SIDE: Color = Color::hex(0x4fb0ff);
 pub(super) const RAIL: Color = Color::hex(0xffd21f);
 pub(super) const ITEM: Color = Color::hex(0x31a4ae);
 pub(super) const ITEM_SPARKLE: Color = Color::hex(0x5ff0e6);
 pub(super) const GOAL: Color = Color::hex(0xff3d8b);
-pub(super) const STAR: Color = Color::hex(0xffc21a);
+pub(super) const PORTAL: Color = Color::hex(0x9257ff);
+pub(super) const SHADOW: Color = Color::hex(0x1c3f70).with_alpha(0.34);
+
+pub(super) const STAR: Color = Color::hex(0xffd428);
 pub(super) const SPRAY: Color = Color::hex(0x5db9f0);

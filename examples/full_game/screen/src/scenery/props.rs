@@ -53,6 +53,17 @@ pub(super) fn goal_pad(goal: Vec3) -> Mesh {
     mesh.translated(goal)
 }
 
+/// A hoop in the xy plane, standing on a ring on the floor.
+fn gate() -> Mesh {
+    let upright = Mat4::from_rotation_translation(Quat::from_rotation_x(PI / 2.0), Vec3::Y * 0.62);
+    let mut mesh = Mesh::torus(0.78, 0.07).transformed(upright);
+    mesh.append(&Mesh::lathe(&[Vec2::new(0.56, PAINT), Vec2::new(0.46, PAINT)], 32));
+    let mut mesh = mesh.with_color(palette::PORTAL);
+    // A white lining shows on pages where violet does not.
+    mesh.append(&Mesh::torus(0.7, 0.03).transformed(upright));
+    mesh
+}
+
 /// A plump star of radius 1 in the xy plane.
 fn star() -> Mesh {
     let point = |i: u8| {
@@ -63,13 +74,15 @@ fn star() -> Mesh {
         mesh.push_triangle([Vec3::Z * 0.32, point(i), point(i + 1)]);
         mesh.push_triangle([Vec3::Z * -0.32, point(i + 1), point(i)]);
     }
-    mesh.with_color(palette::STAR).with_glow(0.35)
+    mesh.with_color(palette::STAR).with_glow(0.55)
 }
 
 /// The models that are placed anew in every frame.
 #[derive(Debug)]
 pub(super) struct Props {
     goal: Vec3,
+    portals: Vec<Vec3>,
+    gate: ModelId,
     star: ModelId,
     beacon: ModelId,
     cage: ModelId,
@@ -77,27 +90,25 @@ pub(super) struct Props {
 }
 
 impl Props {
-    pub(super) fn new(
-        scene: &mut Scene,
-        plastic: MaterialId,
-        goal: Vec3,
-        sea_level: f32,
-    ) -> Result<Self, Error> {
+    pub(super) fn new(scene: &mut Scene, plastic: MaterialId, stage: &Stage) -> Result<Self, Error> {
+        let (goal, sea_level) = (stage.floor_at(stage.goal), super::sea_level(stage));
         let beacon = scene
             .add_material(Material::custom(include_str!("beacon.wgsl")).with_blend(Blend::Translucent))?;
         let marker =
             scene.add_material(Material::custom(include_str!("marker.wgsl")).with_blend(Blend::Overlay))?;
         // The camera looks down, so the beam must reach down to the sea to be seen from afar.
-        let heights = [sea_level - goal.y, 0.0, 60.0];
+        let heights = [sea_level - goal.y, 0.0, 48.0];
         let mut beam =
             Mesh::lathe(&heights.map(|height| Vec2::new(1.0, height)), 24).with_color(palette::GOAL);
         beam.vertices.iter_mut().for_each(|vertex| vertex.uv[0] = vertex.position[1]);
         let square = Mesh::plane(Vec2::splat(2.0)).transformed(Mat4::from_rotation_x(PI / 2.0));
         Ok(Self {
             goal,
+            portals: stage.portals.iter().map(|portal| stage.floor_at(portal.spot())).collect(),
+            gate: scene.add_model(&gate(), plastic)?,
             star: scene.add_model(&star(), plastic)?,
             beacon: scene.add_model(&beam, beacon)?,
-            cage: scene.add_wire_model(&Mesh::sphere(BALL_RADIUS, 3))?,
+            cage: scene.add_wire_model(&Mesh::sphere(BALL_RADIUS, 2))?,
             marker: scene.add_model(&square, marker)?,
         })
     }
@@ -111,23 +122,34 @@ impl Props {
         Placement::new(self.star, transform).with_reflected(false)
     }
 
+    /// Gates turn to the camera, so that a ball rolls through them from any side.
+    pub(super) fn portals(&self, camera: &Camera, time: f32, shown: f32) -> impl Iterator<Item = Placement> {
+        let back = camera.eye - camera.target;
+        let (size, turn) = (Vec3::splat(overshoot(shown)), Quat::from_rotation_y(back.x.atan2(back.z)));
+        self.portals.iter().map(move |&at| {
+            Placement::new(self.gate, Mat4::from_scale_rotation_translation(size, turn, at))
+                .with_glow(0.6 + 0.25 * (time * 3.0).sin())
+                .with_reflected(false)
+        })
+    }
+
     /// The beam widens with distance, so that it never dwindles to a hair.
     pub(super) fn beacon(&self, camera: &Camera, shown: f32) -> Placement {
         let distance = camera.eye.distance(self.goal);
         let radius = GOAL_RADIUS.max(distance * camera.fov_y * 0.014) * ease(shown);
         let transform = Mat4::from_translation(self.goal) * Mat4::from_scale(Vec3::new(radius, 1.0, radius));
-        Placement::new(self.beacon, transform).with_progress(share(distance, 4.0..30.0))
+        Placement::new(self.beacon, transform).with_progress(share(distance, 6.0..40.0))
     }
 
     /// The cage locks together, the ball swells inside it, and the cage fades.
     pub(super) fn cage(&self, ball: &Ball) -> Option<Placement> {
         let fading = share(ball.formed, 0.78..1.0);
-        let size = Vec3::splat(1.06 + 0.5 * fading * fading);
+        let size = Vec3::splat(1.15 + 0.5 * fading * fading);
         let turn = Quat::from_rotation_y(ball.formed * 2.0);
         let cage =
             Placement::new(self.cage, Mat4::from_scale_rotation_translation(size, turn, ball.position))
                 .with_tint(ball.color.with_alpha(1.0 - fading))
-                .with_glow(0.7)
+                .with_glow(0.35)
                 .with_progress(share(ball.formed, 0.0..0.62));
         (ball.formed > 0.0 && ball.formed < 1.0).then_some(cage)
     }

@@ -35,6 +35,16 @@ impl Railing {
         let tops: Vec<_> = feet.iter().map(|&foot| foot + Vec3::Y * Geometry::RAIL_HEIGHT).collect();
         self.handrail.append(&Mesh::rail(&tops, HANDRAIL, HANDRAIL * 0.8)?.with_color(palette::RAIL));
 
+        // Painted posts vanish when seen edge on, which is how a ball meets a rail's end.
+        if let [first, .., last] = feet
+            && first != last
+        {
+            let (radius, top) = (HANDRAIL * 0.72, Geometry::RAIL_HEIGHT + 0.05);
+            let profile = [Vec2::new(radius * 0.8, -0.1), Vec2::new(radius, top - 0.04), Vec2::new(0.0, top)];
+            let post = Mesh::lathe(&profile, 6).with_color(palette::RAIL);
+            [first, last].into_iter().for_each(|&foot| self.handrail.append(&post.clone().translated(foot)));
+        }
+
         // About one post a diameter, and one at each end.
         let length: f32 = feet.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         let posts_per_unit = length.round().max(1.0) / length.max(1e-3);
@@ -107,8 +117,17 @@ pub(super) fn lift_masts(lift: &Lift) -> Mesh {
 pub(super) fn sheet(size: Vec2) -> Result<Mesh, Error> {
     let mut mesh = Mesh::plane(size);
     let corners = [0, 1, 2, 3, 0].map(|corner| Vec3::from(mesh.vertices[corner].position));
-    let mut border = Mesh::rail(&corners, 0.7, 0.7)?.with_color(palette::ISLAND_SIDE);
-    border.vertices.iter_mut().for_each(|vertex| vertex.uv = [0.0; 2]);
+    let mut border = Mesh::rail(&corners, 0.7, 0.7)?;
+    border.vertices.iter_mut().for_each(|vertex| vertex.uv = [-1.0; 2]);
     mesh.append(&border);
-    Ok(mesh)
+    Ok(mesh.with_color(palette::ISLAND_SIDE))
+}
+
+/// Drop shadows, which lift the islands off the sea when they are seen from above.
+pub(super) fn shadows(geometry: &Geometry) -> Mesh {
+    let tops =
+        geometry.islands.iter().map(|island| &island.top).chain(geometry.decks.iter().map(|deck| &deck.top));
+    let mut mesh = Mesh::default();
+    tops.for_each(|top| mesh.append(&convert(top)));
+    mesh.translated(Vec3::new(0.6, -1.2, 0.45)).with_color(palette::SHADOW)
 }

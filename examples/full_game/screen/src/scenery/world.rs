@@ -1,6 +1,6 @@
 //! One stage on the device, and its pose in each frame.
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
 use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::{Geometry, Stage};
 use wwm_render::{
@@ -93,6 +93,8 @@ struct Maze {
     gems: [Gems; 2],
     props: Props,
     sheet: ModelId,
+    /// Under every island, for the map.
+    shadows: ModelId,
 }
 
 #[derive(Debug)]
@@ -134,15 +136,18 @@ impl World {
         assembly.piece(Role::Fixture, goal, &props::goal_pad(goal))?;
         scene.set_static(&assembly.merger.finish())?;
 
-        let sheet = scene.add_material(picture.with_blend(Blend::Translucent))?;
+        let sheet = Material::custom(include_str!("sheet.wgsl")).with_texture(picture.texture);
+        let sheet = scene.add_material(sheet.with_blend(Blend::Translucent))?;
+        let shade = scene.add_material(Material::PLASTIC.with_blend(Blend::Translucent))?;
         let maze = Maze {
+            shadows: scene.add_model(&structures::shadows(&geometry), shade)?,
             extent,
             pieces: assembly.pieces,
             gems: [
                 Gems::new(&mut scene, stage, ItemSize::Small)?,
                 Gems::new(&mut scene, stage, ItemSize::Large)?,
             ],
-            props: Props::new(&mut scene, assembly.plastic, goal, sea_level)?,
+            props: Props::new(&mut scene, assembly.plastic, stage)?,
             sheet: scene.add_model(&structures::sheet(extent.page)?, sheet)?,
         };
         Ok(Self { scene, sea_level, maze: Some(maze), was_opening: false })
@@ -226,7 +231,8 @@ impl Maze {
         let gone = share(frame.opening, SHEET_LEAVES);
         if gone < 1.0 {
             let sheet = Placement::new(self.sheet, opening::sheet_transform(&self.extent, frame.opening));
-            placements.push(sheet.with_tint(Color::WHITE.with_alpha(1.0 - ease(gone))));
+            let spent = ease(share(frame.opening, ISLANDS.start + 0.03..SHEET_LEAVES.start));
+            placements.push(sheet.with_tint(Color::WHITE.with_alpha(1.0 - ease(gone))).with_progress(spent));
         }
         let shown = share(frame.opening, ITEMS);
         if shown > 0.0 {
@@ -234,7 +240,11 @@ impl Maze {
         }
         for (index, viewport) in frame.viewports.iter().enumerate() {
             let (camera, first) = (&viewport.camera, placements.len());
+            if frame.shows_portals && shown > 0.0 {
+                placements.extend(self.props.portals(camera, frame.time, shown));
+            }
             if viewport.is_map {
+                placements.push(Placement::new(self.shadows, Mat4::IDENTITY));
                 placements.push(self.props.goal_marker(camera));
                 placements.extend(frame.balls.iter().rev().map(|ball| self.props.ball_marker(camera, ball)));
             } else if shown > 0.0 {
@@ -253,8 +263,11 @@ fn layer(viewport: usize) -> u32 {
 /// Fog and sea draw back with the camera, so one rule serves the chase, the opening and the map.
 fn environment(camera: &Camera, sea_level: f32) -> Environment {
     let distance = camera.eye.distance(camera.target);
-    let reach = 115.0 + distance * (camera.fov_y / 2.0).tan() * 2.6;
+    let reach = 135.0 + distance * (camera.fov_y / 2.0).tan() * 2.6;
+    // From high up the sea is only a backdrop, and must not compete with the page.
+    let haze = 0.08 + 0.24 * share(distance, 10.0..120.0);
+    let sea = Sea::new(sea_level, &palette::SEA).with_facet(7.0).with_reach(reach).with_haze(haze);
     Environment::DEFAULT
         .with_fog(Some(Fog { start: 18.0 + distance * 1.5, end: 170.0 + distance * 4.0 }))
-        .with_sea(Some(Sea::new(sea_level, &palette::SEA).with_reach(reach)))
+        .with_sea(Some(sea))
 }
