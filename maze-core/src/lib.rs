@@ -1,4 +1,4 @@
-//! Turns a picture of a web page into a 3D maze of islands and bridges.
+#![doc = include_str!("../README.md")]
 
 pub mod builder;
 #[cfg(feature = "capture")]

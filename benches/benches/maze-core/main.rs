@@ -1,3 +1,86 @@
-//! Benchmarks of `wwm-maze-core`.
+//! The whole builder beside the first half of the 2013 method, done with imageproc.
+//!
+//! The page is the top of the bundled article, or of the screenshot that `WWM_BENCH_PAGE` names.
 
-fn main() {}
+mod capture;
+
+use std::hint::black_box;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use imageproc::contrast::ThresholdType;
+use imageproc::distance_transform::Norm;
+use peak_alloc::PeakAlloc;
+use wwm_maze_core::image::imageops::{self, FilterType};
+use wwm_maze_core::image::{GrayImage, Luma, RgbaImage};
+use wwm_maze_core::{BuildOptions, Geometry, Navigator, Page, Stage, build};
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+const ARTICLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/full_game/pages/article");
+
+/// A page of 1280 × 1700 pixels, `times` over.
+fn page(times: u32) -> Page {
+    let source = Page::load(std::env::var("WWM_BENCH_PAGE").unwrap_or(ARTICLE.into())).unwrap();
+    let scaled = imageops::resize(source.picture(), Page::WIDTH, source.height(), FilterType::Triangle);
+    let pixel = |x, y| *scaled.get_pixel(x, y % Stage::MAX_HEIGHT % scaled.height());
+    let mut boxes = Vec::new();
+    for top in (0..times).map(|time| (time * Stage::MAX_HEIGHT) as f32) {
+        let first = boxes.len();
+        boxes.extend(
+            source.boxes().iter().filter(|area| area.y + area.height < Stage::MAX_HEIGHT as f32).cloned(),
+        );
+        boxes[first..].iter_mut().for_each(|area| area.y += top);
+    }
+    Page::from_picture(RgbaImage::from_fn(Page::WIDTH, times * Stage::MAX_HEIGHT, pixel))
+        .unwrap()
+        .with_boxes(boxes)
+}
+
+/// Mask, dilate, blur, threshold, contours and distance transform, each with imageproc's quickest function
+/// for it. The background colour is given to it for free.
+fn segment_as_in_2013(picture: &RgbaImage) -> (usize, GrayImage) {
+    let background = *picture.get_pixel(0, 0);
+    let mask =
+        imageproc::map::map_pixels(picture, |pixel| Luma([if pixel == background { 0_u8 } else { 255 }]));
+    let thick = imageproc::morphology::dilate(&mask, Norm::LInf, 4);
+    let blurred = imageproc::filter::box_filter(&thick, 4, 4);
+    let land = imageproc::contrast::threshold(&blurred, 127, ThresholdType::Binary);
+    let contours = imageproc::contours::find_contours::<i32>(&land);
+    (contours.len(), imageproc::distance_transform::distance_transform(&land, Norm::L1))
+}
+
+fn ours(page: &Page) -> Vec<Stage> {
+    build(black_box(page), &BuildOptions::DEFAULT).unwrap()
+}
+
+fn building(c: &mut Criterion) {
+    for (name, times) in [("build_1280x1700", 1), ("build_1280x17000", 10)] {
+        let page = page(times);
+        let before = HEAP.current_usage();
+        HEAP.reset_peak_usage();
+        let stages = ours(&page).len();
+        println!("{name}: {stages} stages, peak heap {} kB", (HEAP.peak_usage() - before) / 1000);
+
+        let mut group = c.benchmark_group(name);
+        group.sample_size(if times == 1 { 30 } else { 10 });
+        group.bench_function("ours", |b| b.iter(|| ours(&page)));
+        if times == 1 {
+            group.bench_function("imageproc", |b| b.iter(|| segment_as_in_2013(black_box(page.picture()))));
+        }
+        group.finish();
+    }
+}
+
+fn playing(c: &mut Criterion) {
+    let stage = ours(&page(1)).remove(0);
+    let navigator = Navigator::new(&stage).unwrap();
+    c.bench_function("meshes/ours", |b| b.iter(|| Geometry::new(black_box(&stage))));
+    c.bench_function("navigator/ours", |b| b.iter(|| Navigator::new(black_box(&stage))));
+    c.bench_function("route_to_goal/ours", |b| {
+        b.iter(|| navigator.route(black_box(stage.start), stage.goal))
+    });
+}
+
+criterion_group!(benches, building, playing, capture::capturing);
+criterion_main!(benches);

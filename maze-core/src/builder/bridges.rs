@@ -12,6 +12,9 @@ use crate::{Bridge, Stage};
 /// Widths in pixels: three diameters where there is room, never under two.
 const WIDE: f32 = 36.0;
 const NARROW: f32 = 24.0;
+/// A long way without rails deserves four.
+const BROAD: f32 = 48.0;
+const LONG: f32 = 140.0;
 /// Longer bridges are built only to islands that have no other.
 const NEIGHBOURLY: f32 = 220.0;
 /// Water that stays free on both sides of a bridge.
@@ -130,7 +133,8 @@ impl Network {
         let room = channel.shared.length();
         let whole = Bounds::of(&[channel.shared.a, channel.shared.b + channel.span]).grown(CLEARANCE + 1.0);
         let nearby = self.obstacles_in(whole);
-        for width in [room.min(WIDE), NARROW] {
+        let broad = (channel.span.length() >= LONG && room >= BROAD).then_some(BROAD);
+        for width in broad.into_iter().chain([room.min(WIDE), NARROW]) {
             // Where it can, a bridge leaves the corners free to be rounded.
             let margin = ((room - width) / 2.0).min(12.0);
             let play = room - width - 2.0 * margin;

@@ -5,11 +5,11 @@ use std::ops::Range;
 use image::{GrayImage, Luma, RgbaImage};
 
 use super::{CELL, COLUMNS, edges};
-use crate::grid::{Grid, Mask, Window};
+use crate::grid::{Blob, Grid, Mask, Window};
 use crate::{BoxKind, Page, Stage};
 
-/// The weight of a picture's cell; a cell of dense text averages a sixth of it.
-pub(super) const PICTURE_WEIGHT: u8 = 28;
+/// What being in a picture adds to a cell's weight, which is otherwise its count of edge pixels, up to 9.
+pub(super) const PICTURE_WEIGHT: u8 = 24;
 /// Marks with fewer edge pixels are specks: bullets, the corners of borders, dust.
 const SPECK: usize = 48;
 /// A picture wider than this and taller than [`BACKDROP_ROWS`] is a backdrop, and only its detail counts.
@@ -32,11 +32,10 @@ impl Content {
         let picture = page.scaled();
         let mut weights = edges::count(&picture);
         let colours = colours(&picture);
-        let foreground = foreground(&colours, &weights);
-        let mut pictures = solid_patches(&foreground, &weights);
+        let mut pictures = solid_patches(&colours, &weights);
         mark_boxed_pictures(page, &colours, &weights, &mut pictures);
         weights
-            .combine(&pictures, |weight, is_picture| if is_picture { PICTURE_WEIGHT } else { weight.min(9) });
+            .combine(&pictures, |weight, is_picture| weight.min(9) + PICTURE_WEIGHT * u8::from(is_picture));
         for blob in weights.map(|weight| weight > 0).closed(3, 2).blobs() {
             if blob.sum(&weights) < SPECK {
                 blob.paint(&mut weights, 0);
@@ -108,6 +107,9 @@ fn cut_evenly(rows: Range<usize>, ink: &[usize], most: usize) -> Vec<Range<usize
         (cuts, harm)
     };
     let fewest = rows.len().div_ceil(most);
+    if fewest == 1 {
+        return vec![rows];
+    }
     let (tight, loose) = (cut(fewest), cut(fewest + 1));
     let (cuts, _) = if tight.1 > 2 * loose.1 + 1500 { loose } else { tight };
     cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
@@ -136,18 +138,37 @@ fn foreground(colours: &Grid<u16>, edges: &Grid<u8>) -> Mask {
     colours.map(|colour| flat[usize::from(colour)] < common)
 }
 
-/// Photographs, drawings and coloured buttons: foreground that is solid, has some detail and is no band
-/// across the page.
-fn solid_patches(foreground: &Mask, edges: &Grid<u8>) -> Mask {
+/// Photographs, drawings and coloured buttons: foreground that is solid, has some detail and is no
+/// gradient behind the page.
+fn solid_patches(colours: &Grid<u16>, edges: &Grid<u8>) -> Mask {
     let mut patches = Mask::new(COLUMNS, edges.height, false);
-    for blob in foreground.opened(7, 7).closed(3, 3).blobs() {
+    for blob in foreground(colours, edges).opened(7, 7).closed(3, 3).blobs() {
         let detail = blob.sum(edges);
         let is_band = blob.window.x.len() > COLUMNS * 6 / 10 || blob.window.y.len() > 200;
-        if detail >= SPECK && detail * if is_band { 1 } else { 12 } >= blob.area {
+        if detail >= SPECK
+            && detail * 12 >= blob.area
+            && (!is_band || shading(&blob, colours, edges) * 16 >= blob.area)
+        {
             blob.paint(&mut patches, true);
+            // What is nearly a rectangle is one, with round corners or a corner in the background's colour.
+            if blob.area * 100 >= blob.window.area() * 88 {
+                patches.fill(&blob.window, true);
+            }
         }
     }
     patches
+}
+
+/// How many of a patch's cells change colour softly but clearly. Photographs do so all over;
+/// gradients change too slowly, and text too sharply.
+fn shading(patch: &Blob, colours: &Grid<u16>, edges: &Grid<u8>) -> usize {
+    let Window { x: columns, y: rows } = &patch.window;
+    let shades = |x: usize, y: usize| {
+        let (a, b) = (colours[(x - 1, y)], colours[(x, y)]);
+        let steps = |shift: u16| (a >> shift & 31).abs_diff(b >> shift & 31);
+        a != b && edges[(x - 1, y)] == 0 && steps(0).max(steps(5)).max(steps(10)) > 1
+    };
+    rows.clone().map(|y| columns.clone().skip(1).filter(|&x| shades(x, y)).count()).sum()
 }
 
 /// Marks what shows of each picture's box: it may have a wide clear margin, or be hidden altogether.

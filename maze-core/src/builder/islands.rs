@@ -25,25 +25,28 @@ const STONE: usize = 9;
 
 /// Replaces the stage's islands with ones that carry the content, and have square corners for now.
 ///
-/// `fineness` is 1 for most pages; 4 makes islands about a quarter as large, and 0.25 four times.
+/// `fineness` is 1 for most pages; 4 makes islands about a quarter as large. Below 1 they grow, and near ones join.
 pub fn shape_islands(stage: &mut Stage, content: &Content, fineness: f32) {
     let weights = content.under(stage);
-    let pieces = grow_land(&weights).blobs().into_iter();
-    let pieces = pieces.flat_map(|piece| split::split(piece, &weights, fineness.clamp(0.01, 1000.0)));
-    let mut islands = settle(pieces.collect(), &weights);
+    let fineness = fineness.clamp(0.02, 1000.0);
+    let pieces = grow_land(&weights, (1.0 / fineness) as usize).blobs().into_iter();
+    let mut pieces: Vec<Blob> = pieces.flat_map(|piece| split::split(piece, &weights, fineness)).collect();
+    straighten(&mut pieces, &weights);
+    let mut islands = settle(pieces, &weights);
     islands.sort_by_key(|island| (island.window.y.start, island.window.x.start));
     stage.islands = islands.iter().map(outline::trace).collect();
 }
 
-/// Joins letters into lines and lines into paragraphs, gives them a margin, and straightens their coasts.
-fn grow_land(weights: &Grid<u8>) -> Mask {
+/// Joins letters into lines and lines into paragraphs, gives them a margin, and closes the water
+/// between them that is at most `join` cells wide.
+fn grow_land(weights: &Grid<u8>, join: usize) -> Mask {
     // A picture needs no margin: its edge is the coast.
-    let pictures = weights.map(|weight| weight == PICTURE_WEIGHT).opened(THICKNESS + 2, THICKNESS + 2);
+    let pictures = weights.map(|weight| weight >= PICTURE_WEIGHT).opened(THICKNESS + 2, THICKNESS + 2);
     let mut text = weights.map(|weight| weight > 0);
-    text.combine(&pictures.dilated(1), |content, in_picture| content & !in_picture);
+    text.combine(&pictures.dilated(MARGIN), |content, in_picture| content & !in_picture);
     let mut land = text.closed(6, 1).dilated(MARGIN);
     land.combine(&pictures, |text, picture| text | picture);
-    let mut land = land.closed(3, 2).opened(THICKNESS, THICKNESS);
+    let mut land = land.closed(join.max(2) + 1, join.max(1) + 1).opened(THICKNESS, THICKNESS);
     for neck in necks(&land) {
         land.fill(&neck.grown(THICKNESS / 2), true);
     }
@@ -54,22 +57,23 @@ fn grow_land(weights: &Grid<u8>) -> Mask {
     sea.map(|sea| !sea)
 }
 
-/// Lets the pieces claim their ground, largest first, each keeping only what a ball can roll on.
-fn settle(mut pending: Vec<Blob>, weights: &Grid<u8>) -> Vec<Blob> {
-    let mut taken = Mask::new(weights.width, weights.height, false);
-    let mut islands = Vec::new();
-    // Each piece fills its own bays and slits, which leaves straight coasts for the bridges.
-    pending.iter().for_each(|piece| piece.paint(&mut taken, true));
-    let near_land = taken.clone();
-    for piece in &mut pending {
-        let mut others = near_land.crop(&piece.window);
+/// Fills each piece's own bays and slits, which leaves straight coasts for the bridges.
+fn straighten(pieces: &mut [Blob], weights: &Grid<u8>) {
+    let mut land = weights.map(|_| false);
+    pieces.iter().for_each(|piece| piece.paint(&mut land, true));
+    for piece in pieces {
+        let mut others = land.crop(&piece.window);
         others.combine(&piece.mask, |land, own| land & !own);
         let mut filled = piece.mask.closed(14, 1).closed(1, 5);
         filled.combine(&others.dilated(GAP), |filled, near_other| filled & !near_other);
         piece.mask.combine(&filled, |own, filled| own | filled);
     }
-    taken.cells.fill(false);
+}
 
+/// Lets the pieces claim their ground, largest first, each keeping only what a ball can roll on.
+fn settle(mut pending: Vec<Blob>, weights: &Grid<u8>) -> Vec<Blob> {
+    let mut taken = Mask::new(weights.width, weights.height, false);
+    let mut islands = Vec::new();
     pending.sort_by_key(|piece| piece.area);
     while let Some(piece) = pending.pop() {
         let mut free = piece.mask.clone();

@@ -77,7 +77,7 @@ pub fn carve_maze(stage: &mut Stage) {
 /// A penalty for islands that are too small to begin or end on comfortably.
 fn cramped(bounds: Bounds) -> f32 {
     let size = bounds.max - bounds.min;
-    0.06 * (1.0 - size.min_element() / 48.0).max(0.0) + 0.15 * (1.0 - size.max_element() / 100.0).max(0.0)
+    0.45 * (1.0 - size.min_element() / 68.0).max(0.0) + 0.15 * (1.0 - size.max_element() / 100.0).max(0.0)
 }
 
 fn manhattan(a: Vec2, b: Vec2) -> f32 {

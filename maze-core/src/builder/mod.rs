@@ -137,18 +137,25 @@ fn build_slice(
     Ok(stage)
 }
 
-/// Most pages make a good maze as they are. A bare one is cut finer, and then given stepping stones.
+/// Most pages make a good maze as they are. A crowded one is joined up;
+/// a bare one is cut finer, and then given stepping stones.
 fn best_maze(empty: &Stage, content: &Content) -> Stage {
     let mut best: Option<(usize, Stage)> = None;
     let mut land = empty.clone();
-    let mut shaped = 0.0;
+    let mut base = 1.0;
+    shape_islands(&mut land, content, base);
+    while land.islands.len() > MOST_ISLANDS && base > 0.05 {
+        base /= 4.0;
+        shape_islands(&mut land, content, base);
+    }
+    let mut shaped = 1.0;
     for (fineness, stones) in [(1.0, 0), (2.0, 0), (4.0, 0), (4.0, 4), (4.0, 8), (8.0, 12), (8.0, 20)] {
         if fineness != shaped {
-            shape_islands(&mut land, content, fineness);
+            shape_islands(&mut land, content, base * fineness);
             shaped = fineness;
         }
-        if land.islands.len() > MOST_ISLANDS && best.is_none() {
-            shape_islands(&mut land, content, 0.3);
+        if land.islands.len() > MOST_ISLANDS && best.is_some() {
+            break;
         }
         let mut stage = land.clone();
         if stones > 0 {

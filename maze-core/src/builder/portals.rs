@@ -19,7 +19,7 @@ const OFF_THE_WAY: f32 = 18.0;
 const REACH: f32 = 60.0;
 
 /// Replaces the stage's portals with up to four, on or beside links to other pages and out of the ball's way.
-/// Call it after [`place_items`](super::place_items); it moves nothing.
+/// Call it after [`place_items`](super::place_items): it removes the small items and restart points beside them.
 pub fn place_portals(stage: &mut Stage, page: &Page) {
     stage.portals.clear();
     if stage.start.island.max(stage.goal.island) >= stage.islands.len() {
@@ -50,7 +50,11 @@ pub fn place_portals(stage: &mut Stage, page: &Page) {
             tries += 1;
             let portal =
                 |at| Portal { island, at, url: url.into(), label: label.clone().unwrap_or_default() };
-            stage.portals.extend(site(stage, island, area).map(portal));
+            if let Some(at) = site(stage, island, area) {
+                stage.portals.push(portal(at));
+                stage.restarts.retain(|spot| spot.island != island || spot.at.distance(at) >= APART);
+                stage.small_items.retain(|spot| spot.island != island || spot.at.distance(at) >= OFF_THE_WAY);
+            }
         }
     }
 }
@@ -62,17 +66,19 @@ fn document_of(url: &str) -> &str {
 fn site(stage: &Stage, island: usize, link: Bounds) -> Option<Vec2> {
     let ends =
         stage.bridges.iter().flat_map(|bridge| bridge.islands.into_iter().zip([bridge.from, bridge.to]));
+    let doors = ends.clone().filter(|end| end.0 == island).count();
     let landmarks = [&stage.start, &stage.goal].into_iter().chain(&stage.large_items);
     let places = ends.chain(landmarks.map(|spot| (spot.island, spot.at)));
     let places: Vec<Vec2> = places.filter(|place| place.0 == island).map(|place| place.1).collect();
     let restarts: Vec<Vec2> =
         stage.restarts.iter().filter(|spot| spot.island == island).map(|spot| spot.at).collect();
     let is_free = |at: Vec2| {
-        places.iter().chain(&restarts).all(|place| place.distance(at) >= APART)
+        places.iter().all(|place| place.distance(at) >= APART)
+            && restarts.iter().any(|restart| restart.distance(at) >= APART)
             && places.iter().all(|&a| places.iter().all(|&b| Segment { a, b }.distance(at) >= OFF_THE_WAY))
     };
     // Where there is through traffic, a ball must be able to pass beside the portal.
-    let least_room = if places.len() > 1 { 18.0 } else { 12.0 };
+    let least_room = if doors > 1 { 16.0 } else { 12.0 };
     let ground = Ground::new(&stage.islands[island], stage.ball_radius);
     let near = link.grown(REACH);
     let sites = ground

@@ -71,7 +71,7 @@ impl Profile {
             before += self.land[at] as f32;
             (
                 (self.dirt(at) + 0.02) * (1.0 + 2.5 * lopsided * lopsided)
-                    + 0.1 * lopsided * lopsided * lopsided,
+                    + 0.25 * lopsided * lopsided * lopsided,
                 at,
             )
         });

@@ -233,7 +233,8 @@ impl Stage {
             // Nothing may enter the deck, and no rail may stand in the ball's way on to it.
             let inner = |sideways: f32, inland: f32| {
                 let pull = |mouth: Mouth| {
-                    let (across, inland) = (mouth.segment().direction() * sideways, mouth.inward * inland);
+                    let across = mouth.segment().direction() * sideways;
+                    let inland = heading * inland * heading.dot(mouth.inward).signum();
                     Mouth {
                         corners: [mouth.corners[0] + across + inland, mouth.corners[1] - across + inland],
                         ..mouth

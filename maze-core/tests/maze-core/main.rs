@@ -1,0 +1,14 @@
+//! Tests of `wwm-maze-core` through its public API.
+
+mod building;
+#[cfg(feature = "capture")]
+mod capturing;
+mod invariants;
+mod pages;
+mod pictures;
+#[cfg(all(feature = "capture", unix))]
+mod processes;
+#[cfg(feature = "capture")]
+mod server;
+mod sources;
+mod stage_files;

@@ -1,0 +1,148 @@
+//! Stage files, whole and damaged.
+
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
+use serde_json::{Value, json};
+use wwm_maze_core::glam::Vec2;
+use wwm_maze_core::{BridgeKind, Error, Geometry, Island, Navigator, Stage, StageFault, TexturedStage};
+
+use crate::invariants::assert_playable;
+use crate::pages::{first_stage, plain_page};
+
+/// Two rectangles and a deck, wound against the builder's habit.
+fn by_hand() -> Value {
+    json!({"format": 1, "image": "stage-1.png", "width": 1280, "height": 200, "ball_radius": 6,
+        "islands": [{"height": 0, "outline": [[0, 0], [0, 60], [200, 60], [200, 0]]},
+                    {"height": 5, "outline": [[250, 0], [250, 60], [400, 60], [400, 0]]}],
+        "bridges": [{"kind": "deck", "islands": [0, 1], "from": [200, 30], "to": [250, 30], "width": 30}],
+        "rails": [{"island": 0, "points": [[200, 15], [200, 0], [0, 0], [0, 60], [200, 60], [200, 45]]},
+                  {"island": 1, "points": [[250, 15], [250, 0], [400, 0], [400, 60], [250, 60], [250, 45]]}],
+        "start": {"island": 0, "at": [30, 30]}, "goal": {"island": 1, "at": [370, 30]},
+        "large_items": [], "small_items": [{"island": 0, "at": [90, 3]}],
+        "restarts": [{"island": 0, "at": [30, 30]}, {"island": 1, "at": [280, 30]}]})
+}
+
+fn read(json: &Value) -> Result<Stage, Error> {
+    Stage::from_json(json.to_string().as_bytes())
+}
+
+#[test]
+fn a_stage_written_by_hand_can_be_played() {
+    let stage = read(&by_hand()).unwrap();
+    assert_playable(&stage);
+    let position = stage.to_world(Vec2::new(24.0, 36.0), 6.0);
+    assert_eq!(
+        (position.to_array(), stage.from_world(position)),
+        ([2.0, 0.5, 3.0], (Vec2::new(24.0, 36.0), 6.0))
+    );
+}
+
+#[test]
+fn each_fault_is_named() {
+    let neck = json!([[0, 0], [0, 60], [95, 60], [100, 10], [105, 60], [200, 60], [200, 0]]);
+    let rail = |points: Value| {
+        let mut rails = by_hand()["rails"].take();
+        rails.as_array_mut().unwrap().push(json!({"island": 0, "points": points}));
+        rails
+    };
+    for (pointer, value, message) in [
+        ("/format", json!(2), "format 2"),
+        ("/ball_radius", json!(0), "radius is 0"),
+        ("/height", json!(1e9 as u32), "the height is"),
+        ("/image", json!("../secret.png"), "own folder"),
+        ("/goal/island", json!(9), "island 9, which does not exist"),
+        ("/goal/at", json!([1e30, 0]), "x coordinate"),
+        ("/goal/at", json!([398, 30]), "cannot reach the goal"),
+        ("/bridges", json!([]), "exactly one way"),
+        ("/bridges/0/to", json!([245, 30]), "straight piece of coast"),
+        ("/bridges/0/width", json!(10), "width of bridge 0"),
+        ("/bridges/0/kind", json!("lift"), "rise of lift 0"),
+        ("/islands/1/height", json!(20), "rise of bridge 0"),
+        ("/islands/0/outline/1", json!([300, 30]), "polygon"),
+        ("/islands/1/outline/0", json!([190, 20]), "touch"),
+        ("/islands/0/outline", neck, "without a rail"),
+        ("/rails", rail(json!([[100, 0], [100, 50]])), "cannot reach"),
+        ("/rails", rail(json!([[200, 15], [200, 45]])), "runs into"),
+        ("/restarts/1/island", json!(0), "no restart point"),
+    ] {
+        let mut json = by_hand();
+        *json.pointer_mut(pointer).unwrap() = value;
+        let error = read(&json).map(drop).expect_err(pointer).to_string();
+        assert!(error.contains(message), "{pointer}: {error}");
+    }
+}
+
+#[test]
+fn a_lift_needs_room_to_get_off() {
+    let mut stage = read(&by_hand()).unwrap();
+    stage.bridges[0].kind = BridgeKind::Lift;
+    stage.islands[1].height = 48.0;
+    assert_playable(&stage);
+    let wall = [[258.0, 8.0], [258.0, 52.0], [270.0, 52.0], [270.0, 8.0]].map(Vec2::from);
+    stage.islands[1].holes.push(wall.into());
+    wwm_maze_core::builder::run_rails(&mut stage).unwrap();
+    assert_eq!(stage.validate(), Err(StageFault::Unreachable { island: 1, what: "a bridge" }));
+    stage.islands.push(Island::new(Vec::new(), Vec::new()));
+    assert!(Geometry::new(&stage).is_err());
+}
+
+#[test]
+fn a_folder_of_stages_loads_as_it_was_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let page = plain_page();
+    let first = TexturedStage::new(first_stage(&page), &page);
+    let mut second = first.clone();
+    second.stage.image = "stage-2.png".into();
+    let stages = [first, second];
+    TexturedStage::save_all(&stages, &folder).unwrap();
+    assert!(TexturedStage::load_all(&folder).unwrap() == stages);
+
+    TexturedStage::save_all(&stages[..1], &folder).unwrap();
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 3);
+    std::fs::remove_file(folder.path().join("stage-1.png")).unwrap();
+    assert!(TexturedStage::load_all(&folder).unwrap_err().to_string().contains("stage-1.png"));
+}
+
+fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
+    match value {
+        Value::Array(items) => {
+            items.iter().enumerate().for_each(|(n, v)| pointers(v, format!("{path}/{n}"), found))
+        }
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, v)| pointers(v, format!("{path}/{key}"), found))
+        }
+        _ => {}
+    }
+    found.push(path);
+}
+
+#[test]
+fn whatever_is_accepted_has_meshes_and_a_route() {
+    let mut places = Vec::new();
+    pointers(&by_hand(), String::new(), &mut places);
+    let odd = prop::sample::select(vec![
+        json!([]),
+        json!([[]]),
+        json!(null),
+        json!(-1),
+        json!(1e39),
+        json!(u64::MAX),
+    ]);
+    let value = prop_oneof![odd, (0..3_u32).prop_map(Value::from), (0.0..420.0).prop_map(|n: f64| json!(n))];
+    let edits = prop::collection::vec((prop::sample::select(places), value), 1..4);
+    let config =
+        ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
+    let outcome =
+        TestRunner::new(ProptestConfig { cases: config.cases * 16, ..config }).run(&edits, |edits| {
+            let mut json = by_hand();
+            for (pointer, value) in edits {
+                json.pointer_mut(&pointer).into_iter().for_each(|place| *place = value.clone());
+            }
+            if let Ok(stage) = read(&json) {
+                prop_assert!(Geometry::new(&stage).is_ok());
+                prop_assert!(Navigator::new(&stage).unwrap().route(stage.start, stage.goal).is_some());
+            }
+            Ok(())
+        });
+    outcome.unwrap();
+}
