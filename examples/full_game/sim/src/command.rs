@@ -1,0 +1,47 @@
+use glam::{Vec2, Vec3};
+use wwm_physics::Control;
+
+use crate::Command;
+
+/// The greatest tilt, in radians: a phone's, held fully forward.
+pub const MAX_TILT: f32 = 45_f32.to_radians();
+/// The tilt of a key or a stick, in radians.
+pub const KEY_TILT: f32 = 25_f32.to_radians();
+
+const TILT_STEP: f32 = 0.25_f32.to_radians();
+
+impl Command {
+    /// Steers `player` at once: with POWER and a tilt in radians toward the world's x and z, or without either.
+    pub fn steer(player: usize, tilt: Option<Vec2>) -> Self {
+        let steps = (tilt.unwrap_or_default().clamp_length_max(MAX_TILT) / TILT_STEP).round().as_ivec2();
+        Self {
+            player: player as u32,
+            tilt_x: steps.x,
+            tilt_z: steps.y,
+            power: tilt.is_some(),
+            ..Self::default()
+        }
+    }
+
+    /// The tilt that acts on the ball, in radians toward the world's x and z. No command can exceed [`MAX_TILT`].
+    pub fn tilt(&self) -> Vec2 {
+        let asked = Vec2::new(self.tilt_x as f32, self.tilt_z as f32) * TILT_STEP;
+        if self.power { asked.clamp_length_max(MAX_TILT) } else { Vec2::ZERO }
+    }
+
+    /// Whether sending this after `earlier` would change anything.
+    pub fn differs_from(&self, earlier: &Self) -> bool {
+        self.jump
+            || self.retire
+            || (self.tilt_x, self.tilt_z, self.power) != (earlier.tilt_x, earlier.tilt_z, earlier.power)
+    }
+
+    pub(crate) fn control(&self) -> Control {
+        let tilt = self.tilt();
+        Control::DEFAULT.with_tilt(Vec3::new(tilt.x, 0.0, tilt.y)).with_brake(if self.power {
+            0.0
+        } else {
+            1.0
+        })
+    }
+}

@@ -1,0 +1,67 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+use wwm_netproto::{ConnectionId, DecodeError, Server, ServerEvent, ServerOptions, Transmit};
+
+use crate::{Course, Error, Host, MazeProtocol, Setup, TICK_RATE};
+
+const LINK: ConnectionId = ConnectionId(0);
+/// A local server has no timeouts and no pacing, so it needs no clock.
+const NOW: Duration = Duration::ZERO;
+
+/// A [`Host`] with a server for the one screen of its own process, which steers every player.
+#[derive(Debug)]
+pub struct LocalHost {
+    host: Host,
+    server: Server<MazeProtocol>,
+    outbox: VecDeque<Vec<u8>>,
+}
+
+impl LocalHost {
+    /// A match that waits for its screen's client to say hello.
+    pub fn new(course: Arc<Course>, setup: &Setup) -> Result<Self, Error> {
+        let mut server = Server::new(ServerOptions::LOCAL.with_tick_rate(TICK_RATE as f32));
+        server.connect(NOW, LINK);
+        Ok(Self { host: Host::new(course, setup)?, server, outbox: VecDeque::new() })
+    }
+
+    /// The host inside.
+    pub fn host(&self) -> &Host {
+        &self.host
+    }
+
+    /// Takes a message from the screen. It is answered at once, even while nobody steps the match.
+    pub fn receive(&mut self, bytes: &[u8]) -> Result<(), DecodeError> {
+        let outcome = self.server.receive(NOW, LINK, bytes);
+        while let Some(event) = self.server.poll_event() {
+            if let ServerEvent::Joined { client, .. } = event {
+                self.host.seat(client, 0..crate::MAX_PLAYERS);
+                self.host.publish_motion(&mut self.server);
+            }
+            self.host.handle(&event);
+        }
+        self.flush();
+        outcome
+    }
+
+    /// Plays one tick.
+    pub fn step(&mut self) -> Result<(), Error> {
+        self.host.step(&mut self.server)?;
+        self.flush();
+        Ok(())
+    }
+
+    /// The next message for the screen.
+    pub fn poll_transmit(&mut self) -> Option<Vec<u8>> {
+        self.outbox.pop_front()
+    }
+
+    fn flush(&mut self) {
+        for transmit in self.host.flush(&mut self.server, NOW) {
+            if let Transmit::Send(_, bytes) = transmit {
+                self.outbox.push_back(bytes);
+            }
+        }
+    }
+}

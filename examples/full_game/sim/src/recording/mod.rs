@@ -1,0 +1,163 @@
+//! Recording a match, and simulating a recording again.
+
+mod file;
+mod reel;
+
+use std::sync::Arc;
+
+use wwm_netproto::{Effects, Motion, MotionEncoder, MotionFormat};
+
+pub use self::reel::Reel;
+use crate::messages::Moment;
+use crate::{Command, Course, Error, Match, SIMULATION_VERSION, Setup, TICK_RATE, Take};
+
+const TICKS_PER_FRAME: u32 = 4;
+/// A recording covers at most the first two hours of a match.
+const MAX_TICKS: u32 = 2 * 3600 * TICK_RATE;
+
+/// Part of the stored format, so spelled out and not left to defaults.
+fn motion_format() -> MotionFormat {
+    let mut format = MotionFormat::DEFAULT;
+    (format.tick_rate, format.rotation_bits) = (120.0, 10);
+    (format.position_step, format.velocity_step, format.value_step) = (0.002, 0.02, 0.002);
+    format
+}
+
+/// A match that keeps a [`Take`] of itself.
+#[derive(Debug)]
+pub(crate) struct Recorder {
+    game: Match,
+    take: Take,
+    motion: Motion,
+    encoder: MotionEncoder,
+    trace: crc32fast::Hasher,
+}
+
+impl Recorder {
+    pub(crate) fn new(course: Arc<Course>, setup: &Setup) -> Result<Self, Error> {
+        let game = Match::new(course, setup)?;
+        let take = Take {
+            simulation: SIMULATION_VERSION,
+            setup: Some(setup.clone()),
+            first: Some(game.state().clone()),
+            ..Take::default()
+        };
+        let encoder = MotionEncoder::new(motion_format());
+        let mut recorder =
+            Self { game, take, motion: Motion::default(), encoder, trace: crc32fast::Hasher::new() };
+        recorder.game.write_motion(&mut recorder.motion);
+        recorder.film();
+        Ok(recorder)
+    }
+
+    pub(crate) fn game(&self) -> &Match {
+        &self.game
+    }
+
+    pub(crate) fn motion(&self) -> &Motion {
+        &self.motion
+    }
+
+    pub(crate) fn step(&mut self, commands: &[Command]) -> Result<Effects, Error> {
+        let tick = self.game.tick();
+        let effects = self.game.step(commands)?;
+        self.game.write_motion(&mut self.motion);
+        if self.game.tick() == tick || tick >= MAX_TICKS {
+            return Ok(effects);
+        }
+        self.take.ticks = self.game.tick();
+        self.take.commands.extend(commands.iter().map(|command| Command { tick, ..*command }));
+        if !effects.is_empty() {
+            self.take.moments.push(Moment { tick: self.take.ticks, effects: effects.to_vec() });
+        }
+        for body in &self.motion.bodies {
+            for number in body.position.iter().chain(&body.velocity).chain(&body.rotation) {
+                self.trace.update(&number.to_le_bytes());
+            }
+        }
+        if self.take.ticks.is_multiple_of(TICKS_PER_FRAME) || self.game.state().end.is_some() {
+            self.film();
+        }
+        if self.take.ticks == MAX_TICKS {
+            self.take.last = Some(self.game.state().clone());
+        }
+        Ok(effects)
+    }
+
+    fn film(&mut self) {
+        let mut frame = Vec::new();
+        self.encoder.encode(&self.motion, &mut frame);
+        self.take.motion.push(frame);
+    }
+
+    pub(crate) fn take(&self) -> Take {
+        let mut take = self.take.clone();
+        take.stage = self.game.course().stage().to_json().into_bytes();
+        take.last.get_or_insert_with(|| self.game.state().clone());
+        take.trace = self.trace.clone().finalize();
+        take
+    }
+}
+
+/// What simulating a [`Take`] again showed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// Its commands give exactly its result.
+    Confirmed,
+    /// Another version of the simulation played it. It can be watched, but not checked.
+    Unverified,
+    /// Its commands give something else, from this tick at the latest.
+    Diverged(u32),
+}
+
+impl Take {
+    /// Prepares the stage that was played.
+    pub fn course(&self) -> Result<Course, Error> {
+        Course::from_json(&self.stage)
+    }
+
+    /// Simulates the commands again, and compares every effect and every bit of every ball's path.
+    pub fn verify(&self) -> Result<Verdict, Error> {
+        self.check()?;
+        if self.simulation != SIMULATION_VERSION {
+            return Ok(Verdict::Unverified);
+        }
+        let mut again = Recorder::new(Arc::new(self.course()?), self.setup.as_ref().ok_or(Error::Setup)?)?;
+        let mut commands = self.commands.as_slice();
+        for tick in 0..self.ticks {
+            let (due, later) =
+                commands.split_at(commands.iter().take_while(|command| command.tick == tick).count());
+            let _ = again.step(due)?;
+            commands = later;
+        }
+        let again = again.take();
+        let moment =
+            self.moments.iter().zip(&again.moments).find(|(a, b)| a != b).map(|(a, b)| a.tick.min(b.tick));
+        let frame = self.motion.iter().zip(&again.motion).position(|(a, b)| a != b);
+        let first_difference =
+            moment.into_iter().chain(frame.map(|frame| frame as u32 * TICKS_PER_FRAME)).min();
+        let is_same = (again.ticks, again.trace, again.moments.len())
+            == (self.ticks, self.trace, self.moments.len())
+            && (&again.first, &again.last, again.motion.len())
+                == (&self.first, &self.last, self.motion.len());
+        Ok(first_difference
+            .or((!is_same).then_some(self.ticks))
+            .map_or(Verdict::Confirmed, Verdict::Diverged))
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let has_players = |state: &Option<crate::State>| {
+            state.as_ref().is_some_and(|state| (1..=crate::MAX_PLAYERS).contains(&state.players.len()))
+        };
+        let problem = if self.ticks > MAX_TICKS || self.motion.len() as u32 > MAX_TICKS / TICKS_PER_FRAME + 2
+        {
+            "a stage lasts over two hours"
+        } else if !has_players(&self.first) || !has_players(&self.last) || self.motion.is_empty() {
+            "a stage has no players"
+        } else {
+            return Ok(());
+        };
+        Err(Error::DamagedRecording(problem.into()))
+    }
+}

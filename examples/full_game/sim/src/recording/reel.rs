@@ -1,0 +1,91 @@
+use glam::{Quat, Vec3};
+use wwm_netproto::{Effect, Motion, MotionDecoder};
+
+use super::motion_format;
+use crate::messages::Moment;
+use crate::{Error, State, TICK_RATE, Take};
+
+/// A ball that moves further between two frames has been put back on an island.
+const TELEPORT_DISTANCE: f32 = 3.0;
+
+/// Plays what a spectator of a [`Take`] saw, forward, without simulating. So it outlives any tuning.
+#[derive(Debug)]
+pub struct Reel {
+    first: State,
+    moments: std::iter::Peekable<std::vec::IntoIter<Moment>>,
+    frames: std::vec::IntoIter<Vec<u8>>,
+    decoder: MotionDecoder,
+    earlier: Motion,
+    later: Motion,
+    shown: Motion,
+    ticks: u32,
+}
+
+impl Reel {
+    /// Stands at the take's beginning.
+    pub fn new(take: &Take) -> Result<Self, Error> {
+        take.check()?;
+        let (mut decoder, mut later) = (MotionDecoder::new(motion_format()), Motion::default());
+        let mut frames = take.motion.clone().into_iter();
+        let first_frame = frames.next().unwrap_or_default();
+        decoder
+            .decode(&first_frame, &mut later)
+            .map_err(|error| Error::DamagedRecording(error.to_string()))?;
+        Ok(Self {
+            first: take.first.clone().unwrap_or_default(),
+            moments: take.moments.clone().into_iter().peekable(),
+            frames,
+            decoder,
+            earlier: later.clone(),
+            shown: later.clone(),
+            later,
+            ticks: take.ticks,
+        })
+    }
+
+    /// The state before any effect.
+    pub fn first_state(&self) -> &State {
+        &self.first
+    }
+
+    /// How long it lasts.
+    pub fn seconds(&self) -> f32 {
+        crate::seconds(self.ticks)
+    }
+
+    /// The next effects that are due by `seconds`, with their tick. Call it until it returns `None`.
+    pub fn poll(&mut self, seconds: f32) -> Option<(u32, Vec<Effect>)> {
+        let moment = self.moments.next_if(|moment| crate::seconds(moment.tick) <= seconds)?;
+        Some((moment.tick, moment.effects))
+    }
+
+    /// The motion at `seconds`. After the last frame that can be read, everything stands still.
+    pub fn motion(&mut self, seconds: f32) -> &Motion {
+        let tick = seconds * TICK_RATE as f32;
+        while (self.later.tick as f32) < tick
+            && let Some(frame) = self.frames.next()
+        {
+            self.earlier.clone_from(&self.later);
+            if self.decoder.decode(&frame, &mut self.later).is_err() {
+                self.frames = Vec::new().into_iter();
+            }
+        }
+        let span = self.later.tick.saturating_sub(self.earlier.tick).max(1) as f32;
+        let share = ((tick - self.earlier.tick as f32) / span).clamp(0.0, 1.0);
+        self.shown.clone_from(&self.later);
+        self.shown.tick = self.later.tick.min(tick as u32);
+        for (body, before) in self.shown.bodies.iter_mut().zip(&self.earlier.bodies) {
+            let (from, to) = (Vec3::from(before.position), Vec3::from(body.position));
+            if from.distance(to) < TELEPORT_DISTANCE {
+                body.position = from.lerp(to, share).into();
+                body.velocity = Vec3::from(before.velocity).lerp(body.velocity.into(), share).into();
+                body.rotation =
+                    Quat::from_array(before.rotation).slerp(Quat::from_array(body.rotation), share).into();
+            }
+        }
+        for (value, before) in self.shown.values.iter_mut().zip(&self.earlier.values) {
+            *value = before + (*value - before) * share;
+        }
+        &self.shown
+    }
+}

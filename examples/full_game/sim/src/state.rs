@@ -1,0 +1,128 @@
+//! How effects change the state. The match and every client use this one function, so they cannot disagree.
+
+use wwm_maze_core::rules::{self, Rules};
+use wwm_netproto::Effect;
+
+use crate::{EffectKind, Entrant, Mode, Phase, Player, Setup, State, TICK_RATE, Trip};
+
+impl Mode {
+    /// The numbers that this mode is played by.
+    pub fn rules(self) -> Rules {
+        match self {
+            Self::Solo => Rules::SOLO,
+            Self::Practice => Rules::PRACTICE,
+            Self::Race => Rules::RACE,
+        }
+    }
+}
+
+impl Setup {
+    /// A new game for players of these names, which starts at once.
+    pub fn new<'a>(mode: Mode, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let spare_balls = mode.rules().spare_balls.unwrap_or(0);
+        let entrants = names.into_iter().map(|name| Entrant { name: name.into(), score: 0, spare_balls });
+        Self { mode: mode.into(), entrants: entrants.collect(), lead_in: 0 }
+    }
+}
+
+impl State {
+    /// Applies one effect. One that is unknown, or names nothing that exists, changes nothing.
+    pub fn apply(&mut self, effect: &Effect) {
+        let Ok(kind) = EffectKind::try_from(effect.kind) else { return };
+        let (place, value) = (effect.place as usize, effect.value as u32);
+        match kind {
+            EffectKind::DeadlineSet => self.deadline = Some(value),
+            EffectKind::Ended => self.end = Some(value),
+            EffectKind::LiftStarted => {
+                set(&mut self.lifts, place, Trip { up: effect.subtype == 1, began: Some(value) })
+            }
+            EffectKind::SmallItemTaken => set(&mut self.small_taken, place, true),
+            EffectKind::LargeItemTaken => set(&mut self.large_taken, place, true),
+            _ => {}
+        }
+        if let Some(player) = self.players.get_mut(effect.target as usize) {
+            player.apply(kind, effect);
+        }
+    }
+
+    /// The ticks on the clock at `tick`; `None` without a clock.
+    pub fn ticks_left(&self, tick: u32) -> Option<u32> {
+        Some(self.deadline?.saturating_sub(self.end.unwrap_or(tick).max(self.start)))
+    }
+
+    /// Whether the last seconds are running at `tick`.
+    pub fn is_urgent(&self, tick: u32) -> bool {
+        self.ticks_left(tick).is_some_and(|left| left <= self.mode().rules().warning_seconds * TICK_RATE)
+    }
+
+    /// The players' indices, winner first.
+    pub fn standings(&self) -> Vec<usize> {
+        let rules = self.mode().rules();
+        rules::standings(self.players.iter().map(|player| (player.goal_time, player.item_points(&rules))))
+    }
+
+    /// The setup for the next stage, with scores and spare balls carried over.
+    pub fn carried_over(&self) -> Setup {
+        let entrant = |player: &Player| Entrant {
+            name: player.name.clone(),
+            score: player.score,
+            spare_balls: player.spare_balls,
+        };
+        Setup { mode: self.mode, entrants: self.players.iter().map(entrant).collect(), lead_in: self.start }
+    }
+}
+
+fn set<T>(list: &mut [T], index: usize, value: T) {
+    if let Some(slot) = list.get_mut(index) {
+        *slot = value;
+    }
+}
+
+impl Player {
+    /// The points that items gave on this stage.
+    pub fn item_points(&self, rules: &Rules) -> u32 {
+        let small = self.small_items.saturating_mul(rules.small_item);
+        small.saturating_add(self.large_items.saturating_mul(rules.large_item))
+    }
+
+    /// Whether the player has neither reached the goal nor dropped out.
+    pub fn is_playing(&self) -> bool {
+        !matches!(self.phase(), Phase::Finished | Phase::Out)
+    }
+
+    fn apply(&mut self, kind: EffectKind, effect: &Effect) {
+        let value = effect.value as u32;
+        let add = |count: &mut u32, more: u32| *count = count.saturating_add(more);
+        match kind {
+            EffectKind::PowerChanged => self.power = value != 0,
+            EffectKind::GroundChanged => self.grounded = value != 0,
+            EffectKind::SmallItemTaken => add(&mut self.small_items, 1),
+            EffectKind::LargeItemTaken => add(&mut self.large_items, 1),
+            EffectKind::TimeBonus => self.time_bonus = value,
+            EffectKind::SpareBallsChanged => {
+                self.spare_balls = self.spare_balls.saturating_add_signed(effect.value)
+            }
+            EffectKind::Fell | EffectKind::TimeUp => {
+                let is_new_loss = self.phase() != Phase::Lost;
+                add(&mut self.balls_lost, is_new_loss.into());
+                self.timed_out |= kind == EffectKind::TimeUp;
+                self.set_phase(Phase::Lost);
+            }
+            EffectKind::Restarted => self.set_phase(Phase::Forming),
+            EffectKind::Released => self.set_phase(Phase::Rolling),
+            EffectKind::Goal => {
+                self.goal_time = Some(value);
+                self.set_phase(Phase::Finished);
+            }
+            EffectKind::Out => self.set_phase(Phase::Out),
+            EffectKind::PortalEntered => self.portal = Some(effect.place as u32),
+            EffectKind::PortalLeft => {
+                self.portal = self.portal.filter(|&portal| portal != effect.place as u32)
+            }
+            _ => {}
+        }
+        if matches!(kind, EffectKind::SmallItemTaken | EffectKind::LargeItemTaken | EffectKind::TimeBonus) {
+            add(&mut self.score, value);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+use std::sync::Arc;
+
+use crate::recording::Recorder;
+use crate::{Autopilot, Course, Error, Mode, Player, Setup, TICK_RATE, Take, seconds};
+
+/// The autopilot's run through a stage: the proof that it can be won, and its par time.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    /// The run, without a texture.
+    pub take: Take,
+}
+
+impl Trial {
+    /// Plays `course` alone, as a new game.
+    pub fn run(course: &Arc<Course>) -> Result<Self, Error> {
+        Self::run_with(course, &Setup::new(Mode::Solo, [""]))
+    }
+
+    /// Plays `course` with a pilot for every entrant, as fast as it can, until the match ends or its
+    /// first clock has run out.
+    pub fn run_with(course: &Arc<Course>, setup: &Setup) -> Result<Self, Error> {
+        let mut recorder = Recorder::new(Arc::clone(course), setup)?;
+        let mut pilots: Vec<_> =
+            (0..setup.entrants.len()).map(|player| Autopilot::new(Arc::clone(course), player)).collect();
+        let limit = recorder.game().state().deadline.unwrap_or(setup.lead_in + 600 * TICK_RATE);
+        let mut commands = Vec::new();
+        while recorder.game().state().end.is_none() && recorder.game().tick() < limit {
+            commands.clear();
+            // Thirty decisions a second: nearer to a person, and the recording stays small.
+            if recorder.game().tick().is_multiple_of(4) {
+                let (state, motion) = (recorder.game().state(), recorder.motion());
+                commands.extend(pilots.iter_mut().filter_map(|pilot| pilot.steer(state, motion)));
+            }
+            let _ = recorder.step(&commands)?;
+        }
+        Ok(Self { take: recorder.take() })
+    }
+
+    fn pilot(&self) -> Option<&Player> {
+        self.take.last.as_ref()?.players.first()
+    }
+
+    /// Whether the autopilot reached the goal in time without losing a ball.
+    pub fn is_clean(&self) -> bool {
+        self.pilot().is_some_and(|pilot| pilot.goal_time.is_some() && pilot.balls_lost == 0)
+    }
+
+    /// The time for a gold medal, in whole seconds: the autopilot knows the way, so a quarter more than its own.
+    pub fn par_seconds(&self) -> Option<u32> {
+        Some((seconds(self.pilot()?.goal_time?) * 1.25).ceil() as u32)
+    }
+
+    /// From 1 to 5, by how much of the clock par takes.
+    pub fn difficulty(&self) -> u32 {
+        self.par_seconds().map_or(5, |par| (1 + par / 35).min(5))
+    }
+}

@@ -1,0 +1,55 @@
+use glam::Vec3;
+use proptest::prelude::*;
+use wwm_game_sim::{Error, Mode, Recording, Reel, Setup, Take, Trial, Verdict};
+
+use crate::table::{seeded, three_islands};
+
+fn take() -> Take {
+    Trial::run_with(&three_islands(), &Setup::new(Mode::Race, ["left", "right"])).unwrap().take
+}
+
+#[test]
+fn a_recording_is_confirmed_and_its_reel_ends_where_the_match_did() {
+    let file = Recording { takes: vec![take()] }.to_file();
+    let take = &Recording::from_file(&file).unwrap().takes[0];
+    assert_eq!(take.verify().unwrap(), Verdict::Confirmed);
+
+    let mut reel = Reel::new(take).unwrap();
+    let mut state = reel.first_state().clone();
+    while let Some((_, effects)) = reel.poll(reel.seconds()) {
+        effects.iter().for_each(|effect| state.apply(effect));
+    }
+    assert_eq!(Some(&state), take.last.as_ref());
+    let winner = reel.motion(f32::MAX).bodies[state.standings()[0]];
+    assert!(Vec3::from(winner.position).distance(Vec3::new(35.0, 5.5, 6.0)) < 1.5);
+}
+
+#[test]
+fn changed_commands_or_scores_diverge_and_other_versions_are_unverified() {
+    let mut steered = take();
+    steered.commands[3].tilt_z += 1;
+    assert!(matches!(steered.verify(), Ok(Verdict::Diverged(tick)) if tick < 120));
+    let mut boosted = take();
+    boosted.last.as_mut().unwrap().players[0].score += 1;
+    assert!(matches!(boosted.verify(), Ok(Verdict::Diverged(_))));
+    assert_eq!(Take { simulation: 999, ..steered }.verify().unwrap(), Verdict::Unverified);
+}
+
+#[test]
+fn other_files_are_told_from_newer_recordings() {
+    assert!(matches!(Recording::from_file(b"{}"), Err(Error::NotARecording)));
+    assert!(matches!(Recording::from_file(b"WWMREC\r\n\x02\0\0\0\0\0\0\0"), Err(Error::NewerRecording(2))));
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn any_damage_is_noticed(at: prop::sample::Index, flip in 1_u8..=255) {
+        let mut file = Recording { takes: vec![take()] }.to_file();
+        let at = at.index(file.len());
+        prop_assert!(Recording::from_file(&file[..at]).is_err());
+        file[at] ^= flip;
+        prop_assert!(Recording::from_file(&file).is_err());
+    }
+}
