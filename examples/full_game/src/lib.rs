@@ -1,1 +1,30 @@
-//! Turns any web page into a 3D maze, and rolls a ball through it by the tilt of your phone.
+//! The native program of wwm: command line, window, devices and storage around `wwm-game-screen`.
+//!
+//! It is a library only so that the `full_game` example can be one line long.
+
+mod cli;
+mod commands;
+mod gpu;
+mod interrupt;
+mod pages;
+#[allow(unreachable_pub, reason = "the module keeps its interface in one list")]
+mod phone;
+mod services;
+mod storage;
+mod terminal;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Does what the process's command line says. Call it on the main thread, which windows need.
+pub fn run() -> ExitCode {
+    match commands::run(cli::Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -17,5 +17,4 @@ pub use page::site;
 pub use pairing::{PhoneOptions, run_relay};
 pub use phones::Phones;
 pub use types::{Control, Hud, MapBridge, Mode, Navigation, PhoneEvent, PhoneId, Player, StageMap};
-pub use wwm_netproto::relay::QrCode;
 pub use wwm_tilt_input::Response;

@@ -107,7 +107,8 @@ fn play_by_tilt(socket_hangs: bool) {
     game.expect_stick([0.0, 0.5], false);
 
     // A reload keeps the player, the level and the map, with no tap.
-    browser.run(game, "await page.reload(); await phone.press('#power')");
+    // The emulator itself goes back to its first pose.
+    browser.run(game, "await page.reload(); await phone.press('#power'); await phone.tilt(12.4, 0)");
     game.expect(PhoneEvent::Back(FIRST));
     game.expect_stick([0.0, 0.5], true);
     assert_eq!(browser.run(game, on_goal), true);

@@ -1,0 +1,136 @@
+//! What the program around the screen reads from it each frame.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use wwm_game_sim::{Mode, TICK_RATE};
+use wwm_render::Quality;
+
+use super::{Place, Screen, TALLY_SECONDS};
+use crate::settings::QualityChoice;
+use crate::sound::{Music, Soundscape};
+use crate::{Device, PhoneStatus, PhoneView, Settings, Show};
+
+/// How long a place takes to slide in.
+const TRANSITION_SECONDS: f32 = 0.7;
+
+impl Screen {
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The tag of the language in use.
+    pub fn language(&self) -> &'static str {
+        self.words.tag
+    }
+
+    /// What to draw behind the interface.
+    pub fn show(&self) -> Option<&Show> {
+        if self.place == Place::Watch {
+            self.film.as_ref()
+        } else {
+            self.game.as_ref().or(self.film.as_ref())
+        }
+    }
+
+    /// The quality that the player has fixed; `None` leaves it to a governor.
+    pub fn fixed_quality(&self) -> Option<Quality> {
+        match self.settings.quality {
+            QualityChoice::Auto => None,
+            QualityChoice::Full => Some(Quality::FULL),
+            QualityChoice::Medium => Some(Quality::at_level(2)),
+            QualityChoice::Lowest => Some(Quality::LOWEST),
+        }
+    }
+
+    /// Whether the scenery moves, so that frames should follow each other as fast as the display takes them.
+    pub fn is_animating(&self) -> bool {
+        match self.place {
+            Place::Opening | Place::Play | Place::Resuming | Place::Watch => true,
+            Place::Title if self.has_focus => true,
+            Place::Result => self.dwell < TALLY_SECONDS + 1.5,
+            _ => self.dwell < TRANSITION_SECONDS,
+        }
+    }
+
+    /// How long the program may sleep if nothing happens; `None` for ever.
+    pub fn next_frame(&self) -> Option<Duration> {
+        match self.place {
+            _ if self.is_animating() => Some(Duration::ZERO),
+            Place::Building => Some(Duration::from_millis(100)),
+            Place::Connect | Place::Lobby => Some(Duration::from_secs(5)),
+            _ => self.notice.as_ref().map(|&(_, left)| Duration::from_secs_f32(left)),
+        }
+    }
+
+    /// Whether someone is playing or watching without touching the keyboard, so that the display must not sleep.
+    pub fn wants_display_awake(&self) -> bool {
+        matches!(self.place, Place::Opening | Place::Play | Place::Watch)
+    }
+
+    /// What is heard all the time.
+    pub fn soundscape(&self) -> Soundscape {
+        let show = self.show().filter(|_| matches!(self.place, Place::Play | Place::Watch));
+        let music = match (self.base(), show) {
+            _ if !self.has_focus => None,
+            (_, Some(show)) if show.ended_at.is_some() => None,
+            (_, Some(show)) if show.state.is_urgent(show.motion.tick) => Some(Music::Hurry),
+            (_, Some(_)) | (Place::Opening, _) => Some(Music::Play),
+            (Place::Paused | Place::Resuming | Place::Portal(_), _) => None,
+            (Place::Result | Place::NameEntry | Place::Ranking, _) => Some(Music::Result),
+            _ => Some(Music::Title),
+        };
+        let speeds = show.into_iter().flat_map(|show| {
+            let rollers = show
+                .seats
+                .iter()
+                .filter(|seat| show.state.players.get(seat.player).is_some_and(|own| own.grounded));
+            rollers.filter_map(|seat| Some(show.actors.get(seat.player)?.velocity.with_y(0.0).length()))
+        });
+        let (music_volume, effects_volume) = (self.settings.music_volume, self.settings.effects_volume);
+        Soundscape { music, rolling: speeds.fold(0.0, f32::max), music_volume, effects_volume }
+    }
+
+    /// What a phone should show.
+    pub fn phone_view(&self, phone: Device) -> PhoneView {
+        match self.place {
+            _ if self.controllers.get(&phone).is_some_and(|own| own.calibration.is_some()) => {
+                PhoneView::Calibrate
+            }
+            Place::Opening | Place::Play | Place::Resuming => PhoneView::Play,
+            Place::Spelling if self.base() == Place::Choose => PhoneView::Text {
+                prompt: self.words.get("address-hint"),
+                text: self.address.clone(),
+                is_address: true,
+            },
+            Place::Spelling => PhoneView::Text {
+                prompt: self.words.get("name-hint"),
+                text: self.name.clone(),
+                is_address: false,
+            },
+            _ => PhoneView::Menu,
+        }
+    }
+
+    /// The state of a phone's player, during a match.
+    pub fn phone_status(&self, phone: Device) -> Option<PhoneStatus> {
+        let game = self.game.as_ref()?;
+        let seat = game.seats.get(self.seat_of(phone)?)?;
+        let player = game.state.players.get(seat.player)?;
+        let [r, g, b, _] = crate::scenery::PLAYER_COLORS.get(seat.player)?.0;
+        Some(PhoneStatus {
+            level: Arc::clone(&game.level),
+            ball: game.level.course.stage().from_world(game.actors.get(seat.player)?.position).0,
+            spare_balls: game.state.mode().rules().spare_balls.map(|_| player.spare_balls),
+            badge: (self.mode == Mode::Race).then(|| (player.name.clone(), [r, g, b])),
+            seconds_left: game.state.ticks_left(game.motion.tick).map(|ticks| ticks.div_ceil(TICK_RATE)),
+            score: player.score,
+        })
+    }
+
+    /// Alone, every device steers the one ball.
+    pub(super) fn seat_of(&self, device: Device) -> Option<usize> {
+        if self.mode == Mode::Race { self.racers.iter().position(|&racer| racer == device) } else { Some(0) }
+    }
+}

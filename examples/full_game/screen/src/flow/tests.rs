@@ -1,0 +1,374 @@
+//! The whole flow without a window: a stand-in for the program answers requests on virtual time.
+
+use std::sync::LazyLock;
+
+use glam::Vec2;
+use wwm_game_sim::{Autopilot, LocalHost, TICK_RATE};
+use wwm_maze_core::image::{Rgba, RgbaImage};
+use wwm_maze_core::{BoxKind, BuildOptions, Page, PageBox, TexturedStage};
+
+use super::menu::{Choice, Look};
+use super::*;
+use crate::{Action, Cover, DeviceNews, Interface, PhoneView, RecordingId};
+
+const PHONE: Device = Device::Phone(7);
+const PAD: Device = Device::Gamepad(0);
+
+static LEVEL: LazyLock<Arc<Level>> = LazyLock::new(|| {
+    let is_ink = |x: u32, y: u32| {
+        (30..230).contains(&(x % 256)) && (20..90).contains(&(y % 120)) && x % 7 < 3 && y % 14 < 9
+    };
+    let picture =
+        RgbaImage::from_fn(1280, 480, |x, y| Rgba(if is_ink(x, y) { [0, 0, 0, 255] } else { [255; 4] }));
+    let mut link = PageBox::new(BoxKind::Link, 1060.0, 20.0, 190.0, 70.0);
+    link.url = Some("https://example.org/next".into());
+    let page = Page::from_picture(picture).unwrap().with_boxes([link]);
+    let stage = wwm_maze_core::build_stage(&page, 0, &BuildOptions::DEFAULT).unwrap();
+    Arc::new(Level::new(TexturedStage::new(stage, &page)).unwrap())
+});
+
+struct Rig {
+    screen: Screen,
+    now: Duration,
+    host: Option<LocalHost>,
+    is_paused: bool,
+    /// Every request but the match's messages and sounds.
+    log: Vec<Request>,
+}
+
+impl Rig {
+    fn new(has_seen_tutorial: bool) -> Self {
+        let mut screen = Screen::new(Settings { has_seen_tutorial, ..Settings::default() }, "en");
+        let covers = vec![Cover { name: "news".into(), picture: RgbaImage::new(1, 1) }];
+        screen.handle(Event::Catalog(Catalog { covers, can_capture: true }));
+        Self { screen, now: Duration::ZERO, host: None, is_paused: true, log: Vec::new() }
+    }
+
+    /// A solo game of two stages, in play.
+    fn playing(device: Device) -> Self {
+        let mut rig = Self::new(true);
+        rig.screen.handle(Event::Open(PageChoice::Typed("example.org".into())));
+        rig.supply(2);
+        rig.press(device, Action::Confirm);
+        rig.wait(1.0);
+        rig
+    }
+
+    fn serve(&mut self) {
+        while let Some(request) = self.screen.poll_request() {
+            match &request {
+                Request::Sound(_) => continue,
+                Request::Send(bytes) => {
+                    self.host.iter_mut().for_each(|host| host.receive(bytes).unwrap());
+                    continue;
+                }
+                Request::StartMatch(level, setup) => {
+                    (self.host, self.is_paused) =
+                        (Some(LocalHost::new(Arc::clone(&level.course), setup).unwrap()), true);
+                }
+                Request::SetPaused(is_paused) => self.is_paused = *is_paused,
+                Request::EndMatch => self.host = None,
+                _ => {}
+            }
+            self.log.push(request);
+        }
+    }
+
+    /// A sixtieth of a second.
+    fn frame(&mut self) {
+        self.now += Duration::from_secs(1) / 60;
+        if let Some(host) = &mut self.host {
+            (0..TICK_RATE / 60).filter(|_| !self.is_paused).for_each(|_| host.step().unwrap());
+            std::iter::from_fn(|| host.poll_transmit())
+                .for_each(|bytes| self.screen.handle(Event::Received(bytes)));
+        }
+        self.screen.update(self.now);
+        self.serve();
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        (0..(seconds * 60.0) as u32).for_each(|_| self.frame());
+    }
+
+    fn supply(&mut self, count: usize) {
+        assert_eq!(self.screen.place, Place::Building);
+        (0..count).for_each(|_| self.screen.handle(Event::Level { level: Arc::clone(&LEVEL), count }));
+        self.wait(0.1);
+    }
+
+    fn press(&mut self, device: Device, action: Action) {
+        self.screen.handle(Event::Action(device, action));
+        self.screen.send_input();
+        self.serve();
+    }
+
+    /// Walks the focus to an item with a device's arrows alone, and confirms.
+    #[track_caller]
+    fn choose(&mut self, device: Device, choice: &Choice) {
+        let (row, column) =
+            self.screen.menu().find(|item| item.choice == *choice).expect("the menu offers it");
+        (0..20).for_each(|_| {
+            if self.screen.focus.0 != row {
+                self.press(device, Action::Down)
+            }
+        });
+        (0..20).for_each(|_| {
+            if self.screen.focus.1 != column {
+                self.press(device, Action::Right)
+            }
+        });
+        assert_eq!(self.screen.focus, (row, column));
+        self.press(device, Action::Confirm);
+    }
+
+    fn game(&self) -> &Show {
+        self.screen.game.as_ref().unwrap()
+    }
+
+    /// Steers as the autopilot would, but through a device's stick and the camera, until the result is counted.
+    fn reach_goal(&mut self, device: Device, seat: usize) {
+        let (mut pilot, mut tilt) = (Autopilot::new(Arc::clone(&LEVEL.course), seat), Vec2::ZERO);
+        for _ in 0..60 * 200 {
+            match self.screen.place {
+                Place::Result => return self.wait(TALLY_SECONDS + 0.1),
+                Place::Portal(_) => self.choose(device, &Choice::Resume),
+                _ => {}
+            }
+            tilt =
+                pilot.steer(&self.game().state, &self.game().motion).map_or(tilt, |command| command.tilt());
+            let heading = self.game().seats[seat].chase.heading();
+            let tilt = Vec2::new(tilt.dot(heading.perp()), tilt.dot(heading));
+            self.screen.set_steering(device, Steering { tilt, power: true, turn: 0.0 });
+            self.frame();
+        }
+        panic!("no result; the flow is at {:?}", self.screen.place);
+    }
+
+    fn asked(&self, is_it: impl Fn(&Request) -> bool) -> usize {
+        self.log.iter().filter(|request| is_it(request)).count()
+    }
+}
+
+#[test]
+fn a_newcomer_with_a_phone_is_calibrated_taught_and_offered_pages() {
+    let mut rig = Rig::new(false);
+    rig.press(Device::Keyboard, Action::Confirm);
+    assert_eq!(rig.screen.place, Place::Connect);
+    for news in [DeviceNews::Present, DeviceNews::Calibrating(0.5)] {
+        rig.screen.handle(Event::Device(PHONE, news));
+    }
+    assert_eq!((rig.screen.place, rig.screen.phone_view(PHONE)), (Place::Calibrate, PhoneView::Calibrate));
+    rig.screen.handle(Event::Device(PHONE, DeviceNews::Calibrated));
+    rig.supply(1);
+    rig.wait(crate::scenery::OPENING_SECONDS);
+    let lesson = |rig: &Rig| rig.screen.run.as_ref().unwrap().lesson.unwrap();
+    assert_eq!((rig.screen.place, lesson(&rig)), (Place::Play, Lesson::Roll));
+    rig.screen.set_steering(PHONE, Steering::phone(Vec2::Y * 0.02, true));
+    rig.wait(3.0);
+    assert_eq!(lesson(&rig), Lesson::Jump);
+    for action in [Action::Jump, Action::Menu, Action::Confirm] {
+        rig.press(PHONE, action);
+    }
+    assert_eq!(lesson(&rig), Lesson::Goal);
+    rig.reach_goal(PHONE, 0);
+    rig.press(PHONE, Action::Confirm);
+    assert_eq!((rig.screen.place, rig.screen.mode), (Place::Choose, Mode::Solo));
+    assert!(rig.screen.settings.has_seen_tutorial);
+}
+
+#[test]
+fn a_gamepad_alone_gets_from_the_title_to_the_ranking_and_a_replay() {
+    let mut rig = Rig::new(true);
+    for choice in
+        [Choice::Play, Choice::Proceed, Choice::Field, Choice::Spell('a'), Choice::Spell('.'), Choice::Submit]
+    {
+        rig.choose(PAD, &choice);
+    }
+    assert_eq!(
+        rig.asked(|request| matches!(request, Request::Load(PageChoice::Typed(text)) if text == "a.")),
+        1
+    );
+    rig.supply(2);
+    rig.reach_goal(PAD, 0);
+    let first = rig.game().state.players[0].score;
+    rig.choose(PAD, &Choice::NextStage);
+    rig.wait(0.1);
+    assert_eq!(rig.game().state.players[0].score, first, "the score is carried over");
+    rig.reach_goal(PAD, 0);
+    for choice in [Choice::Finish, Choice::Field, Choice::Spell('z'), Choice::Submit] {
+        rig.choose(PAD, &choice);
+    }
+    assert_eq!(
+        (rig.screen.place, rig.screen.settings.recent.as_slice()),
+        (Place::Ranking, ["a.".to_owned()].as_slice())
+    );
+    assert_eq!(rig.asked(|request| matches!(request, Request::EndMatch)), 2);
+    assert_eq!(rig.asked(|request| matches!(request, Request::BeginRun)), 1);
+    assert_eq!(rig.asked(|request| matches!(request, Request::NameRun(name) if name == "z")), 1);
+
+    rig.screen.handle(Event::Ranking(vec![entry()]));
+    rig.choose(PAD, &Choice::Watch(RecordingId::Run(1)));
+    rig.screen.handle(Event::Take(Arc::clone(&LEVEL), Box::new(LEVEL.trial.take.clone())));
+    rig.wait(wwm_game_sim::seconds(LEVEL.trial.take.ticks) + 1.0);
+    assert!(rig.screen.show().unwrap().state.players[0].goal_time.is_some());
+    rig.wait(3.0);
+    assert_eq!(rig.screen.place, Place::Ranking);
+}
+
+fn entry() -> Entry {
+    let (name, title) = ("z".into(), "A page".into());
+    Entry {
+        recording: RecordingId::Run(1),
+        stage: 1,
+        name,
+        title,
+        score: 9,
+        seconds: 1.0,
+        medal: None,
+        is_latest: true,
+    }
+}
+
+#[test]
+fn a_jump_shows_in_the_next_frame() {
+    let mut rig = Rig::playing(PHONE);
+    let before = rig.game().actors[0].position.y;
+    rig.press(PHONE, Action::Jump);
+    rig.frame();
+    assert!(rig.game().actors[0].position.y > before + 0.2);
+}
+
+#[test]
+fn a_lost_phone_pauses_and_its_return_resumes_after_a_countdown() {
+    let mut rig = Rig::playing(PHONE);
+    rig.screen.handle(Event::Device(PHONE, DeviceNews::Lost));
+    rig.wait(1.0);
+    let tick = rig.game().motion.tick;
+    assert_eq!(
+        (rig.screen.place, rig.screen.next_frame()),
+        (Place::Paused, None),
+        "and nothing needs drawing"
+    );
+    rig.screen.handle(Event::Device(PHONE, DeviceNews::Present));
+    rig.wait(RESUME_SECONDS - 0.1);
+    assert_eq!((rig.screen.place, rig.game().motion.tick), (Place::Resuming, tick));
+    rig.wait(0.5);
+    assert!(rig.screen.place == Place::Play && rig.game().motion.tick > tick);
+
+    rig.screen.handle(Event::Focus(false));
+    assert_eq!(rig.screen.place, Place::Paused);
+}
+
+#[test]
+fn a_failure_or_a_cancel_returns_to_the_chooser() {
+    let mut rig = Rig::new(true);
+    rig.screen.handle(Event::Open(PageChoice::Typed("nowhere.invalid".into())));
+    rig.screen.handle(Event::Failed("no such host".into()));
+    assert_eq!((rig.screen.place, rig.screen.failure.as_deref()), (Place::Choose, Some("no such host")));
+    assert!(rig.screen.settings.recent.is_empty());
+    rig.choose(PAD, &Choice::Open(PageChoice::Bundled("news".into())));
+    rig.press(PAD, Action::Back);
+    assert_eq!(
+        (rig.screen.place, rig.asked(|request| matches!(request, Request::CancelLoad))),
+        (Place::Choose, 1)
+    );
+}
+
+#[test]
+fn a_portal_leads_only_to_the_public_web_and_keeps_the_score() {
+    let mut rig = Rig::playing(PAD);
+    let game = rig.screen.game.as_mut().unwrap();
+    game.state.players[0].score = 77;
+    game.reactions.push(crate::show::Reaction::Portal(0));
+    rig.frame();
+    assert!(rig.is_paused);
+    rig.choose(PAD, &Choice::FollowPortal(0));
+    assert_eq!(rig.asked(|request| matches!(request, Request::Load(PageChoice::Linked(url)) if url == "https://example.org/next")), 1);
+    rig.supply(1);
+    assert_eq!(rig.game().state.players[0].score, 77);
+}
+
+#[test]
+fn each_racer_steers_their_own_ball_and_they_can_have_a_rematch() {
+    let mut rig = Rig::new(true);
+    rig.choose(Device::Keyboard, &Choice::Race);
+    rig.press(PAD, Action::Confirm);
+    rig.screen.handle(Event::Device(PHONE, DeviceNews::Present));
+    rig.choose(PHONE, &Choice::Descend(Place::Spelling));
+    rig.screen.handle(Event::Text(PHONE, " Tama\u{1b} ".into()));
+    for choice in [Choice::Proceed, Choice::Open(PageChoice::Bundled("news".into()))] {
+        rig.choose(PAD, &choice);
+    }
+    rig.supply(1);
+    assert_eq!(rig.game().viewports(1.5).len(), 1, "the opening is shared");
+    rig.reach_goal(PHONE, 2);
+    let state = &rig.game().state;
+    assert_eq!(
+        state.players.iter().map(|player| player.name.as_str()).collect::<Vec<_>>(),
+        ["Player 1", "Player 2", "Tama"]
+    );
+    assert_eq!(
+        (state.standings()[0], state.players[0].goal_time, rig.game().viewports(1.5).len()),
+        (2, None, 4)
+    );
+    rig.choose(PAD, &Choice::Rematch);
+    assert_eq!(rig.screen.place, Place::Opening);
+}
+
+#[test]
+fn every_setting_changes_and_survives_its_file() {
+    let mut rig = Rig::new(true);
+    rig.choose(PHONE, &Choice::Descend(Place::Settings));
+    for setting in options::Setting::ALL {
+        let before = rig.screen.settings.clone();
+        rig.choose(PHONE, &Choice::Change(setting));
+        assert_ne!(rig.screen.settings, before, "{setting:?}");
+    }
+    rig.choose(PHONE, &Choice::Descend(Place::Keys));
+    rig.choose(PHONE, &Choice::Rebind(Binding::Jump));
+    rig.screen.rebind(egui::Key::W);
+    assert_eq!(
+        [Binding::Jump, Binding::Forward].map(|binding| rig.screen.settings.keys.name(binding)),
+        ["W", "Space"]
+    );
+    assert_eq!(Settings::from_file(rig.screen.settings.to_file().as_bytes()).unwrap(), rig.screen.settings);
+}
+
+/// A missing message fails a debug assertion.
+#[test]
+fn every_place_draws_in_every_language_for_every_device() {
+    use Place::*;
+    let (mut rig, mut interface) = (Rig::playing(PAD), Interface::default());
+    rig.screen.ranking.entries = Some(vec![entry()]);
+    let places = [
+        Title,
+        Connect,
+        Calibrate,
+        Lobby,
+        Choose,
+        Building,
+        Opening,
+        Play,
+        Paused,
+        Resuming,
+        Portal(0),
+        Result,
+    ];
+    for place in places.into_iter().chain([NameEntry, Ranking, Watch, Settings, Keys, Spelling]) {
+        for (&(tag, ..), device) in crate::words::LANGUAGES.iter().zip([Device::Keyboard, PAD, PHONE, PAD]) {
+            (rig.screen.place, rig.screen.words, rig.screen.device, rig.screen.dwell) =
+                (place, Words::new(tag), device, 1.0);
+            let mut output = interface.run(egui::RawInput::default(), &mut rig.screen, rig.now, &[]);
+            output.textures_delta.clear();
+            assert!(!output.shapes.is_empty(), "{place:?}");
+            assert!(
+                rig.screen
+                    .menu()
+                    .rows
+                    .concat()
+                    .iter()
+                    .all(|item| !item.label.is_empty() || matches!(item.look, Look::Entry(_) | Look::Field))
+            );
+        }
+    }
+}

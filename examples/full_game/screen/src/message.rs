@@ -1,0 +1,263 @@
+//! What the screen asks of the program around it, and what it is told.
+
+use std::sync::Arc;
+
+use wwm_game_sim::{Setup, Take};
+use wwm_maze_core::image::RgbaImage;
+use wwm_maze_core::rules::Medal;
+
+use crate::sound::Sound;
+use crate::{Action, Device, Level, Settings};
+
+/// A page to play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PageChoice {
+    /// A page of the [`Catalog`], by its [`Cover::name`].
+    Bundled(String),
+    /// What the player typed: an address, a file or a folder.
+    Typed(String),
+    /// A file or a folder that was dropped on the window.
+    File(std::path::PathBuf),
+    /// The address of a portal. It comes from a page, so it may lead only to the public web.
+    Linked(String),
+}
+
+/// A bundled page, as the chooser shows it.
+#[derive(Clone, Debug)]
+pub struct Cover {
+    /// Its folder's name.
+    pub name: String,
+    /// A small picture of its top.
+    pub picture: RgbaImage,
+}
+
+/// What there is to play.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Catalog {
+    /// The bundled pages.
+    pub covers: Vec<Cover>,
+    /// Whether there is a browser to capture addresses with.
+    pub can_capture: bool,
+}
+
+/// How a phone joins.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pairing {
+    /// To type into the phone's browser.
+    pub address: String,
+    /// Six digits, to type after that.
+    pub code: String,
+    /// The rows of a QR code for both at once; true is dark.
+    pub qr: Vec<Vec<bool>>,
+    /// Whether this computer has other addresses to try.
+    pub has_alternatives: bool,
+}
+
+/// What a phone should show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PhoneView {
+    /// Arrows, confirm and back.
+    Menu,
+    /// "Hold still".
+    Calibrate,
+    /// POWER, JUMP and the map.
+    Play,
+    /// A text field.
+    Text {
+        /// What is asked for.
+        prompt: String,
+        /// What the field holds at first.
+        text: String,
+        /// Whether it is for an address, and not a name.
+        is_address: bool,
+    },
+}
+
+/// What a player's phone shows during play.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PhoneStatus {
+    /// The stage.
+    pub level: Arc<Level>,
+    /// The ball, in the stage's pixels.
+    pub ball: glam::Vec2,
+    /// The spare balls; `None` if they are unlimited.
+    pub spare_balls: Option<u32>,
+    /// In a race, the player's name and sRGB colour.
+    pub badge: Option<(String, [u8; 3])>,
+    /// The whole seconds left; `None` without a clock.
+    pub seconds_left: Option<u32>,
+    /// The score.
+    pub score: u32,
+}
+
+/// News of a phone or a gamepad.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum DeviceNews {
+    /// It is connected, for the first time or again.
+    Present,
+    /// It is gone, for now.
+    Lost,
+    /// It is learning how it is held, and has got this far, from 0 to 1.
+    Calibrating(f32),
+    /// It is ready to steer, by tilt or by touch.
+    Calibrated,
+    /// It could not be calibrated in time.
+    CalibrationFailed,
+}
+
+/// How far the making of a maze has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Progress {
+    /// The page is being fetched or read.
+    #[default]
+    Opening,
+    /// The browser is at work, this far from 0 to 1.
+    Capturing(f32),
+    /// Islands and bridges are being found.
+    Building,
+    /// The autopilot is trying the stage.
+    Testing,
+}
+
+/// One of the rankings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Board {
+    /// Whole runs, by score.
+    #[default]
+    Runs,
+    /// The best score of each stage.
+    Stages,
+    /// The scores of the stage with this identity.
+    Stage(u64),
+    /// Everything played, newest first.
+    Recent,
+}
+
+/// Names a stored recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordingId {
+    /// Every stage of a run.
+    Run(i64),
+    /// One stage.
+    Stage(i64),
+}
+
+/// A line of a ranking.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// What to watch.
+    pub recording: RecordingId,
+    /// The identity of its (first) stage.
+    pub stage: u64,
+    /// The player.
+    pub name: String,
+    /// The title of its (first) page.
+    pub title: String,
+    /// The points.
+    pub score: u32,
+    /// The time played.
+    pub seconds: f32,
+    /// For a stage.
+    pub medal: Option<Medal>,
+    /// Whether it belongs to the latest run.
+    pub is_latest: bool,
+}
+
+/// Work for the program around the screen.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Request {
+    /// Make this page into levels, in place of any other. Answer with [`Event::Progress`], then an
+    /// [`Event::Level`] for each stage, or [`Event::Failed`].
+    Load(PageChoice),
+    /// Stop that, and answer no more.
+    CancelLoad,
+    /// Start a match, paused, in place of any other, and carry its messages both ways.
+    StartMatch(Arc<Level>, Setup),
+    /// A message for the match's server.
+    Send(Vec<u8>),
+    /// Stop or resume the match's clock.
+    SetPaused(bool),
+    /// End the match, and store its recording and score in the current run.
+    EndMatch,
+    /// The matches that follow belong to a new run.
+    BeginRun,
+    /// Put this name on the current run and its scores.
+    NameRun(String),
+    /// Answer with [`Event::Ranking`].
+    LoadRanking {
+        /// Which.
+        board: Board,
+        /// How many lines to pass over.
+        skip: usize,
+        /// How many lines at most.
+        count: usize,
+    },
+    /// Answer with an [`Event::Take`] for each stage, or [`Event::Failed`].
+    LoadRecording(RecordingId),
+    /// Answer with [`Event::Ghost`] if the stage with this identity has been finished before.
+    LoadGhost(u64),
+    /// Store these, and apply them to the window and the phones.
+    SaveSettings(Box<Settings>),
+    /// Play this now.
+    Sound(Sound),
+    /// Shake this device, this hard from 0 to 1.
+    Vibrate(Device, f32),
+    /// Let this phone learn again how it is held.
+    Recalibrate(Device),
+    /// Offer phones another of this computer's addresses.
+    SwitchAddress,
+    /// Close the game.
+    Quit,
+}
+
+/// News for the screen.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// A button was pressed. The keyboard's come through the interface instead.
+    Action(Device, Action),
+    /// A phone's player typed this.
+    Text(Device, String),
+    /// A device came, went, or is being calibrated.
+    Device(Device, DeviceNews),
+    /// How phones join, or why they cannot.
+    Pairing(Result<Pairing, String>),
+    /// What there is to play.
+    Catalog(Catalog),
+    /// A level for the autopilot to play behind the menus.
+    Backdrop(Arc<Level>),
+    /// The player named a page on the command line, or dropped one on the window.
+    Open(PageChoice),
+    /// See [`Request::Load`].
+    Progress(Progress),
+    /// The page's next stage.
+    Level {
+        /// It.
+        level: Arc<Level>,
+        /// How many the page has.
+        count: usize,
+    },
+    /// A request failed, for this reason.
+    Failed(String),
+    /// Something that the player should know, but that stops nothing.
+    Notice(String),
+    /// A message from the match's server.
+    Received(Vec<u8>),
+    /// See [`Request::LoadRanking`].
+    Ranking(Vec<Entry>),
+    /// The next stage of a recording to watch.
+    Take(Arc<Level>, Box<Take>),
+    /// See [`Request::LoadGhost`].
+    Ghost(Box<Take>),
+    /// The window gained or lost the focus.
+    Focus(bool),
+}

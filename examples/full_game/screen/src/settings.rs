@@ -1,0 +1,192 @@
+//! What the player has chosen, and its file.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u32 = 1;
+const MAX_RECENT: usize = 6;
+/// The most characters in a name.
+pub(crate) const MAX_NAME: usize = 16;
+
+/// Something that a key can do during play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Binding {
+    Forward,
+    Back,
+    Left,
+    Right,
+    Jump,
+    Map,
+    TurnLeft,
+    TurnRight,
+}
+
+impl Binding {
+    /// Each with its default key and its message.
+    pub(crate) const ALL: [(Self, egui::Key, &str); 8] = [
+        (Self::Forward, egui::Key::W, "key-forward"),
+        (Self::Back, egui::Key::S, "key-back"),
+        (Self::Left, egui::Key::A, "key-left"),
+        (Self::Right, egui::Key::D, "key-right"),
+        (Self::Jump, egui::Key::Space, "key-jump"),
+        (Self::Map, egui::Key::M, "key-map"),
+        (Self::TurnLeft, egui::Key::Q, "key-turn-left"),
+        (Self::TurnRight, egui::Key::E, "key-turn-right"),
+    ];
+}
+
+/// The names of the keys that differ from the defaults.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Keys(BTreeMap<Binding, String>);
+
+impl Keys {
+    pub(crate) fn get(&self, binding: Binding) -> Option<egui::Key> {
+        let default = Binding::ALL.iter().find(|(own, ..)| *own == binding).map(|&(_, key, _)| key);
+        self.0.get(&binding).and_then(|name| egui::Key::from_name(name)).or(default)
+    }
+
+    pub(crate) fn name(&self, binding: Binding) -> &'static str {
+        self.get(binding).map_or("", egui::Key::name)
+    }
+
+    /// Whatever had `key` gets this binding's old one, so that nothing is left without a key.
+    pub(crate) fn bind(&mut self, binding: Binding, key: egui::Key) {
+        if let Some(&(other, ..)) = Binding::ALL.iter().find(|&&(other, ..)| self.get(other) == Some(key)) {
+            self.0.insert(other, self.name(binding).into());
+        }
+        self.0.insert(binding, key.name().into());
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum CameraMode {
+    #[default]
+    Follow,
+    /// Follows from further away.
+    Far,
+    /// Turns only when the player turns it.
+    Fixed,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum QualityChoice {
+    #[default]
+    Auto,
+    Full,
+    Medium,
+    Lowest,
+}
+
+/// The player's settings. A file that lacks a field gets its default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    format: u32,
+    /// A language tag; `None` follows the system.
+    pub language: Option<String>,
+    /// From 0.5 to 2: how much a phone's or a stick's movement counts.
+    pub sensitivity: f32,
+    /// From 0 to 0.3: the share of a phone's or a stick's range that does nothing.
+    pub dead_zone: f32,
+    /// Whether a phone's or a stick's left and right are swapped.
+    pub invert_sideways: bool,
+    /// Whether its forward and back are swapped.
+    pub invert_forward: bool,
+    /// Whether the game fills the display.
+    pub fullscreen: bool,
+    pub(crate) always_power: bool,
+    pub(crate) keys: Keys,
+    pub(crate) camera: CameraMode,
+    pub(crate) reduced_motion: bool,
+    pub(crate) quality: QualityChoice,
+    pub(crate) music_volume: f32,
+    pub(crate) effects_volume: f32,
+    pub(crate) ghost: bool,
+    pub(crate) has_seen_tutorial: bool,
+    pub(crate) name: String,
+    pub(crate) recent: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            format: FORMAT,
+            language: None,
+            sensitivity: 1.0,
+            dead_zone: 0.05,
+            invert_sideways: false,
+            invert_forward: false,
+            fullscreen: false,
+            always_power: false,
+            keys: Keys::default(),
+            camera: CameraMode::default(),
+            reduced_motion: false,
+            quality: QualityChoice::default(),
+            music_volume: 0.6,
+            effects_volume: 0.8,
+            ghost: true,
+            has_seen_tutorial: false,
+            name: String::new(),
+            recent: Vec::new(),
+        }
+    }
+}
+
+/// Why a settings file cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SettingsError {
+    /// It is not JSON, or a field has the wrong type.
+    #[error("{0}")]
+    Malformed(String),
+    /// A later version of the game wrote it.
+    #[error("it has format {0}, which is newer than this program")]
+    Newer(u64),
+}
+
+impl Settings {
+    /// Reads a settings file: UTF-8 or, with a byte-order mark, UTF-16. Numbers out of range are brought within it.
+    pub fn from_file(bytes: &[u8]) -> Result<Self, SettingsError> {
+        let malformed = |error: serde_json::Error| SettingsError::Malformed(error.to_string());
+        let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+        if has_errors {
+            return Err(SettingsError::Malformed("it is not UTF-8 text".into()));
+        }
+        let value: serde_json::Value = serde_json::from_str(&text).map_err(malformed)?;
+        if let Some(newer) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
+            return Err(SettingsError::Newer(newer));
+        }
+        if !value.is_object() {
+            return Err(SettingsError::Malformed("it is not a JSON object".into()));
+        }
+        let mut settings: Self = serde_json::from_str(&text).map_err(malformed)?;
+        settings.sensitivity = settings.sensitivity.clamp(0.5, 2.0);
+        settings.dead_zone = settings.dead_zone.clamp(0.0, 0.3);
+        settings.music_volume = settings.music_volume.clamp(0.0, 1.0);
+        settings.effects_volume = settings.effects_volume.clamp(0.0, 1.0);
+        settings.name = clean_name(&settings.name);
+        settings.recent.truncate(MAX_RECENT);
+        Ok(Self { format: FORMAT, ..settings })
+    }
+
+    /// The content of the settings file.
+    pub fn to_file(&self) -> String {
+        serde_json::to_string_pretty(self).expect("settings have no map with keys that are not strings")
+            + "\n"
+    }
+
+    pub(crate) fn remember(&mut self, page: &str) {
+        self.recent.retain(|known| known != page);
+        self.recent.insert(0, page.into());
+        self.recent.truncate(MAX_RECENT);
+    }
+}
+
+pub(crate) fn clean_name(name: &str) -> String {
+    name.trim().chars().filter(|c| !c.is_control()).take(MAX_NAME).collect()
+}

@@ -1,0 +1,82 @@
+//! How one player's ball looks, beyond where it is.
+
+use glam::{Quat, Vec3};
+use wwm_game_sim::{Phase, Player};
+use wwm_netproto::Body;
+
+use super::camera::ease;
+use crate::scenery::{Ball, PLAYER_COLORS};
+
+const FORM_SECONDS: f32 = 0.75;
+/// How long the goal takes to draw a ball in, before it shoots up.
+pub(crate) const DRAW_IN_SECONDS: f32 = 0.6;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Actor {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    rotation: Quat,
+    power: f32,
+    formed: f32,
+    /// When it reached the goal, on the show's clock.
+    pub finished_at: Option<f32>,
+    /// Where and when it met the sea.
+    pub splash: Option<(Vec3, f32)>,
+    /// How many small items it took in quick succession, and when the last.
+    pub streak: (u32, f32),
+    /// When it last took a large item.
+    pub prize_at: Option<f32>,
+}
+
+impl Actor {
+    pub(super) fn formed() -> Self {
+        Self { formed: 1.0, ..Self::default() }
+    }
+
+    pub(super) fn restart(&mut self) {
+        (self.formed, self.splash) = (0.0, None);
+    }
+
+    /// Returns whether the ball has just met the sea.
+    pub(super) fn update(
+        &mut self,
+        player: &Player,
+        body: &Body,
+        (time, seconds): (f32, f32),
+        goal: Vec3,
+        sea: f32,
+    ) -> bool {
+        (self.position, self.velocity) = (body.position.into(), body.velocity.into());
+        self.rotation = Quat::from_array(body.rotation).normalize();
+        self.power +=
+            (f32::from(player.power || self.finished_at.is_some()) - self.power) * ease(14.0, seconds);
+        let is_leaving =
+            player.phase() == Phase::Out || player.phase() == Phase::Lost && self.velocity == Vec3::ZERO;
+        self.formed =
+            (self.formed + if is_leaving { -seconds } else { seconds } / FORM_SECONDS).clamp(0.0, 1.0);
+        if let Some(since) = self.finished_at.map(|then| time - then) {
+            let drawn_in = 1.0 - (1.0 - (since / DRAW_IN_SECONDS).min(1.0)).powi(2);
+            let swirl = Quat::from_rotation_y(5.0 * drawn_in) * (self.position - goal) * (1.0 - drawn_in);
+            let flight = (since - DRAW_IN_SECONDS).clamp(0.0, 3.0);
+            self.position = goal + swirl + Vec3::Y * (0.5 * drawn_in + flight * (3.0 + 4.0 * flight));
+            self.rotation = Quat::from_rotation_y(since * 12.0) * self.rotation;
+            self.formed = self.formed.min(3.0 - flight);
+        }
+        let splashes = self.position.y < sea && self.splash.is_none();
+        if splashes {
+            self.splash = Some((self.position.with_y(sea), time));
+        }
+        splashes
+    }
+
+    pub(super) fn look(&self, player: usize) -> Ball {
+        Ball {
+            position: self.position,
+            rotation: self.rotation,
+            color: PLAYER_COLORS[player % PLAYER_COLORS.len()],
+            power: self.power,
+            formed: if self.splash.is_some() { 0.0 } else { self.formed },
+            ..Ball::default()
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Which cameras see a show, and which balls they see.
+
+use glam::Vec3;
+use wwm_game_sim::Phase;
+use wwm_render::Camera;
+
+use super::camera::blend;
+use super::{Seat, Show};
+use crate::scenery::{Ball, Viewport, ball_formed, map_camera, opening_camera};
+
+impl Show {
+    /// The share of the screen of the seat with this index: left, top, width and height.
+    pub(crate) fn pane(&self, seat: usize) -> [f32; 4] {
+        match self.seats.len() {
+            0 | 1 => [0.0, 0.0, 1.0, 1.0],
+            2 => [seat as f32 / 2.0, 0.0, 0.5, 1.0],
+            _ => [(seat % 2) as f32 / 2.0, (seat / 2) as f32 / 2.0, 0.5, 0.5],
+        }
+    }
+
+    pub(crate) fn viewports(&self, aspect: f32) -> Vec<Viewport> {
+        let stage = self.level.course.stage();
+        let Some(first) = self.seats.first() else { return vec![Viewport::map(map_camera(stage, aspect))] };
+        if self.opening < 1.0 {
+            return vec![Viewport::chase(opening_camera(stage, aspect, self.opening, &first.chase.camera()))];
+        }
+        if self.overview > 0.0 {
+            let camera = blend(&self.camera(first), &map_camera(stage, aspect), self.overview);
+            return vec![if self.overview > 0.6 { Viewport::map(camera) } else { Viewport::chase(camera) }];
+        }
+        let panes = self.seats.iter().enumerate();
+        let mut viewports: Vec<_> = panes
+            .map(|(index, seat)| Viewport { rect: self.pane(index), ..Viewport::chase(self.camera(seat)) })
+            .collect();
+        if self.seats.len() == 3 {
+            viewports.push(Viewport { rect: self.pane(3), ..Viewport::map(map_camera(stage, aspect)) });
+        }
+        viewports
+    }
+
+    fn camera(&self, seat: &Seat) -> Camera {
+        let chase = seat.chase.camera();
+        let (Some(actor), Some(player)) = (self.actors.get(seat.player), self.state.players.get(seat.player))
+        else {
+            return chase;
+        };
+        if let Some(then) = actor.finished_at {
+            // Steps back to take in the fireworks.
+            let goal = self.level.course.ball_at(self.level.course.stage().goal);
+            let back = -Vec3::new(seat.chase.heading().x, 0.0, seat.chase.heading().y);
+            let wide =
+                Camera::new(goal + back * 14.0 + Vec3::Y * 9.0, goal + Vec3::Y * 5.0).with_fov_y(chase.fov_y);
+            return blend(&chase, &wide, (self.time - then - 0.2) / 1.4);
+        }
+        let ball = actor.splash.map_or(actor.position, |(place, _)| place);
+        let drop = if player.phase() == Phase::Rolling { 0.0 } else { chase.target.y - ball.y - 1.5 };
+        blend(&chase, &Camera::new(chase.eye, ball).with_fov_y(chase.fov_y), drop / 4.0)
+    }
+
+    /// The first seat's ball comes first, because it gets true reflections.
+    pub(crate) fn balls(&self) -> Vec<Ball> {
+        let shown = self.actors.iter().enumerate().take(self.motion.bodies.len());
+        let mut balls: Vec<_> = shown.map(|(player, actor)| actor.look(player)).collect();
+        if let Some(own) = self.seats.first().map(|seat| seat.player).filter(|&own| own < balls.len()) {
+            balls.swap(0, own);
+        }
+        for ball in &mut balls {
+            ball.formed = ball.formed.min(ball_formed(self.opening));
+        }
+        balls.extend(self.ghost.as_ref().and_then(|(_, ball)| *ball));
+        balls
+    }
+}

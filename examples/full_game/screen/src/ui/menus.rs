@@ -1,0 +1,142 @@
+//! The title, the chooser and the plain menus.
+
+use egui::{Align, Align2, Rect, vec2};
+
+use super::Canvas;
+use super::pen::{take_bottom, take_top};
+use super::theme::{BLUE, DEEP_TEAL, GREEN, INK, PINK, RED, SOFT_INK, TEAL, VIOLET, YELLOW, heavy};
+use crate::Progress;
+use crate::flow::menu::Look;
+
+impl Canvas<'_> {
+    pub(super) fn title(&mut self) {
+        let place = Rect::from_min_size(self.full.left_center() + vec2(44.0, -296.0), vec2(360.0, 584.0));
+        let mut room = self.panel_at(place);
+        let logo = take_top(&mut room, 128.0, 2.0);
+        let letters = [("w", TEAL, -100.0), ("w", GREEN, -6.0), ("m", PINK, 92.0)];
+        for (index, (letter, colour, x)) in letters.into_iter().enumerate() {
+            let galley = self.pen.0.layout_no_wrap(letter.into(), heavy(112.0), colour);
+            let scale = self.entrance(0.1 + 0.08 * index as f32).max(0.01);
+            self.pen.block_letters(&galley, logo.center() + vec2(x, 6.0), scale, colour);
+        }
+        // A ball hops from letter to letter.
+        let phase = if self.screen.settings.reduced_motion { 2.0 } else { self.screen.dwell * 1.3 };
+        let (x, hop) = (1.0 - ((phase % 4.0) - 2.0).abs(), 4.0 * phase.fract() * (1.0 - phase.fract()));
+        self.pen.ball(logo.center() + vec2(-4.0 + 96.0 * x, -32.0 - 34.0 * hop), 13.0, BLUE);
+        self.pen.paragraph(
+            take_top(&mut room, 48.0, 20.0),
+            Align::Center,
+            &self.word("tagline"),
+            18.0,
+            SOFT_INK,
+        );
+        self.rows(&mut room, 0..1, 76.0, 12.0);
+        self.rows(&mut room, 1..5, 54.0, 12.0);
+    }
+
+    pub(super) fn chooser(&mut self) {
+        let has_recent = self.menu.rows.len() > 3;
+        let mut room = self.panel(1000.0, if has_recent { 630.0 } else { 556.0 });
+        self.pen.heading(take_top(&mut room, 44.0, 14.0), &self.word("choose-page"));
+        self.footer(&mut room);
+        let first =
+            usize::from(self.menu.get((0, 0)).is_some_and(|item| matches!(item.look, Look::Cover(_))));
+        self.rows(&mut room, 0..first, 218.0, 18.0);
+        self.rows(&mut room, [first], 58.0, 8.0);
+        if has_recent {
+            let recent = take_bottom(&mut room, 44.0, 4.0);
+            self.pen.caption(take_bottom(&mut room, 20.0, 0.0), Align2::LEFT_CENTER, &self.word("recent"));
+            self.row(recent, first + 1);
+        }
+        let (text, colour) = match &self.screen.failure {
+            Some(reason) => (reason.clone(), super::theme::darker(RED)),
+            None => (
+                self.word(if self.screen.catalog.can_capture { "drop-hint" } else { "no-browser" }),
+                SOFT_INK,
+            ),
+        };
+        self.pen.paragraph(room.translate(vec2(0.0, 6.0)), Align::Center, &text, 16.0, colour);
+    }
+
+    pub(super) fn building(&mut self) {
+        let mut room = self.panel(560.0, 290.0);
+        let (key, share) = match self.screen.progress {
+            Progress::Opening => ("progress-opening", 0.05),
+            Progress::Capturing(share) => ("progress-capturing", 0.1 + 0.6 * share),
+            Progress::Building => ("progress-building", 0.75),
+            Progress::Testing => ("progress-testing", 0.92),
+        };
+        self.pen.heading(take_top(&mut room, 44.0, 14.0), &self.word("building"));
+        let middle = take_top(&mut room, 44.0, 14.0).center_bottom();
+        for (index, colour) in [TEAL, GREEN, YELLOW, RED, BLUE].into_iter().enumerate() {
+            let is_up =
+                !self.screen.settings.reduced_motion && (self.screen.dwell * 5.0) as usize % 5 == index;
+            let top = middle + vec2(46.0 * (index as f32 - 2.0), if is_up { -34.0 } else { -20.0 });
+            self.pen.slab(
+                Rect::from_center_size(top, vec2(38.0, 24.0)),
+                7.0,
+                (colour, super::theme::darker(colour)),
+                6.0,
+            );
+        }
+        self.pen.bar(take_top(&mut room, 14.0, 10.0), share, DEEP_TEAL);
+        self.pen.caption(take_top(&mut room, 22.0, 0.0), Align2::CENTER_CENTER, &self.word(key));
+        self.footer(&mut room);
+    }
+
+    pub(super) fn paused(&mut self) {
+        let missing = self.screen.missing_device().map(|_| self.word("device-lost"));
+        let height = 150.0 + 62.0 * self.menu.rows.len() as f32 + if missing.is_some() { 70.0 } else { 0.0 };
+        let mut room =
+            self.panel_at(Rect::from_min_size(self.full.left_top() + vec2(20.0, 20.0), vec2(290.0, height)));
+        self.pen.heading(take_top(&mut room, 40.0, 2.0), &self.word("paused"));
+        let title =
+            self.screen.show().map(|show| show.level.course.stage().title.clone()).unwrap_or_default();
+        self.pen.paragraph(take_top(&mut room, 40.0, 16.0), Align::Center, &title, 15.0, SOFT_INK);
+        if let Some(text) = missing {
+            self.pen.paragraph(
+                take_top(&mut room, 62.0, 8.0),
+                Align::Center,
+                &text,
+                16.0,
+                super::theme::darker(RED),
+            );
+        }
+        self.rows(&mut room, 0..self.menu.rows.len(), 52.0, 10.0);
+        self.pairing_card();
+    }
+
+    pub(super) fn portal(&mut self, index: usize) {
+        let mut room = self.panel(620.0, 280.0);
+        self.pen.line(
+            take_top(&mut room, 40.0, 12.0),
+            Align2::CENTER_CENTER,
+            &self.word("portal"),
+            heavy(30.0),
+            VIOLET,
+        );
+        if let Some(portal) = self.screen.show().and_then(|show| show.level.course.stage().portals.get(index))
+        {
+            self.pen.line(
+                take_top(&mut room, 30.0, 0.0),
+                Align2::CENTER_CENTER,
+                &portal.label,
+                heavy(22.0),
+                INK,
+            );
+            let address = if portal.url.starts_with(crate::flow::BUNDLED_HOST) { "" } else { &portal.url };
+            self.pen.caption(take_top(&mut room, 24.0, 6.0), Align2::CENTER_CENTER, address);
+        }
+        self.footer(&mut room);
+        self.pen.paragraph(room, Align::Center, &self.word("portal-offer"), 17.0, SOFT_INK);
+    }
+
+    /// A heading over all the menu's rows.
+    pub(super) fn list(&mut self, heading: &str, width: f32, row_height: f32) {
+        let (count, gap) = (self.menu.rows.len().saturating_sub(1), row_height / 9.0);
+        let mut room = self.panel(width, 152.0 + count as f32 * (row_height + gap));
+        self.pen.heading(take_top(&mut room, 38.0, 12.0), &self.word(heading));
+        self.rows(&mut room, 0..count, row_height, gap);
+        self.footer(&mut room);
+    }
+}

@@ -1,0 +1,224 @@
+//! Draws the place where the player is, and reads keyboard and mouse.
+
+mod hud;
+mod items;
+mod menus;
+mod pairing;
+mod pen;
+mod results;
+mod signs;
+pub(crate) mod theme;
+
+use std::sync::Arc;
+
+use egui::{Align, ColorImage, Rect, TextureHandle, TextureOptions, vec2};
+
+use self::pen::Pen;
+use self::theme::{CANVAS, INK, PAPER, spring};
+use crate::flow::Place;
+use crate::flow::menu::Menu;
+use crate::input::{key_actions, keyboard_steering};
+use crate::{Catalog, Device, Event, Level, Screen};
+
+/// The pictures that the interface has given to egui.
+#[derive(Default)]
+struct Pictures {
+    covers: Vec<TextureHandle>,
+    map: Option<(Arc<ColorImage>, TextureHandle)>,
+}
+
+impl Pictures {
+    fn cover(&mut self, context: &egui::Context, catalog: &Catalog, index: usize) -> Option<&TextureHandle> {
+        for cover in catalog.covers.iter().skip(self.covers.len()) {
+            let size = [cover.picture.width() as usize, cover.picture.height() as usize];
+            let image = ColorImage::from_rgba_unmultiplied(size, &cover.picture);
+            self.covers.push(context.load_texture(&cover.name, image, TextureOptions::LINEAR));
+        }
+        self.covers.get(index)
+    }
+
+    fn map(&mut self, context: &egui::Context, level: &Level) -> &TextureHandle {
+        self.map.take_if(|(image, _)| !Arc::ptr_eq(image, &level.map));
+        let load = || {
+            (
+                Arc::clone(&level.map),
+                context.load_texture("map", Arc::clone(&level.map), TextureOptions::LINEAR),
+            )
+        };
+        &self.map.get_or_insert_with(load).1
+    }
+}
+
+/// A [`Screen`]'s menus and displays, in egui. It belongs with one [`Painter`](crate::Painter): replace both together.
+pub struct Interface {
+    context: egui::Context,
+    pictures: Pictures,
+    guide: hud::Guide,
+}
+
+impl Default for Interface {
+    fn default() -> Self {
+        let context = egui::Context::default();
+        context.set_fonts(theme::fonts());
+        context.set_theme(egui::Theme::Light);
+        context.options_mut(|options| options.zoom_with_keyboard = false);
+        context.all_styles_mut(|style| {
+            // A blinking cursor would keep a menu drawing.
+            style.visuals.text_cursor.blink = false;
+            style.visuals.text_cursor.stroke = egui::Stroke::new(2.0, theme::DEEP_TEAL);
+        });
+        Self { context, pictures: Pictures::default(), guide: hud::Guide::default() }
+    }
+}
+
+impl Interface {
+    /// The context, to connect to a window and to give fonts for other scripts to.
+    pub fn context(&self) -> &egui::Context {
+        &self.context
+    }
+
+    /// Zooms so that the interface fits a window of this many logical pixels. Call it before gathering input.
+    pub fn fit(&self, width: f32, height: f32) {
+        let zoom = (width / CANVAS.x).min(height / CANVAS.y).max(0.2);
+        // In steps, so that dragging a window's edge does not draw every glyph anew in every frame.
+        self.context.set_zoom_factor((zoom * 32.0).floor() / 32.0);
+    }
+
+    /// Gives keyboard and mouse to the screen, moves it on to `now`, and lays it out. `figures` are lines for the
+    /// corner, such as frame rates.
+    pub fn run(
+        &mut self,
+        input: egui::RawInput,
+        screen: &mut Screen,
+        now: std::time::Duration,
+        figures: &[String],
+    ) -> egui::FullOutput {
+        self.context.run_ui(input, |ui| {
+            if ui.ctx().current_pass_index() == 0 {
+                read_keyboard(ui, screen);
+                screen.update(now);
+            }
+            let (pen, full) = (Pen(ui.painter().clone()), ui.ctx().content_rect());
+            let (menu, place, pictures, guide) =
+                (screen.menu(), screen.place, &mut self.pictures, &mut self.guide);
+            let mut canvas = Canvas { ui, pen: pen.clone(), full, menu, place, screen, pictures, guide };
+            canvas.place();
+            canvas.pen = pen;
+            canvas.notice();
+            canvas.figures(figures);
+        })
+    }
+}
+
+impl std::fmt::Debug for Interface {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Interface").finish_non_exhaustive()
+    }
+}
+
+fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) {
+    let events = ui.input(|input| input.events.clone());
+    for event in events {
+        match event {
+            egui::Event::Key { key, pressed: true, repeat, .. } => {
+                if screen.rebinding.is_some() {
+                    screen.rebind(key);
+                    continue;
+                }
+                let place = screen.place;
+                for action in key_actions(key, repeat, screen.is_typing(), &screen.settings.keys) {
+                    if screen.place == place {
+                        screen.handle(Event::Action(Device::Keyboard, action));
+                    }
+                }
+            }
+            egui::Event::Text(text) | egui::Event::Paste(text) if !text.trim().is_empty() => {
+                screen.begin_typing()
+            }
+            egui::Event::PointerButton { pressed: true, .. } if screen.place == Place::Opening => {
+                screen.handle(Event::Action(Device::Keyboard, crate::Action::Confirm));
+            }
+            _ => {}
+        }
+    }
+    let steering = ui.input(|input| keyboard_steering(input, &screen.settings.keys));
+    screen.set_steering(Device::Keyboard, steering);
+}
+
+/// What every part of the interface draws with.
+struct Canvas<'a> {
+    ui: &'a mut egui::Ui,
+    pen: Pen,
+    full: Rect,
+    menu: Menu,
+    /// The place that `menu` belongs to.
+    place: Place,
+    screen: &'a mut Screen,
+    pictures: &'a mut Pictures,
+    guide: &'a mut hud::Guide,
+}
+
+impl Canvas<'_> {
+    fn place(&mut self) {
+        match self.place {
+            Place::Title => self.title(),
+            Place::Connect => self.connect(),
+            Place::Calibrate => self.calibrate(),
+            Place::Lobby => self.lobby(),
+            Place::Choose => self.chooser(),
+            Place::Building => self.building(),
+            Place::Opening => self.opening(),
+            Place::Play | Place::Resuming | Place::Watch => self.play(),
+            Place::Paused => self.paused(),
+            Place::Portal(index) => self.portal(index),
+            Place::Result => self.result(),
+            Place::NameEntry => self.name_entry(),
+            Place::Ranking => self.ranking(),
+            Place::Settings => self.list("settings", 660.0, 37.0),
+            Place::Keys => self.list("keys", 560.0, 46.0),
+            Place::Spelling => self.list("spelling", 760.0, 54.0),
+        }
+    }
+
+    fn word(&self, key: &str) -> String {
+        self.screen.words.get(key)
+    }
+
+    /// From 0 to 1 as something springs in, `delay` seconds after the place was entered.
+    fn entrance(&self, delay: f32) -> f32 {
+        if self.screen.settings.reduced_motion { 1.0 } else { spring((self.screen.dwell - delay) / 0.35) }
+    }
+
+    /// Springs a panel in at `rect`, and returns the room inside it.
+    fn panel_at(&mut self, rect: Rect) -> Rect {
+        let share = self.entrance(0.0);
+        let rect = rect.translate(vec2(0.0, 36.0 * (1.0 - share)));
+        self.pen = self.pen.faded(share * 1.5);
+        self.pen.panel(rect);
+        rect.shrink2(vec2(30.0, 22.0))
+    }
+
+    fn panel(&mut self, width: f32, height: f32) -> Rect {
+        self.panel_at(Rect::from_center_size(self.full.center() - vec2(0.0, 4.0), vec2(width, height)))
+    }
+
+    fn notice(&self) {
+        let Some((text, _)) = &self.screen.notice else { return };
+        let width = self.pen.measure(text, theme::regular(16.0)).x + 2.0;
+        let size = vec2(width.min(760.0), 20.0 * (width / 720.0).ceil().min(4.0));
+        let rect = Rect::from_center_size(self.full.center_top() + vec2(0.0, 22.0 + size.y / 2.0), size);
+        self.pen.0.rect_filled(rect.expand2(vec2(18.0, 10.0)), 14.0, INK);
+        self.pen.paragraph(rect, Align::Center, text, 16.0, PAPER);
+    }
+
+    fn figures(&self, lines: &[String]) {
+        if !lines.is_empty() {
+            let rect = Rect::from_min_size(
+                self.full.left_top() + vec2(26.0, 130.0),
+                vec2(280.0, 17.0 * lines.len() as f32),
+            );
+            self.pen.0.rect_filled(rect.expand(10.0), 10.0, INK.gamma_multiply(0.85));
+            self.pen.paragraph(rect, Align::Min, &lines.join("\n"), 14.0, PAPER);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Connecting phones: the code, calibration and the lobby.
+
+use egui::{Align, Align2, Color32, Mesh, Rect, Stroke, Vec2, vec2};
+
+use super::Canvas;
+use super::hud::player_colour;
+use super::pen::{Pen, take_bottom, take_left, take_top};
+use super::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, RED, SOFT_INK, TEAL, darker, heavy, regular};
+use crate::{Device, Pairing};
+
+/// After this many seconds without a phone, the usual reasons are shown.
+const TROUBLE_SECONDS: f32 = 20.0;
+
+impl Canvas<'_> {
+    pub(super) fn connect(&mut self) {
+        let mut room = self.panel(940.0, 580.0);
+        self.pen.heading(take_top(&mut room, 44.0, 16.0), &self.word("connect"));
+        self.code(take_left(&mut room, 330.0, 36.0));
+        self.footer(&mut room);
+        self.row(take_bottom(&mut room, 62.0, 12.0), 0);
+        for (index, key) in ["connect-wifi", "connect-scan", "connect-warning"].into_iter().enumerate() {
+            let mut text = room;
+            let bullet = take_left(&mut text, 32.0, 14.0).with_max_y(room.top() + 26.0);
+            self.pen.0.circle_filled(bullet.center(), 16.0, DEEP_TEAL);
+            self.pen.line(bullet, Align2::CENTER_CENTER, &(index + 1).to_string(), heavy(18.0), PAPER);
+            room.min.y += self.pen.paragraph(text, Align::Min, &self.word(key), 19.0, INK).max(26.0) + 20.0;
+        }
+        if self.screen.dwell >= TROUBLE_SECONDS {
+            self.pen.paragraph(room, Align::Min, &self.word("connect-trouble"), 16.0, darker(RED));
+        }
+    }
+
+    /// The QR code over the address and the six digits, or why there are none.
+    fn code(&self, mut room: Rect) {
+        match &self.screen.pairing {
+            Some(Ok(Pairing { address, code, qr, .. })) => {
+                let side = room.width().min(room.height() - 126.0);
+                draw_qr(
+                    &self.pen,
+                    Rect::from_center_size(take_top(&mut room, side, 6.0).center(), Vec2::splat(side)),
+                    qr,
+                );
+                self.pen.caption(
+                    take_top(&mut room, 22.0, 0.0),
+                    Align2::CENTER_CENTER,
+                    &self.word("or-open"),
+                );
+                self.pen.line(
+                    take_top(&mut room, 30.0, 4.0),
+                    Align2::CENTER_CENTER,
+                    address,
+                    heavy(20.0),
+                    INK,
+                );
+                let (first, second) = code.split_at_checked(3).unwrap_or((code, ""));
+                self.pen.line(room, Align2::CENTER_TOP, &format!("{first} {second}"), heavy(50.0), DEEP_TEAL);
+            }
+            Some(Err(reason)) => {
+                let text = self.screen.words.with("no-phones", [("reason", reason.as_str().into())]);
+                self.pen.paragraph(room, Align::Min, &text, 17.0, darker(RED));
+            }
+            None => _ = self.pen.0.rect_filled(room.with_max_y(room.top() + room.width()), 14.0, MIST),
+        }
+    }
+
+    /// The code in a corner, for a phone that joins in mid-game.
+    pub(super) fn pairing_card(&self) {
+        if matches!(self.screen.pairing, Some(Ok(_))) && self.screen.phones().next().is_none() {
+            let rect = Rect::from_min_size(self.full.right_top() + vec2(-230.0, 20.0), vec2(210.0, 330.0));
+            self.pen.panel(rect);
+            self.code(rect.shrink(12.0));
+        }
+    }
+
+    pub(super) fn calibrate(&mut self) {
+        let phone = self.screen.controllers.get(&self.screen.device).cloned().unwrap_or_default();
+        let mut room = self.panel(620.0, 380.0 + 60.0 * self.menu.rows.len() as f32);
+        self.pen.heading(take_top(&mut room, 44.0, 16.0), &self.word("calibrate"));
+        let centre = take_top(&mut room, 130.0, 18.0).center();
+        let body = Rect::from_center_size(centre, vec2(230.0, 116.0));
+        self.pen.slab(body, 20.0, (INK, darker(SOFT_INK)), 7.0);
+        self.pen.0.rect_filled(body.shrink(8.0), 13.0, MIST);
+        self.pen.0.circle_stroke(centre, 34.0, Stroke::new(3.0, EDGE));
+        let share = phone.calibration.unwrap_or(0.0);
+        self.pen.ball(centre + vec2(52.0, -14.0) * (1.0 - share), 22.0, TEAL);
+        self.pen.bar(take_top(&mut room, 14.0, 16.0), share, DEEP_TEAL);
+        let key = if phone.has_failed_calibration { "calibrate-failed" } else { "calibrate-hold" };
+        self.pen.paragraph(take_top(&mut room, 80.0, 20.0), Align::Center, &self.word(key), 19.0, INK);
+        self.rows(&mut room, 0..self.menu.rows.len(), 50.0, 10.0);
+    }
+
+    pub(super) fn lobby(&mut self) {
+        let mut room = self.panel(940.0, 600.0);
+        self.pen.heading(take_top(&mut room, 44.0, 16.0), &self.word("lobby"));
+        self.code(take_left(&mut room, 330.0, 36.0));
+        self.footer(&mut room);
+        self.row(take_bottom(&mut room, 56.0, 12.0), 0);
+        for seat in 0..4 {
+            let rect = take_top(&mut room, 62.0, 10.0);
+            let (mut line, device) = (rect.shrink2(vec2(14.0, 0.0)), self.screen.racers.get(seat));
+            self.pen.0.rect_filled(rect, 14.0, MIST);
+            self.pen.ball(
+                take_left(&mut line, 40.0, 14.0).center(),
+                19.0,
+                device.map_or(EDGE, |_| player_colour(seat)),
+            );
+            let (name, kind) = line.split_left_right_at_fraction(0.66);
+            let key = match device {
+                Some(Device::Keyboard) => "keyboard",
+                Some(Device::Gamepad(_)) => "gamepad",
+                Some(Device::Phone(_)) => "phone",
+                None => {
+                    self.pen.line(
+                        line,
+                        Align2::LEFT_CENTER,
+                        &self.word("free-seat"),
+                        regular(18.0),
+                        SOFT_INK,
+                    );
+                    continue;
+                }
+            };
+            self.pen.line(name, Align2::LEFT_CENTER, &self.screen.racer_name(seat), heavy(23.0), INK);
+            self.pen.caption(kind, Align2::RIGHT_CENTER, &self.word(key));
+        }
+        self.pen.paragraph(room, Align::Min, &self.word("lobby-hint"), 16.0, SOFT_INK);
+    }
+}
+
+/// Modules are a whole number of pixels, which cameras read best.
+fn draw_qr(pen: &Pen, rect: Rect, rows: &[Vec<bool>]) {
+    const QUIET_ZONE: usize = 2;
+    let density = pen.0.pixels_per_point();
+    let module = (rect.width() * density / (rows.len() + 2 * QUIET_ZONE) as f32).floor().max(1.0) / density;
+    let corner =
+        ((rect.center() - Vec2::splat(module * rows.len() as f32 / 2.0)) * density).round() / density;
+    let mut mesh = Mesh::default();
+    for (y, row) in rows.iter().enumerate() {
+        for x in (0..row.len()).filter(|&x| row[x]) {
+            let at = corner + vec2(x as f32, y as f32) * module;
+            mesh.add_colored_rect(
+                Rect::from_min_size(at, Vec2::splat(module)),
+                Color32::BLACK.lerp_to_gamma(INK, 0.7),
+            );
+        }
+    }
+    pen.0.add(mesh);
+}

@@ -1,0 +1,52 @@
+//! `capture` and `build`.
+
+use anyhow::{Result, bail};
+use serde_json::json;
+use wwm_maze_core::TexturedStage;
+use wwm_maze_core::capture::Cancel;
+
+use super::{Narrator, open_book};
+use crate::cli::{Options, ToFolder};
+use crate::pages::{Material, Opener};
+use crate::terminal::{say, say_json};
+
+/// Always takes a new picture: whoever asks for a capture wants the page as it is now.
+pub(super) fn capture(job: &ToFolder, options: &Options) -> Result<()> {
+    let Material::Page(page) = Opener::new(&Cancel::default()).open(&job.page, &Narrator)? else {
+        bail!(
+            "{} holds stages, which are past capturing; name the page that they were built from",
+            job.page.display()
+        );
+    };
+    page.save(&job.out)?;
+    let [picture, boxes] = ["page.png", "page.json"].map(|name| job.out.join(name).display().to_string());
+    if options.json {
+        say_json(
+            &json!({"picture": picture, "boxes": boxes, "title": page.title(), "height": page.height()}),
+        );
+    } else {
+        [picture, boxes].into_iter().for_each(say);
+    }
+    Ok(())
+}
+
+pub(super) fn build(job: &ToFolder, options: &Options) -> Result<()> {
+    let book = open_book(&job.page, options)?;
+    let stages: Vec<_> = (0..book.len()).map(|index| book.stage(index)).collect();
+    let files = TexturedStage::save_all(&stages, &job.out)?;
+    for (number, (file, TexturedStage { stage, .. })) in (1..).zip(files.iter().zip(&stages)) {
+        let (file, islands, items) = (
+            file.display().to_string(),
+            stage.islands.len(),
+            stage.small_items.len() + stage.large_items.len(),
+        );
+        if options.json {
+            say_json(
+                &json!({"stage": number, "file": file, "seed": stage.seed, "islands": islands, "items": items}),
+            );
+        } else {
+            say(format_args!("{file}: {islands} islands, {items} items, seed {}", stage.seed));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! What each command does.
+
+mod files;
+mod runs;
+mod scores;
+mod shot;
+mod windowless;
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use tracing_subscriber::layer::SubscriberExt;
+use wwm_game_screen::Progress;
+use wwm_maze_core::capture::{Cancel, stop_all_browsers};
+
+use crate::cli::{Cli, Command, Options};
+use crate::pages::{Book, Opener, Watcher};
+use crate::phone::{PhoneOptions, run_relay};
+use crate::storage::Home;
+use crate::terminal::note;
+use crate::window::{self, Ending, Opening};
+
+/// What shells report for a program that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+pub(crate) fn run(Cli { page, options, command }: Cli) -> Result<()> {
+    let _trace = options.trace.as_deref().map(start_trace).transpose()?;
+    let Some(command) = command else {
+        return match window::run(&options, page.clone().map_or(Opening::Title, Opening::Page))? {
+            Ending::Closed => Ok(()),
+            Ending::NoWindow(reason) => {
+                exit_on_interrupt();
+                windowless::run(&reason, page.as_deref(), &options)
+            }
+        };
+    };
+    if page.is_some() {
+        let message = "a PAGE to play cannot be followed by a command; put the command first";
+        <Cli as clap::CommandFactory>::command()
+            .error(clap::error::ErrorKind::ArgumentConflict, message)
+            .exit();
+    }
+    if !matches!(command, Command::Relay | Command::Replay { .. }) {
+        exit_on_interrupt();
+    }
+    match command {
+        Command::Capture(job) => files::capture(&job, &options),
+        Command::Build(job) => files::build(&job, &options),
+        Command::Autoplay { page, record } => runs::autoplay(&page, record.as_deref(), &options),
+        Command::Replay { file, watch } => runs::replay(&file, watch, &options),
+        Command::Shot(job) => shot::run(&job, &options),
+        Command::Scores { export, out } => scores::run(export.zip(out), &options),
+        Command::Relay => relay(&options),
+    }
+}
+
+/// While a window is open, it has its own way of answering Ctrl-C, and can store the match first.
+fn exit_on_interrupt() {
+    crate::interrupt::on_interrupt(|| {
+        stop_all_browsers();
+        std::process::exit(INTERRUPTED);
+    });
+}
+
+fn start_trace(path: &Path) -> Result<tracing_chrome::FlushGuard> {
+    let file =
+        std::fs::File::create(path).with_context(|| format!("cannot write the trace {}", path.display()))?;
+    let (layer, guard) =
+        tracing_chrome::ChromeLayerBuilder::new().writer(std::io::BufWriter::new(file)).build();
+    tracing::subscriber::set_global_default(tracing_subscriber::registry().with(layer))?;
+    Ok(guard)
+}
+
+pub(crate) fn phone_options(options: &Options, home: &Home) -> PhoneOptions {
+    let Options { listen, relay, nats, .. } = options.clone();
+    PhoneOptions { listen, relay, nats, home: Some(home.folder().into()) }
+}
+
+fn relay(options: &Options) -> Result<()> {
+    let (stop, stopped) = std::sync::mpsc::channel();
+    crate::interrupt::on_interrupt(move || _ = stop.send(()));
+    Ok(run_relay(&phone_options(options, &Home::find()), || _ = stopped.recv())?)
+}
+
+/// Tells standard error how a page is coming along.
+struct Narrator;
+
+impl Watcher for Narrator {
+    fn progress(&self, progress: Progress) {
+        if let Progress::Capturing(share) = progress {
+            note(format_args!("capturing the page: {:.0}%", share * 100.0));
+        }
+    }
+
+    fn warn(&self, warning: String) {
+        note(format_args!("warning: {warning}"));
+    }
+}
+
+fn open_book(page: &OsStr, options: &Options) -> Result<Book> {
+    Book::new(Opener::new(&Cancel::default()).cached_in(&Home::find()).open(page, &Narrator)?, options.seed)
+}

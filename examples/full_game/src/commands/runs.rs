@@ -1,0 +1,113 @@
+//! `autoplay` and `replay`.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
+use wwm_game_sim::{Course, Mode, Recording, Setup, TICK_RATE, Take, Trial, Verdict};
+
+use super::open_book;
+use crate::cli::Options;
+use crate::storage::{read_at_most, write_whole};
+use crate::terminal::{note, say, say_json};
+use crate::window::{self, Ending, Opening};
+
+/// The result of one stage, for its winner if there were several players.
+#[derive(Debug, Serialize)]
+pub(super) struct Outcome {
+    stage: usize,
+    pub finished: bool,
+    seconds: f64,
+    /// With what was carried over from earlier stages.
+    score: u32,
+    balls_lost: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verified: Option<bool>,
+}
+
+impl Outcome {
+    pub(super) fn of(index: usize, take: &Take) -> Self {
+        let state = take.last.clone().unwrap_or_default();
+        let player = state.standings().first().map(|&first| state.players[first].clone()).unwrap_or_default();
+        let ticks = player.goal_time.unwrap_or(take.ticks.saturating_sub(state.start));
+        Self {
+            stage: index + 1,
+            finished: player.goal_time.is_some(),
+            seconds: (f64::from(ticks) * 100.0 / f64::from(TICK_RATE)).round() / 100.0,
+            score: player.score,
+            balls_lost: player.balls_lost,
+            verified: None,
+        }
+    }
+
+    pub(super) fn print(&self, options: &Options) {
+        if options.json {
+            return say_json(self);
+        }
+        let Self { stage, seconds, score, balls_lost, .. } = self;
+        let how = if self.finished { "finished in" } else { "not finished after" };
+        let proof =
+            self.verified.map_or("", |is_verified| if is_verified { ", confirmed" } else { ", unverified" });
+        say(format_args!(
+            "stage {stage}: {how} {seconds:.2} s, score {score}, balls lost {balls_lost}{proof}"
+        ));
+    }
+}
+
+pub(super) fn autoplay(page: &OsStr, record: Option<&Path>, options: &Options) -> Result<()> {
+    let book = open_book(page, options)?;
+    let (mut setup, mut recording, mut failures) =
+        (Setup::new(Mode::Solo, ["Autopilot"]), Recording::default(), 0);
+    for index in 0..book.len() {
+        let textured = book.stage(index);
+        let take = Trial::run_with(&Arc::new(Course::new(&textured.stage)?), &setup)?.take;
+        let outcome = Outcome::of(index, &take);
+        outcome.print(options);
+        failures += usize::from(!outcome.finished);
+        setup = take.last.as_ref().map_or(setup, |state| state.carried_over());
+        if record.is_some() {
+            recording.takes.push(Take { texture: textured.texture_png()?, ..take });
+        }
+    }
+    if let Some(path) = record {
+        write_whole(path, &recording.to_file())?;
+        note(format_args!("recorded to {}", path.display()));
+    }
+    ensure!(
+        failures == 0,
+        "the autopilot did not finish {failures} of {} stages; try another --seed",
+        book.len()
+    );
+    Ok(())
+}
+
+pub(super) fn replay(file: &Path, watch: bool, options: &Options) -> Result<()> {
+    let name = || file.display().to_string();
+    let recording = Recording::from_file(&read_at_most(file, Recording::MAX_BYTES)?).with_context(name)?;
+    for (index, take) in recording.takes.iter().enumerate() {
+        let verified = match take.verify().with_context(name)? {
+            Verdict::Confirmed => true,
+            Verdict::Diverged(tick) => bail!(
+                "{}: stage {} diverges by {:.2} s: its commands do not lead to its result, so the file was altered",
+                name(),
+                index + 1,
+                wwm_game_sim::seconds(tick),
+            ),
+            _ => {
+                note(format_args!(
+                    "stage {} was played by simulation version {}, and cannot be checked",
+                    index + 1,
+                    take.simulation
+                ));
+                false
+            }
+        };
+        Outcome { verified: Some(verified), ..Outcome::of(index, take) }.print(options);
+    }
+    if watch && let Ending::NoWindow(reason) = window::run(options, Opening::Recording(recording))? {
+        bail!("there is no window to watch in: {reason}");
+    }
+    Ok(())
+}

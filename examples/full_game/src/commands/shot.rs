@@ -1,0 +1,75 @@
+//! `shot`.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use image::{DynamicImage, ImageFormat, RgbaImage};
+use serde_json::json;
+use wwm_game_screen::{Level, Painter, Settings, Show};
+use wwm_render::{Offscreen, Quality, Stats};
+
+use super::open_book;
+use crate::cli::{Fidelity, Options, Shot, View};
+use crate::gpu::Gpu;
+use crate::storage::write_whole;
+use crate::terminal::{say, say_json};
+
+/// How long the fireworks are watched before the next stage follows.
+const AFTERGLOW_SECONDS: f32 = 4.0;
+
+pub(super) fn run(job: &Shot, options: &Options) -> Result<()> {
+    let book = open_book(&job.page, options)?;
+    let (mut level, mut at) = (Level::new(book.stage(0))?, job.at);
+    for index in 1..book.len() {
+        let length = wwm_game_sim::seconds(level.trial.take.ticks) + AFTERGLOW_SECONDS;
+        if at <= length {
+            break;
+        }
+        (level, at) = (Level::new(book.stage(index))?, at - length);
+    }
+    let quality = if job.quality == Fidelity::Full { Quality::FULL } else { Quality::LOWEST };
+    let stats =
+        render(&Gpu::without_window()?, &Arc::new(level), (at, job.view), (job.size, quality), &job.out)?;
+    if options.json {
+        say_json(&json!({"draw_calls": stats.draw_calls, "triangles": stats.triangles}));
+    } else {
+        say(format_args!(
+            "{}: {} draw calls, {} triangles",
+            job.out.display(),
+            stats.draw_calls,
+            stats.triangles
+        ));
+    }
+    Ok(())
+}
+
+/// Writes the picture of the autopilot's run at `seconds`.
+pub(super) fn render(
+    Gpu { device, queue, .. }: &Gpu,
+    level: &Arc<Level>,
+    (seconds, view): (f32, View),
+    (size, quality): ([u32; 2], Quality),
+    path: &Path,
+) -> Result<Stats> {
+    let settings = Settings::default();
+    let mut show = Show::recorded(Arc::clone(level), &level.trial.take, &settings)?;
+    show.fast_forward(seconds, &settings);
+    show.set_map_view(view == View::Map);
+
+    let target = Offscreen::new(device, queue, size)?;
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut painter = Painter::new(device, queue, Offscreen::FORMAT);
+    let stats = painter.draw_show(&mut encoder, (target.view(), size), Some(&show), quality)?;
+    let picture = RgbaImage::from_raw(size[0], size[1], target.finish(encoder)?)
+        .context("the picture has the wrong size")?;
+
+    let is_jpeg = ImageFormat::from_path(path).is_ok_and(|format| format == ImageFormat::Jpeg);
+    let mut bytes = Cursor::new(Vec::new());
+    DynamicImage::from(picture)
+        .into_rgb8()
+        .write_to(&mut bytes, if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png })?;
+    write_whole(path, bytes.get_ref())?;
+    Ok(stats)
+}

@@ -1,0 +1,149 @@
+//! Carries out the screen's requests. Whatever takes time happens on another thread.
+
+mod archivist;
+mod loader;
+mod local_match;
+mod phones;
+
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use wwm_game_screen::{Event, Request, Screen};
+use wwm_game_sim::Recording;
+
+use self::archivist::{Archivist, Job};
+use self::loader::Loader;
+use self::local_match::LocalMatch;
+use self::phones::PhoneDesk;
+use crate::cli::Options;
+use crate::storage::Home;
+
+/// How other threads reach the screen. Each event wakes the window.
+#[derive(Clone)]
+struct Mailbox {
+    /// With each event, the ticket of the load that it belongs to, if any.
+    sender: mpsc::Sender<(Option<loader::Ticket>, Event)>,
+    wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Mailbox {
+    fn post(&self, event: Event) {
+        self.post_for(None, event);
+    }
+
+    fn post_for(&self, ticket: Option<loader::Ticket>, event: Event) {
+        if self.sender.send((ticket, event)).is_ok() {
+            (self.wake)();
+        }
+    }
+
+    /// Tells both the window and the terminal.
+    fn warn(&self, warning: String) {
+        crate::terminal::note(format_args!("warning: {warning}"));
+        self.post(Event::Notice(warning));
+    }
+}
+
+/// Everything around the screen except its window.
+pub(crate) struct Services {
+    mailbox: Mailbox,
+    inbox: mpsc::Receiver<(Option<loader::Ticket>, Event)>,
+    loader: Loader,
+    archivist: Archivist,
+    phones: PhoneDesk,
+    game: Option<LocalMatch>,
+    pub should_quit: bool,
+}
+
+impl Services {
+    pub(crate) fn start(options: &Options, home: &Home, wake: impl Fn() + Send + Sync + 'static) -> Self {
+        let (sender, inbox) = mpsc::channel();
+        let mailbox = Mailbox { sender, wake: Arc::new(wake) };
+        Self {
+            loader: Loader::start(home, options.seed, &mailbox),
+            archivist: Archivist::start(home, &mailbox),
+            phones: PhoneDesk::start(&crate::commands::phone_options(options, home), &mailbox),
+            mailbox,
+            inbox,
+            game: None,
+            should_quit: false,
+        }
+    }
+
+    pub(crate) fn warn(&self, warning: String) {
+        self.mailbox.warn(warning);
+    }
+
+    /// Sends the screen the stages of a recording to watch.
+    pub(crate) fn screen_recording(&mut self, recording: Recording) {
+        self.loader.load_recording(move || Ok(recording));
+    }
+
+    /// The ticks that the match has played.
+    pub(crate) fn ticks(&self) -> u64 {
+        self.game.as_ref().map_or(0, LocalMatch::steps)
+    }
+
+    /// How long the window may sleep before [`deliver`](Self::deliver) is due; `None` for ever.
+    pub(crate) fn patience(&self) -> Option<Duration> {
+        self.phones.patience()
+    }
+
+    /// Gives the screen all that has arrived. Returns whether that may have changed its picture.
+    pub(crate) fn deliver(&mut self, screen: &mut Screen, now: Duration) -> bool {
+        let mut has_news = self.phones.deliver(screen, now);
+        let current =
+            self.inbox.try_iter().filter(|(ticket, _)| ticket.as_ref().is_none_or(loader::Ticket::is_valid));
+        for event in current.map(|(_, event)| event).chain(self.game.iter().flat_map(LocalMatch::events)) {
+            screen.handle(event);
+            has_news = true;
+        }
+        has_news
+    }
+
+    /// Does what the screen has asked for.
+    pub(crate) fn serve(&mut self, screen: &mut Screen) {
+        while let Some(request) = screen.poll_request() {
+            match request {
+                Request::Load(page) => self.loader.load(page),
+                Request::CancelLoad => self.loader.cancel(),
+                Request::LoadRecording(id) => self.loader.load_recording(self.archivist.recording(id)),
+                Request::StartMatch(level, setup) => {
+                    self.end_match();
+                    let started = LocalMatch::start(level, &setup);
+                    self.game = started.inspect_err(|error| self.mailbox.warn(format!("{error:#}"))).ok();
+                }
+                Request::Send(bytes) => self.game.iter().for_each(|game| game.receive(&bytes)),
+                Request::SetPaused(is_paused) => self.game.iter().for_each(|game| game.set_paused(is_paused)),
+                Request::EndMatch => self.end_match(),
+                Request::BeginRun => self.archivist.give(Job::BeginRun),
+                Request::NameRun(name) => self.archivist.give(Job::NameRun(name)),
+                Request::LoadRanking { board, skip, count } => {
+                    self.archivist.give(Job::Ranking { board, skip, count })
+                }
+                Request::LoadGhost(stage) => self.archivist.give(Job::Ghost(stage)),
+                Request::SaveSettings(settings) => self.archivist.give(Job::SaveSettings(settings)),
+                Request::Vibrate(device, strength) => self.phones.vibrate(device, strength),
+                Request::Recalibrate(device) => self.phones.recalibrate(device),
+                Request::SwitchAddress => self.phones.switch_address(),
+                Request::Quit => self.should_quit = true,
+                _ => {}
+            }
+        }
+    }
+
+    fn end_match(&mut self) {
+        if let Some(played) = self.game.take().and_then(LocalMatch::finish) {
+            self.archivist.give(Job::Store(Box::new(played)));
+        }
+    }
+}
+
+impl Drop for Services {
+    /// A match that the window's closing cuts short is stored too.
+    fn drop(&mut self) {
+        self.end_match();
+        self.loader.cancel();
+        wwm_maze_core::capture::stop_all_browsers();
+    }
+}

@@ -1,0 +1,9 @@
+//! What the game keeps between runs.
+
+mod files;
+mod home;
+mod scores;
+
+pub(crate) use files::{read_at_most, write_whole};
+pub(crate) use home::Home;
+pub(crate) use scores::{Played, Scores};

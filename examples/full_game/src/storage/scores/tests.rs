@@ -1,0 +1,116 @@
+use std::sync::LazyLock;
+
+use wwm_game_sim::{Setup, Trial, Verdict};
+
+use super::*;
+use crate::pages::{BUNDLED, Book, Material};
+
+static LEVEL: LazyLock<Arc<Level>> = LazyLock::new(|| {
+    let mut textured = Book::new(Material::Page(BUNDLED[0].page().unwrap()), None).unwrap().stage(0);
+    textured.texture =
+        image::RgbaImage::from_pixel(128, textured.stage.height.div_ceil(10), image::Rgba([9, 9, 9, 255]));
+    Arc::new(Level::new(textured).unwrap())
+});
+
+fn played() -> Played {
+    Played { level: Arc::clone(&LEVEL), take: LEVEL.trial.take.clone() }
+}
+
+fn scratch() -> (tempfile::TempDir, Home) {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::at(folder.path().join("made on demand"));
+    (folder, home)
+}
+
+fn count(scores: &Scores, board: Board) -> usize {
+    scores.ranking(board, 0, 1000).unwrap().len()
+}
+
+#[test]
+fn a_run_is_the_sum_of_its_stages_and_keeps_their_recordings() {
+    let (_folder, home) = scratch();
+    let mut scores = Scores::open(&home).unwrap();
+    let carried = LEVEL.trial.take.last.as_ref().unwrap().carried_over();
+    scores.add(None, &played()).unwrap();
+    let run = scores.add(None, &played()).unwrap();
+    scores
+        .add(Some(run), &Played { take: Trial::run_with(&LEVEL.course, &carried).unwrap().take, ..played() })
+        .unwrap();
+    scores.rename(run, "x'); DROP TABLE runs; --").unwrap();
+    let practice = Trial::run_with(&LEVEL.course, &Setup::new(Mode::Practice, [""])).unwrap().take;
+    scores.add(None, &Played { take: practice, ..played() }).unwrap();
+
+    let scores = Scores::open(&home).unwrap();
+    let runs = scores.ranking(Board::Runs, 0, 10).unwrap();
+    let single = carried.entrants[0].score;
+    assert_eq!(runs.iter().map(|entry| entry.score).collect::<Vec<_>>(), [2 * single, single]);
+    assert_eq!(runs[0].name, "x'); DROP TABLE runs; --");
+    let stage = runs[0].stage;
+    assert_eq!(
+        [Board::Stages, Board::Stage(stage), Board::Recent].map(|board| count(&scores, board)),
+        [1, 3, 4]
+    );
+    assert_eq!(scores.ranking(Board::Stages, 0, 1).unwrap()[0].medal, Some(Medal::Gold));
+
+    let recording = scores.recording(runs[0].recording).unwrap();
+    assert_eq!(recording.takes.len(), 2);
+    assert_eq!(recording.takes[1].verify().unwrap(), Verdict::Confirmed);
+    assert_eq!(Level::of_take(&recording.takes[1]).unwrap().texture(), LEVEL.texture());
+    assert_eq!(scores.ghost(stage).unwrap().map(|take| take.ticks), Some(LEVEL.trial.take.ticks));
+    assert_eq!(scores.ghost(stage ^ 1).unwrap(), None);
+}
+
+#[test]
+fn copies_that_run_at_once_lose_nothing() {
+    let (_folder, home) = scratch();
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| {
+                let mut scores = Scores::open(&home).unwrap();
+                (0..5).for_each(|_| _ = scores.add(None, &played()).unwrap());
+            });
+        }
+    });
+    assert_eq!(count(&Scores::open(&home).unwrap(), Board::Runs), 15);
+}
+
+#[test]
+fn a_full_disk_fails_the_write_and_nothing_else() {
+    let (_folder, home) = scratch();
+    let mut scores = Scores::open(&home).unwrap();
+    scores.add(None, &played()).unwrap();
+    scores.connection.pragma_update(None, "max_page_count", 1).unwrap();
+    let error = format!("{:#}", scores.add(None, &played()).unwrap_err());
+    assert!(error.contains("full"), "{error}");
+    assert_eq!(count(&Scores::open(&home).unwrap(), Board::Recent), 1);
+}
+
+#[test]
+fn a_crash_in_mid_write_is_rolled_back() {
+    let ((_folder, home), (_other, wreck)) = (scratch(), scratch());
+    let mut scores = Scores::open(&home).unwrap();
+    scores.add(None, &played()).unwrap();
+    // With hardly any cache, the unfinished change reaches the file. A copy made now is what a crash leaves.
+    scores
+        .connection
+        .execute_batch(
+            "PRAGMA cache_size = 1; BEGIN; UPDATE takes SET score = 0, recording = zeroblob(9999999);",
+        )
+        .unwrap();
+    std::fs::create_dir_all(wreck.folder()).unwrap();
+    for name in ["scores.sqlite", "scores.sqlite-journal"] {
+        std::fs::copy(home.folder().join(name), wreck.folder().join(name)).unwrap();
+    }
+    assert_eq!(count(&Scores::open(&wreck).unwrap(), Board::Runs), 1);
+}
+
+#[test]
+fn a_newer_or_foreign_file_is_refused_untouched() {
+    let (_folder, home) = scratch();
+    let path = home.folder().join("scores.sqlite");
+    Scores::open(&home).unwrap().connection.pragma_update(None, "user_version", 99).unwrap();
+    assert!(format!("{:#}", Scores::open(&home).unwrap_err()).contains("version 99"));
+    std::fs::write(&path, "my notes, which are no database at all").unwrap();
+    assert!(Scores::open(&home).is_err());
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "my notes, which are no database at all");
+}

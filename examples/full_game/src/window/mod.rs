@@ -1,0 +1,252 @@
+//! The window and its event loop.
+
+mod figures;
+mod fonts;
+mod graphics;
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use winit::application::ApplicationHandler;
+use winit::event::{ElementState, KeyEvent, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::keyboard::{Key, NamedKey};
+use winit::window::{Fullscreen, Window, WindowId};
+use wwm_game_screen::{Event, PageChoice, Screen};
+use wwm_game_sim::Recording;
+
+use self::figures::Figures;
+use self::graphics::Graphics;
+use crate::cli::Options;
+use crate::services::Services;
+use crate::storage::Home;
+
+/// What the window shows first.
+pub(crate) enum Opening {
+    Title,
+    Page(OsString),
+    Recording(Recording),
+}
+
+pub(crate) enum Ending {
+    Closed,
+    /// None could be opened, for this reason.
+    NoWindow(String),
+}
+
+/// What other threads ask of the event loop.
+enum Signal {
+    Wake,
+    Quit,
+}
+
+/// Plays until the window is closed.
+pub(crate) fn run(options: &Options, opening: Opening) -> Result<Ending> {
+    let event_loop = match EventLoop::with_user_event().build() {
+        Ok(event_loop) => event_loop,
+        Err(error) => return Ok(Ending::NoWindow(no_display(&error))),
+    };
+    let mut app = App {
+        options,
+        opening: Some(opening),
+        proxy: event_loop.create_proxy(),
+        game: None,
+        ending: Ok(Ending::Closed),
+    };
+    event_loop.run_app(&mut app)?;
+    app.ending
+}
+
+fn no_display(error: &winit::error::EventLoopError) -> String {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    match cfg!(all(unix, not(target_vendor = "apple"))) {
+        true if !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") => {
+            "neither DISPLAY nor WAYLAND_DISPLAY is set".into()
+        }
+        // winit's message begins with the place in its own source.
+        _ => format!(
+            "the display cannot be reached ({})",
+            error.to_string().rsplit(": ").next().unwrap_or_default()
+        ),
+    }
+}
+
+struct App<'a> {
+    options: &'a Options,
+    opening: Option<Opening>,
+    proxy: EventLoopProxy<Signal>,
+    game: Option<Game>,
+    ending: Result<Ending>,
+}
+
+struct Game {
+    screen: Screen,
+    services: Services,
+    /// Absent only while it is being replaced.
+    graphics: Option<Graphics>,
+    window: Arc<Window>,
+    figures: Figures,
+    started: Instant,
+    /// When the next frame is wanted.
+    frame_due: Option<Instant>,
+    is_fullscreen: bool,
+}
+
+impl App<'_> {
+    fn open(&mut self, event_loop: &ActiveEventLoop, opening: Opening) -> Result<Game> {
+        let attributes = Window::default_attributes()
+            .with_title("wwm")
+            .with_inner_size(winit::dpi::LogicalSize::new(1280, 720))
+            .with_min_inner_size(winit::dpi::LogicalSize::new(480, 320));
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        let graphics = Graphics::new(event_loop, &window)?;
+
+        let (home, proxy, quitter) = (Home::find(), self.proxy.clone(), self.proxy.clone());
+        let (settings, warning) = home.load_settings();
+        let mut screen = Screen::new(settings, &sys_locale::get_locale().unwrap_or_default());
+        if let Some(language) = &self.options.lang {
+            screen = screen.with_language(language);
+        }
+        let mut services = Services::start(self.options, &home, move || _ = proxy.send_event(Signal::Wake));
+        crate::interrupt::on_interrupt(move || _ = quitter.send_event(Signal::Quit));
+        warning.into_iter().for_each(|warning| services.warn(warning));
+        match opening {
+            Opening::Title => {}
+            Opening::Page(page) => screen.handle(Event::Open(
+                page.into_string().map_or_else(|path| PageChoice::File(path.into()), PageChoice::Typed),
+            )),
+            Opening::Recording(recording) => {
+                screen.watch();
+                services.screen_recording(recording);
+            }
+        }
+        let started = Instant::now();
+        let figures = Figures::new(started);
+        Ok(Game {
+            screen,
+            services,
+            graphics: Some(graphics),
+            window,
+            figures,
+            started,
+            frame_due: Some(started),
+            is_fullscreen: false,
+        })
+    }
+}
+
+impl ApplicationHandler<Signal> for App<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self.opening.take().map(|opening| self.open(event_loop, opening)) {
+            Some(Ok(game)) => self.game = Some(game),
+            Some(Err(error)) => {
+                self.ending = Ok(Ending::NoWindow(format!("{error:#}")));
+                event_loop.exit();
+            }
+            None => {}
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+        if matches!(signal, Signal::Quit) {
+            event_loop.exit();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(game) = &mut self.game else { return };
+        if event != WindowEvent::RedrawRequested {
+            return game.take(event_loop, event);
+        }
+        if let Err(error) = game.draw(event_loop) {
+            self.ending = Err(error);
+            event_loop.exit();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(game) = &mut self.game else { return };
+        game.exchange();
+        if game.services.should_quit {
+            return event_loop.exit();
+        }
+        let now = Instant::now();
+        if game.frame_due.take_if(|due| *due <= now).is_some() {
+            game.window.request_redraw();
+        }
+        let wake =
+            game.frame_due.into_iter().chain(game.services.patience().map(|patience| now + patience)).min();
+        event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go before the connection to the display does.
+        self.game = None;
+    }
+}
+
+impl Game {
+    fn take(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
+        self.graphics.iter_mut().for_each(|graphics| graphics.note(&self.window, &event));
+        self.frame_due = Some(Instant::now());
+        match event {
+            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::Focused(has_focus) => self.screen.handle(Event::Focus(has_focus)),
+            WindowEvent::DroppedFile(path) => self.screen.handle(Event::Open(PageChoice::File(path))),
+            WindowEvent::KeyboardInput {
+                event:
+                    KeyEvent { logical_key: Key::Named(key), state: ElementState::Pressed, repeat: false, .. },
+                ..
+            } => match key {
+                NamedKey::F3 => self.figures.toggle(),
+                NamedKey::F11 => self.screen.toggle_fullscreen(),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+
+    /// Passes news and requests between the screen and the world.
+    fn exchange(&mut self) {
+        let has_news = self.services.deliver(&mut self.screen, self.started.elapsed());
+        self.screen.send_input();
+        self.services.serve(&mut self.screen);
+        if has_news && (self.frame_due.is_none() || !self.screen.is_animating()) {
+            self.frame_due = Some(Instant::now());
+        }
+    }
+
+    fn draw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
+        let _span = tracing::debug_span!("frame").entered();
+        self.graphics.take_if(|graphics| graphics.is_lost());
+        let mut graphics =
+            self.graphics.take().map_or_else(|| Graphics::new(event_loop, &self.window), Ok)?;
+        let began = Instant::now();
+        // Waiting for the display comes first, so that the frame shows the newest input and the newest tick.
+        let target = graphics.acquire(&self.window);
+        self.exchange();
+        let output =
+            graphics.lay_out(&self.window, &mut self.screen, self.started.elapsed(), self.figures.lines());
+        self.services.serve(&mut self.screen);
+        let wanted = output
+            .viewport_output
+            .values()
+            .map(|viewport| viewport.repaint_delay)
+            .chain(self.screen.next_frame())
+            .min();
+        let shown = graphics.paint(&self.window, target, &self.screen, output)?;
+
+        // A hidden window has no display to wait for, and some displays never make anyone wait.
+        let shortest = if shown.is_some() { graphics.shortest_frame } else { Duration::from_millis(100) };
+        self.frame_due = wanted.and_then(|wanted| began.checked_add(wanted.max(shortest)));
+        shown.into_iter().for_each(|shown| self.figures.record(&shown, self.services.ticks()));
+        self.graphics = Some(graphics);
+        let wants_fullscreen = self.screen.settings().fullscreen;
+        if std::mem::replace(&mut self.is_fullscreen, wants_fullscreen) != wants_fullscreen {
+            self.window.set_fullscreen(wants_fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        Ok(())
+    }
+}
