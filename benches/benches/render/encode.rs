@@ -158,10 +158,12 @@ fn per_object(gpu: &Gpu, target: &Offscreen) -> impl FnMut(&mut wgpu::CommandEnc
     }
 }
 
-pub(crate) fn bench(criterion: &mut Criterion, gpu: &Gpu) {
-    let target = gpu.target(SIZE);
-    let (mut ours, mut per_object) = (ours(gpu, &target), per_object(gpu, &target));
+/// Each side has its own device: the baseline's 4,000 buffers slow down every allocation on theirs.
+pub(crate) fn bench(criterion: &mut Criterion) {
+    let (our_gpu, their_gpu) = (Gpu::open(), Gpu::open());
+    let (our_target, their_target) = (our_gpu.target(SIZE), their_gpu.target(SIZE));
+    let (mut ours, mut per_object) = (ours(&our_gpu, &our_target), per_object(&their_gpu, &their_target));
     let mut group = criterion.benchmark_group("encode");
-    group.bench_function("ours", |bencher| time_encoding(bencher, gpu, &mut ours));
-    group.bench_function("per_object", |bencher| time_encoding(bencher, gpu, &mut per_object));
+    group.bench_function("ours", |bencher| time_encoding(bencher, &our_gpu, &mut ours));
+    group.bench_function("per_object", |bencher| time_encoding(bencher, &their_gpu, &mut per_object));
 }

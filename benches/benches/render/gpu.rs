@@ -21,7 +21,6 @@ impl Gpu {
     pub(crate) fn open() -> Self {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("an adapter");
-        println!("adapter: {}", adapter.get_info().name);
         let (device, queue) =
             pollster::block_on(adapter.request_device(&Default::default())).expect("a device");
         Self { device, queue }

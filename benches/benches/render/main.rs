@@ -21,7 +21,8 @@ fn main() {
         .measurement_time(Duration::from_secs(4))
         .configure_from_args();
     let gpu = gpu::Gpu::open();
-    encode::bench(&mut criterion, &gpu);
+    println!("adapter: {}", gpu.device.adapter_info().name);
+    encode::bench(&mut criterion);
     glow::bench(&mut criterion, &gpu);
     stage::bench(&mut criterion, &gpu);
     wire::bench(&mut criterion, &gpu);

@@ -28,7 +28,7 @@ fn vertex(@builtin(vertex_index) index: u32, in: WireVertex, placement: Placemen
 @fragment
 fn fragment(in: Wire, @builtin(front_facing) is_front: bool) -> Output {
     let pixels = in.barycentric / max(fwidth(in.barycentric), vec3f(1e-6));
-    let edge = saturate(1.6 - min(pixels.x, min(pixels.y, pixels.z)));
+    let edge = saturate(1.15 - min(pixels.x, min(pixels.y, pixels.z)));
     let alpha = in.color.a * max(edge, 0.08) * select(0.35, 1.0, is_front);
     return output(in.color.rgb, alpha, in.color.rgb * in.glow);
 }
