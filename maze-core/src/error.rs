@@ -67,7 +67,7 @@ pub enum Error {
     #[error("\"{0}\" is not a web address such as example.org, nor the name of a file that can be opened")]
     NotAnAddress(String),
     /// A page shows nothing that could become an island.
-    #[error("the page is blank: it has no text or pictures to make islands from")]
+    #[error("the page is blank, or only lines and patterns: islands are made from text and pictures")]
     BlankPage,
     /// A stage was asked for that the page does not have.
     #[error("there is no stage {}: the page has {count}", index + 1)]

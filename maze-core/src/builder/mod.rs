@@ -32,6 +32,7 @@ mod islands;
 mod items;
 mod maze;
 mod outline;
+mod pictures;
 mod portals;
 mod split;
 

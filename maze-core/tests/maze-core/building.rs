@@ -70,6 +70,15 @@ fn a_picture_stays_one_island_with_or_without_its_box() {
 }
 
 #[test]
+fn plain_blocks_become_islands() {
+    let stage = first_stage(
+        &paragraphs(800).fold(Sheet::new(800, WHITE), |sheet, area| sheet.fill(area, BLACK)).page(),
+    );
+    assert_eq!(stage.islands.len(), 20);
+    assert!(paragraphs(800).all(|[x, y, ..]| island_at(&stage, x + 125, y + 46).is_some()));
+}
+
+#[test]
 fn a_long_list_is_cut_between_its_rows() {
     let rows = || (0..50).map(|row| [100, 40 + row * 28, 500, 12]);
     let stage =
@@ -230,7 +239,8 @@ fn odd_pages_give_a_stage_or_a_clear_error() {
         ("a low strip", Sheet::new(50, WHITE).text([40, 18, 1200, 12], BLACK), true),
         ("noise", all(&|x, y| noise(x, y).is_multiple_of(2)), true),
         ("an even dither", all(&|x, y| (x + y).is_multiple_of(2)), false),
-        ("checkerboard", all(&|x, y| (x / 16 + y / 16).is_multiple_of(2)), true),
+        ("a fine checkerboard", all(&|x, y| (x / 3 + y / 3).is_multiple_of(2)), false),
+        ("a checkerboard", all(&|x, y| (x / 16 + y / 16).is_multiple_of(2)), true),
         (
             "a thousand marks",
             all(&|x, y| x % 40 < 14 && y % 40 < 14 && (x / 2 + y / 2).is_multiple_of(2)),

@@ -34,7 +34,13 @@ fn assert_sound_meshes(stage: &Stage, geometry: &Geometry) {
     let decks = || stage.bridges.iter().filter(|bridge| bridge.kind == BridgeKind::Deck);
     let expected: f32 =
         stage.islands.iter().map(|i| i.area()).chain(decks().map(|d| d.length() * d.width)).sum();
-    assert!((area / f64::from(expected) - 1.0).abs() < 1e-3, "the floor covers {area} of {expected}");
+    // The corner of an angled deck may be welded to a vertex 0.3 pixels away.
+    let slack: f32 =
+        decks().filter(|deck| deck.from.cmpne(deck.to).all()).map(|deck| 0.6 * deck.length()).sum();
+    assert!(
+        (area as f32 - expected).abs() < 1e-4 * expected + slack,
+        "the floor covers {area} of {expected}"
+    );
 
     // In a welded floor the only open edges are rails, the sides of decks and the ends of lifts.
     let mut uses = BTreeMap::new();
