@@ -3,6 +3,7 @@
 //! `cargo run -p wwm-game-screen --example scenery -- PICTURE FOLDER WIDTH SHOT...`
 //!
 //! A SHOT is `chase:SHARE` (that far along the way to the goal), `lowest:SHARE` (the same at the lowest quality),
+//! `race:SHARE` (a rival, a ghost and a split screen),
 //! `opening:SHARE`, `fireworks:SECONDS`, `splash:SECONDS`, `portal:INDEX` or `map:0`.
 
 use std::error::Error;
@@ -54,13 +55,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (kind, value) = shot.split_once(':').ok_or("a shot is KIND:NUMBER")?;
         let value: f32 = value.parse()?;
         scenery.load(&stage, &page.texture(&stage), false)?;
-        let (floor, heading) = along(&route, if matches!(kind, "chase" | "lowest") { value } else { 0.0 });
+        let (floor, heading) =
+            along(&route, if matches!(kind, "chase" | "lowest" | "race") { value } else { 0.0 });
         let rotation = Quat::from_rotation_x(0.9) * Quat::from_rotation_y(value * 9.0);
         let mut ball = Ball { position: floor + Vec3::Y * 0.5, rotation, power: 1.0, ..Ball::default() };
         let mut viewport = Viewport::chase(chase(ball.position, heading));
         let mut frame = Frame { time: value, ..Frame::default() };
         match kind {
-            "chase" => {}
+            "chase" | "race" => {}
             "lowest" => frame.quality = Quality::LOWEST,
             "map" => viewport = Viewport::map(scenery::map_camera(&stage, aspect)),
             "opening" => {
@@ -87,7 +89,16 @@ fn main() -> Result<(), Box<dyn Error>> {
             _ => return Err(format!("no such shot: {kind}").into()),
         }
         let mut encoder = device.create_command_encoder(&Default::default());
-        let frame = Frame { viewports: &[viewport], balls: &[ball], ..frame };
+        let (mut viewports, mut balls) = (vec![viewport], vec![ball]);
+        if kind == "race" {
+            let beside = |side: f32| ball.position + heading * 1.2 + heading.cross(Vec3::Y) * side;
+            balls.push(Ball { position: beside(0.9), color: scenery::PLAYER_COLORS[1], power: 0.0, ..ball });
+            balls.push(Ball { position: beside(-0.9), power: 0.0, is_ghost: true, ..ball });
+            viewports[0].rect = [0.0, 0.0, 0.5, 1.0];
+            let map = Viewport::map(scenery::map_camera(&stage, aspect / 2.0));
+            viewports.push(Viewport { rect: [0.5, 0.0, 0.5, 1.0], ..map });
+        }
+        let frame = Frame { viewports: &viewports, balls: &balls, ..frame };
         let stats = scenery.draw(&mut encoder, target.view(), target.size(), &frame)?;
         let path = Path::new(folder).join(format!("{kind}-{value}.png"));
         image::save_buffer(
