@@ -67,7 +67,13 @@ fn colours(picture: &RgbaImage) -> Grid<u16> {
 /// where it is solid, has some detail and is no gradient behind the page.
 fn solid_patches(foreground: &Mask, colours: &Grid<u16>, edges: &Grid<u8>) -> Mask {
     let mut patches = Mask::new(COLUMNS, edges.height, false);
-    for blob in foreground.opened(7, 7).closed(3, 3).blobs() {
+    // Text is too thin to stay. Where it was written on a patch, the patch closes over it again.
+    let mut solid = foreground.opened(3, 3);
+    for mut blob in solid.blobs().into_iter().filter(|blob| blob.area >= 100) {
+        blob.mask = blob.mask.closed(12, 12);
+        blob.paint(&mut solid, true);
+    }
+    for blob in solid.opened(7, 7).blobs() {
         let detail = blob.sum(edges);
         let is_band = blob.window.x.len() > COLUMNS * 6 / 10 || blob.window.y.len() > 200;
         if detail >= SPECK

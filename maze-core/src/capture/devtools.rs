@@ -14,6 +14,7 @@ const BACKLOG: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Transport {
     /// File descriptors 3 and 4. No other process can reach the browser.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix can hand them over"))]
     Pipe,
     /// A loopback port, for Windows, where the standard library cannot hand over more pipes.
     #[cfg(any(not(unix), test))]

@@ -11,6 +11,7 @@ use crate::{BridgeKind, Page, Stage};
 
 const MAX_ISLANDS: usize = 1000;
 const MAX_POINTS: usize = 40_000;
+const MAX_ISLAND_POINTS: usize = 6000;
 const MAX_SPOTS: usize = 10_000;
 /// tan 10°, and a hair for rounding.
 const MAX_GRADIENT: f32 = 0.177;
@@ -118,6 +119,13 @@ impl Stage {
             within(|| "a y coordinate".into(), point.y, 0.0, height)?;
         }
         for (index, island) in self.islands.iter().enumerate() {
+            let points = island.rings().map(<[Vec2]>::len).sum::<usize>() as f32;
+            within(
+                || format!("the number of points of island {index}"),
+                points,
+                3.0,
+                MAX_ISLAND_POINTS as f32,
+            )?;
             within(|| format!("the height of island {index}"), island.height, -5000.0, 5000.0)?;
         }
         // What the checks and the routes cost follows the islands' and the edges' bounding boxes.
