@@ -121,6 +121,8 @@ export class RelayPeer {
   #timer = 0;
   #failures = 0;
   #unanswered = 0;
+  #socketWorks = false;
+  #onSilence = () => {};
 
   /**
    * @param {object} options
@@ -189,7 +191,7 @@ export class RelayPeer {
     const onClose = () => {
       this.#drop();
       // A carrier that never opened may be what is wrong, so try the other one.
-      if (!opened) this.usesFallback = !this.usesFallback;
+      if (!opened && !this.#socketWorks) this.usesFallback = !this.usesFallback;
       const delay = Math.min(2000, 250 * this.#failures++) * (0.5 + Math.random());
       this.#timer = window.setTimeout(() => this.#open(), delay);
     };
@@ -197,6 +199,7 @@ export class RelayPeer {
     this.#carrier = (this.usesFallback ? openFallback : openSocket)(this.#options.url, {
       onOpen: () => {
         opened = true;
+        this.#socketWorks ||= !this.usesFallback;
         const hello = { version: VERSION, role: this.#options.role, join: this.#join, filler: true };
         this.#carrier?.send(`h${JSON.stringify(hello)}`);
         this.#unanswered = 0;
@@ -207,8 +210,6 @@ export class RelayPeer {
       onClose,
     });
   }
-
-  #onSilence = () => {};
 
   #ping(onSilence = this.#onSilence) {
     this.#onSilence = onSilence;

@@ -42,12 +42,12 @@ impl<E: Payload, O: Payload> Payload for Packet<E, O> {
         while let Some((&key, rest)) = bytes.split_first() {
             match key {
                 TICK_KEY => {
-                    bytes = rest;
-                    packet.tick = encoding::decode_varint(&mut bytes).map_err(DecodeError::malformed)? as u32;
+                    let (tick, rest) = read_varint(rest)?;
+                    (packet.tick, bytes) = (tick as u32, rest);
                 }
                 EFFECT_KEY => bytes = read_item(rest, &mut packet.effects)?,
                 OBJECT_KEY => bytes = read_item(rest, &mut packet.objects)?,
-                _ => skip_unknown(&mut bytes)?,
+                _ => bytes = skip_unknown(bytes)?,
             }
         }
         Ok(packet)
@@ -93,14 +93,14 @@ fn write_items<'a, T: Payload + 'a>(
 }
 
 #[inline]
-fn read_item<'a, T: Payload>(mut bytes: &'a [u8], items: &mut Vec<T>) -> Result<&'a [u8], DecodeError> {
+fn read_item<'a, T: Payload>(bytes: &'a [u8], items: &mut Vec<T>) -> Result<&'a [u8], DecodeError> {
     if items.len() == MAX_PACKET_ITEMS {
         return Err(DecodeError::TooLarge {
             what: "effects or objects in a packet",
             limit: MAX_PACKET_ITEMS,
         });
     }
-    let length = encoding::decode_varint(&mut bytes).map_err(DecodeError::malformed)?;
+    let (length, bytes) = read_varint(bytes)?;
     let (item, rest) = usize::try_from(length)
         .ok()
         .and_then(|length| bytes.split_at_checked(length))
@@ -109,10 +109,24 @@ fn read_item<'a, T: Payload>(mut bytes: &'a [u8], items: &mut Vec<T>) -> Result<
     Ok(rest)
 }
 
-fn skip_unknown(bytes: &mut &[u8]) -> Result<(), DecodeError> {
-    let (tag, wire_type) = encoding::decode_key(bytes).map_err(DecodeError::malformed)?;
+#[inline]
+fn read_varint(bytes: &[u8]) -> Result<(u64, &[u8]), DecodeError> {
+    match *bytes {
+        [low @ ..0x80, ref rest @ ..] => Ok((low.into(), rest)),
+        [low, high @ ..0x80, ref rest @ ..] => Ok((u64::from(low & 0x7f) | u64::from(high) << 7, rest)),
+        _ => {
+            let mut rest = bytes;
+            Ok((encoding::decode_varint(&mut rest).map_err(DecodeError::malformed)?, rest))
+        }
+    }
+}
+
+fn skip_unknown(mut bytes: &[u8]) -> Result<&[u8], DecodeError> {
+    let (tag, wire_type) = encoding::decode_key(&mut bytes).map_err(DecodeError::malformed)?;
     if tag <= 3 || wire_type == WireType::StartGroup {
         return Err(DecodeError::malformed("a packet's field has the wrong type"));
     }
-    encoding::skip_field(wire_type, tag, bytes, DecodeContext::default()).map_err(DecodeError::malformed)
+    encoding::skip_field(wire_type, tag, &mut bytes, DecodeContext::default())
+        .map_err(DecodeError::malformed)?;
+    Ok(bytes)
 }

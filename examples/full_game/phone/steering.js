@@ -72,8 +72,9 @@ export class Steering {
 
   /** The tilt as the game understood it. @param {number[]} stick */
   showTilt(stick) {
-    place($("bubble"), stick);
-    $("power").classList.toggle("tilted", Math.hypot(...stick) > 0);
+    const lean = Math.hypot(...stick);
+    place($("bubble"), [stick[0] / (lean || 1), stick[1] / (lean || 1)]);
+    $("bubble").style.setProperty("--lean", String(Math.min(1, Math.sqrt(lean))));
   }
 
   #show() {

@@ -282,10 +282,9 @@ impl<P: Protocol> Client<P> {
             self.round_trip = Some(self.round_trip.map_or(trip, |old| old - old / 4 + trip / 4));
         }
         if let (Some(bytes), Some(decoder)) = (message.motion, &mut self.connection.decoder) {
-            let mut motion = self.latest.take().unwrap_or_default();
-            let decoded = decoder.decode(&bytes, &mut motion);
-            let motion = self.latest.insert(motion);
-            decoded?;
+            let mut first = Motion::default();
+            decoder.decode(&bytes, self.latest.as_mut().unwrap_or(&mut first))?;
+            let motion = self.latest.get_or_insert(first);
             self.connection.motion_received += 1;
             if let Some(buffer) = &mut self.buffer {
                 buffer.push(now, motion);

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use async_nats::connection::State;
-use async_nats::{Client, ConnectOptions, Subscriber};
+use async_nats::{Client, ConnectOptions, Event, Subscriber};
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use tokio::sync::mpsc;
@@ -26,6 +26,7 @@ const SUBJECT: &str = "wwm.relay.v1";
 const HEARTBEAT: Duration = Duration::from_millis(500);
 const DEAD_AFTER: Duration = Duration::from_secs(2);
 const FIND_TIMEOUT: Duration = Duration::from_secs(1);
+const TUNNEL_FRAMES: usize = 512;
 
 type NodeId = u64;
 
@@ -72,6 +73,18 @@ struct Tunnel {
     far_node: NodeId,
     incoming: mpsc::Sender<Frame>,
     expected: u64,
+    /// Bytes taken since `incoming` was last empty.
+    backlog: usize,
+}
+
+impl Tunnel {
+    /// False after a gap, or if the reader is too far behind: NATS cannot be made to wait.
+    fn take(&mut self, sequence: u64, text: String, limit: usize) -> bool {
+        let is_empty = self.incoming.capacity() == TUNNEL_FRAMES;
+        self.backlog = if is_empty { 0 } else { self.backlog + text.len() };
+        let is_next = std::mem::replace(&mut self.expected, sequence.wrapping_add(1)) == sequence;
+        is_next && self.backlog <= limit && self.incoming.try_send(text.into()).is_ok()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -95,6 +108,11 @@ pub(super) async fn join(node: Arc<Node>, url: String) -> Result<(), RelayError>
         (Some(token), None) => ConnectOptions::with_token(token.into()),
         _ => ConnectOptions::new(),
     };
+    let options = options.event_callback(|event| async move {
+        if matches!(event, Event::Disconnected) {
+            tracing::warn!("lost NATS: until it is back, this relay is on its own");
+        }
+    });
     let client = options.no_echo().connect(address).await.map_err(|error| fail(&error))?;
     let publisher = Publisher { id: random() as u64, client };
     let subscribe = async |to| publisher.client.subscribe(subject(to)).await.map_err(|error| fail(&error));
@@ -175,8 +193,10 @@ impl Cluster {
 
     /// This node's end of a tunnel.
     fn attach(&self, node: &Node, far_node: NodeId, tunnel: u64, opening: Option<Note>) -> Wire {
-        let (wire, Channel { sender, mut receiver }) = Wire::channel();
-        lock(&self.view).tunnels.insert(tunnel, Tunnel { far_node, incoming: sender, expected: 0 });
+        let (wire, Channel { sender, mut receiver }) = Wire::channel(TUNNEL_FRAMES);
+        lock(&self.view)
+            .tunnels
+            .insert(tunnel, Tunnel { far_node, incoming: sender, expected: 0, backlog: 0 });
         let publisher = self.publisher.clone();
         node.tasks.spawn(async move {
             if let Some(note) = opening {
@@ -219,11 +239,8 @@ impl Cluster {
             Note::Frame { tunnel, sequence, text } => {
                 let tunnels = &mut lock(&self.view).tunnels;
                 // A gap closes the tunnel: its member reconnects, and so both sides learn of the loss.
-                match tunnels.get_mut(&tunnel) {
-                    Some(end) if end.expected == sequence && end.incoming.try_send(text.into()).is_ok() => {
-                        end.expected += 1;
-                    }
-                    _ => drop(tunnels.remove(&tunnel)),
+                if !tunnels.get_mut(&tunnel).is_some_and(|end| end.take(sequence, text, node.limits.queue)) {
+                    tunnels.remove(&tunnel);
                 }
             }
             Note::Close { tunnel } => drop(lock(&self.view).tunnels.remove(&tunnel)),

@@ -23,7 +23,8 @@ pub(super) type Fallback = Mutex<HashMap<String, Sender<Frame>>>;
 
 /// Opens a connection. Its first event is the name to post to, and every event is a JSON string.
 pub(super) fn open(node: &Arc<Node>, address: IpAddr) -> Response {
-    let (wire, Channel { sender, mut receiver }) = Wire::channel();
+    // Short, so that what a slow reader has not taken stays in its outbox, where bytes are counted.
+    let (wire, Channel { sender, mut receiver }) = Wire::channel(4);
     let name = random_text(25);
     lock(&node.fallback).insert(name.clone(), sender);
     let frames =

@@ -237,3 +237,35 @@ fn addressed(rest: &str) -> Option<(PeerId, &str)> {
 fn tagged(tag: char, value: &impl Serialize) -> Frame {
     format!("{tag}{}", serde_json::to_string(value).expect("plain data serialises")).into()
 }
+
+/// Reads any text as every kind of frame. What parses must survive being written again.
+#[cfg_attr(not(test), allow(dead_code, reason = "the fuzz target includes this file"))]
+pub(super) fn check(text: &str) {
+    if let Some(frame) = Down::parse(text) {
+        assert_eq!(Down::parse(&frame.to_frame()), Some(frame));
+    }
+    if let Ok(hello) = Hello::parse(text) {
+        assert_eq!(
+            serde_json::from_str::<Hello>(&hello.to_frame()[1..]).ok().map(|it| it.join),
+            Some(hello.join)
+        );
+    }
+    if let Some(Up::Message(_, message)) = Up::parse(text) {
+        assert!(text.ends_with(message));
+    }
+    assert!(split_token(text).is_none_or(|(key, _)| key.len() == KEY_LENGTH));
+    assert!(!matches!(Join::parse(text), Some(Join::Code(code)) if code.parse::<u32>().is_err()));
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        ..Default::default()
+    })]
+
+    #[test]
+    fn any_text_is_read_or_refused(text in r#"[.bmthwcplgeé]([0-9]{1,22}|[ #\-{}:,"]|"version":1|.){0,12}"#) {
+        check(&text);
+    }
+}

@@ -210,7 +210,7 @@ impl Route {
         match self {
             Self::Remote(endpoint) => Ok(Wire::Socket(Box::new(endpoint.dial(MAX_FRAME).await?))),
             Self::Embedded(node, runtime) => {
-                let (near, far) = Wire::channel();
+                let (near, far) = Wire::channel(QUEUE);
                 node.tasks.spawn_on(member::serve(Arc::clone(node), Wire::Channel(far), None), runtime);
                 Ok(near)
             }

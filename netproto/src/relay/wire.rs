@@ -9,8 +9,6 @@ use super::Rejection;
 use super::frame::{BEAT, Frame};
 use crate::websocket::{LINGER, PATIENCE, Socket, hang_up};
 
-const CHANNEL_CAPACITY: usize = 512;
-
 pub(super) enum Wire {
     Socket(Box<Socket>),
     Channel(Channel),
@@ -26,10 +24,10 @@ pub(super) struct Channel {
 pub(super) type Ending = Option<Rejection>;
 
 impl Wire {
-    /// A wire, and its far end.
-    pub(super) fn channel() -> (Self, Channel) {
-        let (near_sender, receiver) = mpsc::channel(CHANNEL_CAPACITY);
-        let (sender, near_receiver) = mpsc::channel(CHANNEL_CAPACITY);
+    /// A wire and its far end, with room for `capacity` frames each way.
+    pub(super) fn channel(capacity: usize) -> (Self, Channel) {
+        let (near_sender, receiver) = mpsc::channel(capacity);
+        let (sender, near_receiver) = mpsc::channel(capacity);
         (
             Self::Channel(Channel { sender: near_sender, receiver: near_receiver }),
             Channel { sender, receiver },

@@ -99,8 +99,6 @@ impl Handset {
             self.shown.view = None;
             if *mode == Mode::Calibrate {
                 self.calibrate();
-            } else if *mode != Mode::Play {
-                self.calibrating = false;
             }
         }
     }

@@ -1,39 +1,8 @@
-//! The ready-made effect, and lists of any effect.
+//! Lists of effects that compose.
 
 use std::ops::{Add, AddAssign, Deref};
 
-include!(concat!(env!("OUT_DIR"), "/wwm.effect.rs"));
-
-impl Effect {
-    /// An effect of this kind with every other field zero. Prost's enums convert by themselves.
-    pub fn new(kind: impl Into<i32>) -> Self {
-        Self { kind: kind.into(), ..Self::default() }
-    }
-
-    /// Sets to whom it happened.
-    #[must_use]
-    pub const fn with_target(self, target: i32) -> Self {
-        Self { target, ..self }
-    }
-
-    /// Sets where it happened.
-    #[must_use]
-    pub const fn with_place(self, place: i32) -> Self {
-        Self { place, ..self }
-    }
-
-    /// Sets how much.
-    #[must_use]
-    pub const fn with_value(self, value: i32) -> Self {
-        Self { value, ..self }
-    }
-
-    /// Sets the refinement of the kind.
-    #[must_use]
-    pub const fn with_subtype(self, subtype: i32) -> Self {
-        Self { subtype, ..self }
-    }
-}
+use super::Effect;
 
 /// An ordered list of effects. Game functions return one, and their callers chain them.
 ///

@@ -1,0 +1,75 @@
+use std::time::Instant;
+
+use wwm_netproto::websocket::{Dialer, Endpoint, Hub, random_token};
+use wwm_netproto::{Client, ClientOptions, ConnectionId, Cue, Server, ServerEvent, ServerOptions, Transmit};
+
+use crate::{History, Ledger, ms, value};
+
+/// Sends commands across a closed socket, and leaves.
+pub(crate) fn play(mut hub: Hub, endpoint: Endpoint) {
+    let mut server = Server::<Ledger>::new(ServerOptions::DEFAULT);
+    let mut client = Client::<Ledger>::new(random_token(), ClientOptions::DEFAULT);
+    let mut dialer = Dialer::new(endpoint, || {}).unwrap();
+    let (began, mut state, mut shown) = (Instant::now(), History::default(), Vec::new());
+    let (mut sent, mut reconnected) = (0, false);
+    loop {
+        std::thread::sleep(ms(2));
+        let now = began.elapsed();
+        assert!(now < ms(30_000), "{:?} with {shown:?}", dialer.error());
+        hub.receive(now, &mut server);
+        while let Some(event) = server.poll_event() {
+            match event {
+                ServerEvent::Command(_, effect) => {
+                    state.values.push(effect.value);
+                    server.publish(0, &[effect]);
+                    if effect.value == 20 {
+                        hub.send([Transmit::Close(ConnectionId(0))]);
+                    }
+                }
+                ServerEvent::Reconnected(_) => reconnected = true,
+                ServerEvent::Left(_) => return assert!(reconnected && shown.into_iter().eq(0..100)),
+                _ => {}
+            }
+        }
+        hub.send(server.flush(now, |_| state.clone()));
+
+        if sent < 100 {
+            client.send(&value(sent)).unwrap();
+            sent += 1;
+        }
+        dialer.pump(now, &mut client);
+        while let Some(cue) = client.poll(now) {
+            match cue {
+                Cue::Snapshot(state) => shown = state.values,
+                Cue::Start(playing) => shown.push(playing.effect().value),
+                _ => {}
+            }
+        }
+        if shown.len() >= 100 {
+            client.leave();
+        }
+    }
+}
+
+#[test]
+fn a_stream_survives_the_loss_of_its_socket() {
+    let mut hub = Hub::new(|| {});
+    let address = hub.listen(([127, 0, 0, 1], 0).into()).unwrap();
+    play(hub, format!("ws://{address}").parse().unwrap());
+}
+
+#[test]
+fn addresses_are_checked_when_they_are_read() {
+    assert_eq!(" WS://[::1]:90/a?b#123456 ".parse::<Endpoint>().unwrap().to_string(), "http://[::1]:90/a?b");
+    for (text, reason) in [
+        ("ftp://host", "must begin"),
+        ("ws://", "not a URL"),
+        ("ws://host:99999", "port"),
+        ("ws://me@host", "user name"),
+        ("ws://host#sha256=abc", "64"),
+        ("ws://host/\r\nX: y", "not a URL"),
+    ] {
+        let error = text.parse::<Endpoint>().unwrap_err().to_string();
+        assert!(error.contains(reason), "{error}");
+    }
+}
