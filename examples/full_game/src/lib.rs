@@ -4,6 +4,7 @@
 
 mod cli;
 mod commands;
+mod devices;
 mod gpu;
 mod interrupt;
 mod pages;

@@ -21,6 +21,7 @@ pub(crate) struct Ball {
     pub command: Command,
     /// Where it last rolled on an island.
     pub last_seen: Spot,
+    pub ashore_at: u32,
     pub ticks_in_air: u32,
 }
 
@@ -50,6 +51,7 @@ impl Arena {
                 state,
                 command: Command::default(),
                 last_seen: start,
+                ashore_at: 0,
                 ticks_in_air: 0,
             });
         }
@@ -101,8 +103,11 @@ impl Arena {
 
     pub(crate) fn lift_should_leave(&self, lift: usize, trip: &Trip, tick: u32) -> bool {
         let passengers = self.balls.iter().filter(|ball| ball.id.is_some());
-        let passengers =
-            passengers.map(|ball| Passenger { position: ball.state.position, island: ball.last_seen.island });
+        let passengers = passengers.map(|ball| Passenger {
+            position: ball.state.position,
+            island: ball.last_seen.island,
+            ashore_at: ball.ashore_at,
+        });
         !trip.is_under_way(tick) && lifts::should_leave(&self.course.lifts[lift], trip, tick, passengers)
     }
 
@@ -134,7 +139,7 @@ impl Arena {
                 && let Some(spot) = self.course.navigator.spot_at(ball.state.position)
                 && (self.course.ball_at(spot).y - ball.state.position.y).abs() < BALL_RADIUS
             {
-                ball.last_seen = spot;
+                (ball.last_seen, ball.ashore_at) = (spot, tick);
             }
         }
         Ok(())

@@ -38,6 +38,8 @@ pub(crate) struct Passenger {
     pub position: Vec3,
     /// The island last touched.
     pub island: usize,
+    /// The tick at which it last did.
+    pub ashore_at: u32,
 }
 
 /// A ball's offset from resting in the middle of the platform: toward the upper island, up, and sideways.
@@ -63,10 +65,13 @@ pub(crate) fn should_leave(
 ) -> bool {
     let here = usize::from(trip.up);
     let (mut is_occupied, mut nearest) = (false, [f32::INFINITY; 2]);
-    for Passenger { position, island } in passengers {
+    for Passenger { position, island, ashore_at } in passengers {
         let Some(end) = lift.islands.iter().position(|&own| own == island) else { continue };
         let offset = offset(lift, lift.heights[here], position);
-        if end == here && is_aboard(lift, offset, BOARDING_DEPTH) {
+        // A ball that has stayed aboard since the last trip wants nothing.
+        let has_boarded =
+            end == here && trip.began.is_none_or(|began| ashore_at > began.saturating_add(TRIP_TICKS / 2));
+        if has_boarded && is_aboard(lift, offset, BOARDING_DEPTH) {
             return true;
         }
         // Someone from the other end who is over the platform, or level with it, has arrived.

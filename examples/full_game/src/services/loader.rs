@@ -1,5 +1,6 @@
 //! Makes pages and recordings into levels, on other threads.
 
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -77,7 +78,7 @@ impl Loader {
                     Bundled::named(name.as_ref()).context("there is no such bundled page")?.page()?,
                 ),
                 PageChoice::File(path) => opener.open(path.as_os_str(), errand)?,
-                PageChoice::Typed(text) => opener.open(text.as_ref(), errand)?,
+                PageChoice::Typed(text) => opener.open(&as_typed(text), errand)?,
                 PageChoice::Linked(address) => opener.open_public(address, errand)?,
                 other => anyhow::bail!("cannot open {other:?}"),
             };
@@ -127,8 +128,37 @@ fn furnish_menus(mailbox: &Mailbox) -> Result<()> {
     Ok(())
 }
 
+/// The picture's top square, with each pixel the mean of sixteen evenly spread samples.
 fn top_square(picture: &RgbaImage) -> RgbaImage {
-    let top = image::imageops::crop_imm(picture, 0, 0, picture.width(), picture.width());
-    // `DynamicImage`'s methods are compiled, and optimised, in their own crate.
-    image::DynamicImage::from(top.to_image()).thumbnail(COVER_SIZE, COVER_SIZE).into_rgba8()
+    let (width, rows) = (picture.width() as usize, picture.height() as usize);
+    let (pixels, samples) = (picture.as_raw().as_chunks::<4>().0, 4 * COVER_SIZE as usize);
+    RgbaImage::from_fn(COVER_SIZE, COVER_SIZE, |x, y| {
+        let mut sum = [0_u16; 4];
+        for sample in 0..16 {
+            let [column, row] =
+                [4 * x as usize + sample % 4, 4 * y as usize + sample / 4].map(|at| at * width / samples);
+            let pixel = pixels[row.min(rows - 1) * width + column];
+            sum = [0, 1, 2, 3].map(|channel| sum[channel] + u16::from(pixel[channel]));
+        }
+        image::Rgba(sum.map(|total| (total / 16) as u8))
+    })
+}
+
+/// What a shell would have made of it: without the quotes of "Copy as path", and with `~` as the home folder.
+fn as_typed(text: &str) -> OsString {
+    let unquoted = ['"', '\'']
+        .into_iter()
+        .find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote))
+        .unwrap_or(text);
+    let in_home = unquoted.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+    in_home.map_or(unquoted.into(), Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn pasted_paths_lose_their_quotes() {
+        assert_eq!(super::as_typed(r#""C:\My pages\a.png""#), r"C:\My pages\a.png");
+        assert_eq!(super::as_typed("example.org/~/it's"), "example.org/~/it's");
+    }
 }

@@ -16,6 +16,7 @@ use self::loader::Loader;
 use self::local_match::LocalMatch;
 use self::phones::PhoneDesk;
 use crate::cli::Options;
+use crate::devices::{Gamepads, Speaker, Wakefulness};
 use crate::storage::Home;
 
 /// How other threads reach the screen. Each event wakes the window.
@@ -51,6 +52,9 @@ pub(crate) struct Services {
     loader: Loader,
     archivist: Archivist,
     phones: PhoneDesk,
+    gamepads: Gamepads,
+    speaker: Speaker,
+    wakefulness: Wakefulness,
     game: Option<LocalMatch>,
     pub should_quit: bool,
 }
@@ -59,10 +63,14 @@ impl Services {
     pub(crate) fn start(options: &Options, home: &Home, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (sender, inbox) = mpsc::channel();
         let mailbox = Mailbox { sender, wake: Arc::new(wake) };
+        let wake = Arc::clone(&mailbox.wake);
         Self {
+            gamepads: Gamepads::start(move || wake()),
+            speaker: Speaker::open(),
+            wakefulness: Wakefulness::default(),
             loader: Loader::start(home, options.seed, &mailbox),
             archivist: Archivist::start(home, &mailbox),
-            phones: PhoneDesk::start(&crate::commands::phone_options(options, home), &mailbox),
+            phones: PhoneDesk::start(&crate::commands::phone_options(options, home), options.json, &mailbox),
             mailbox,
             inbox,
             game: None,
@@ -92,6 +100,7 @@ impl Services {
     /// Gives the screen all that has arrived. Returns whether that may have changed its picture.
     pub(crate) fn deliver(&mut self, screen: &mut Screen, now: Duration) -> bool {
         let mut has_news = self.phones.deliver(screen, now);
+        has_news |= self.gamepads.deliver(screen, phones::response(screen.settings()));
         let current =
             self.inbox.try_iter().filter(|(ticket, _)| ticket.as_ref().is_none_or(loader::Ticket::is_valid));
         for event in current.map(|(_, event)| event).chain(self.game.iter().flat_map(LocalMatch::events)) {
@@ -103,6 +112,8 @@ impl Services {
 
     /// Does what the screen has asked for.
     pub(crate) fn serve(&mut self, screen: &mut Screen) {
+        self.speaker.set_soundscape(screen.soundscape());
+        self.wakefulness.want(screen.wants_display_awake());
         while let Some(request) = screen.poll_request() {
             match request {
                 Request::Load(page) => self.loader.load(page),
@@ -123,6 +134,7 @@ impl Services {
                 }
                 Request::LoadGhost(stage) => self.archivist.give(Job::Ghost(stage)),
                 Request::SaveSettings(settings) => self.archivist.give(Job::SaveSettings(settings)),
+                Request::Sound(sound) => self.speaker.play(sound),
                 Request::Vibrate(device, strength) => self.phones.vibrate(device, strength),
                 Request::Recalibrate(device) => self.phones.recalibrate(device),
                 Request::SwitchAddress => self.phones.switch_address(),

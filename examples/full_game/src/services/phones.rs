@@ -24,10 +24,11 @@ pub(super) struct PhoneDesk {
     /// How each connected phone answers to tilt.
     responses: BTreeMap<u32, Response>,
     announced: Option<String>,
+    prints_json: bool,
 }
 
 impl PhoneDesk {
-    pub(super) fn start(options: &PhoneOptions, mailbox: &Mailbox) -> Self {
+    pub(super) fn start(options: &PhoneOptions, prints_json: bool, mailbox: &Mailbox) -> Self {
         let wake = Arc::clone(&mailbox.wake);
         let phones = Phones::start(options, move || wake()).inspect_err(|error| {
             note(format_args!("warning: phones cannot connect: {error}"));
@@ -39,6 +40,7 @@ impl PhoneDesk {
             mapped: None,
             responses: BTreeMap::new(),
             announced: None,
+            prints_json,
         };
         desk.invite();
         desk
@@ -126,6 +128,11 @@ impl PhoneDesk {
         pairing.has_alternatives = phones.addresses().len() > 1;
         self.mailbox.post(Event::Pairing(Ok(pairing)));
         if self.announced.replace(link.clone()).as_ref() != Some(&link) {
+            if self.prints_json {
+                return crate::terminal::say_json(
+                    &serde_json::json!({"link": link, "address": phones.address(), "code": code}),
+                );
+            }
             if std::io::stdout().is_terminal() {
                 _ = writeln!(std::io::stdout(), "{qr}");
             }

@@ -155,6 +155,9 @@ impl Graphics {
             return Ok(None);
         };
         let governed = last_frame.map_or(self.governor.quality(), |last| self.governor.record(now - last));
+        // The paused map stands still and is studied, so even a slow machine draws it at full size.
+        let is_studied = screen.place() == "paused" && !screen.is_animating();
+        let governed = if is_studied { governed.with_scale(1.0).with_fxaa(true) } else { governed };
         let view = texture.texture.create_view(&Default::default());
         let target = (&view, [self.configuration.width, self.configuration.height]);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());

@@ -92,6 +92,9 @@ struct Game {
     /// When the next frame is wanted.
     frame_due: Option<Instant>,
     is_fullscreen: bool,
+    has_focus: bool,
+    /// With `--json`: the place that was last printed.
+    reported: Option<&'static str>,
 }
 
 impl App<'_> {
@@ -133,6 +136,8 @@ impl App<'_> {
             started,
             frame_due: Some(started),
             is_fullscreen: false,
+            has_focus: false,
+            reported: self.options.json.then_some(""),
         })
     }
 }
@@ -193,7 +198,12 @@ impl Game {
         self.frame_due = Some(Instant::now());
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
-            WindowEvent::Focused(has_focus) => self.screen.handle(Event::Focus(has_focus)),
+            // A window that never had the focus has lost nothing: a phone may be playing in it.
+            WindowEvent::Focused(has_focus)
+                if std::mem::replace(&mut self.has_focus, has_focus) != has_focus =>
+            {
+                self.screen.handle(Event::Focus(has_focus))
+            }
             WindowEvent::DroppedFile(path) => self.screen.handle(Event::Open(PageChoice::File(path))),
             WindowEvent::KeyboardInput {
                 event:
@@ -243,6 +253,10 @@ impl Game {
         self.frame_due = wanted.and_then(|wanted| began.checked_add(wanted.max(shortest)));
         shown.into_iter().for_each(|shown| self.figures.record(&shown, self.services.ticks()));
         self.graphics = Some(graphics);
+        let place = self.screen.place();
+        if self.reported.as_mut().is_some_and(|reported| std::mem::replace(reported, place) != place) {
+            crate::terminal::say_json(&serde_json::json!({"screen": place}));
+        }
         let wants_fullscreen = self.screen.settings().fullscreen;
         if std::mem::replace(&mut self.is_fullscreen, wants_fullscreen) != wants_fullscreen {
             self.window.set_fullscreen(wants_fullscreen.then_some(Fullscreen::Borderless(None)));

@@ -14,10 +14,17 @@ fn a_built_folder_plays_like_its_page_and_its_recording_is_confirmed() {
     }
     let played = sandbox.json(&["autoplay", "ein #Ordner é", "--record", "new/run.wwmrec"]);
     assert_eq!(played, sandbox.json(&["autoplay", "article", "--seed", "5"]));
-    assert!(played.len() == built.len() && played.iter().all(|stage| stage["finished"] == true && stage["balls_lost"] == 0));
+    assert!(
+        played.len() == built.len()
+            && played.iter().all(|stage| stage["finished"] == true && stage["balls_lost"] == 0)
+    );
 
     let mut replayed = sandbox.json(&["replay", "new/run.wwmrec"]);
-    assert!(replayed.iter_mut().all(|stage| stage.as_object_mut().unwrap().remove("verified") == Some(true.into())));
+    assert!(
+        replayed
+            .iter_mut()
+            .all(|stage| stage.as_object_mut().unwrap().remove("verified") == Some(true.into()))
+    );
     assert_eq!(replayed, played);
 
     let whole = fs::read(sandbox.path("new/run.wwmrec")).unwrap();
@@ -42,7 +49,14 @@ fn the_sample_scores_of_version_1_open_with_their_recordings() {
     fs::copy(format!("{SAMPLES}/scores-1.sqlite"), sandbox.path("home/scores.sqlite")).unwrap();
     let best = sandbox.json(&["scores"]).remove(0);
     assert_eq!((&best["name"], &best["rank"]), (&"tama".into(), &1.into()));
-    assert!(sandbox.command(&["scores", "--export", "1", "--out", "best.wwmrec"]).output().unwrap().status.success());
+    assert!(
+        sandbox
+            .command(&["scores", "--export", "1", "--out", "best.wwmrec"])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
     assert_eq!(sandbox.json(&["replay", "best.wwmrec"]).last().unwrap()["score"], best["score"]);
 }
 
@@ -50,7 +64,9 @@ fn the_sample_scores_of_version_1_open_with_their_recordings() {
 fn wrong_usage_is_2_and_failure_is_1_with_the_cause() {
     let sandbox = Sandbox::new();
     assert!(sandbox.refusal(&["build", "welcome"], 2).contains("--out"));
-    assert!(sandbox.refusal(&["shot", "welcome", "--out", "a.png", "--size", "0x9"], 2).contains("WIDTHxHEIGHT"));
+    assert!(
+        sandbox.refusal(&["shot", "welcome", "--out", "a.png", "--size", "0x9"], 2).contains("WIDTHxHEIGHT")
+    );
     assert!(sandbox.refusal(&["--lang", "tlh"], 2).contains("en, ja, de and ru"));
     assert!(sandbox.refusal(&["autoplay", "./missing.png"], 1).contains("missing.png"));
     fs::write(sandbox.path("taken"), "").unwrap();
@@ -76,8 +92,14 @@ fn without_a_display_or_an_adapter_it_still_plays_and_writes_the_plan() {
 fn shots_show_the_run_in_few_draw_calls() {
     let sandbox = Sandbox::new();
     let shoot = |options: &[&str]| {
-        let stats = sandbox.json(&[&["shot", "news", "--out", "shot.png", "--size", "480x270"], options].concat()).remove(0);
-        assert!((1..=40).contains(&stats["draw_calls"].as_u64().unwrap()) && stats["triangles"].as_u64() > Some(1000), "{stats}");
+        let stats = sandbox
+            .json(&[&["shot", "news", "--out", "shot.png", "--size", "480x270"], options].concat())
+            .remove(0);
+        assert!(
+            (1..=40).contains(&stats["draw_calls"].as_u64().unwrap())
+                && stats["triangles"].as_u64() > Some(1000),
+            "{stats}"
+        );
         image::open(sandbox.path("shot.png")).unwrap().into_rgb8()
     };
     let pictures = [shoot(&[]), shoot(&["--at", "9"]), shoot(&["--view", "map", "--quality", "lowest"])];

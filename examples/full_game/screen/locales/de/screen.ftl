@@ -1,4 +1,5 @@
-tagline = Jede Webseite ist ein Labyrinth. Roll hindurch.
+tagline = Jede Webseite ist ein Labyrinth.
+    Roll hindurch.
 play = Spielen
 race = Rennen
 ranking = Bestenliste

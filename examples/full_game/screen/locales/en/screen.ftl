@@ -1,4 +1,5 @@
-tagline = Any web page is a maze. Roll through it.
+tagline = Any web page is a maze.
+    Roll through it.
 play = Play
 race = Race
 ranking = Ranking

@@ -196,7 +196,7 @@ impl Screen {
             choice: Choice::Open(PageChoice::Typed(page.clone())),
         });
         let hint = if self.catalog.can_capture { "address-hint" } else { "file-hint" };
-        let is_under_way = self.run.as_ref().is_some_and(|run| run.has_played && self.mode == Mode::Solo);
+        let is_under_way = self.run.as_ref().is_some_and(|run| run.can_go_on && self.mode == Mode::Solo);
         let mut last = Vec::new();
         if !is_under_way && self.mode != Mode::Race {
             let is_practice = self.mode == Mode::Practice;

@@ -42,8 +42,8 @@ pub(crate) struct Run {
     rolled: f32,
     /// What was typed, to be remembered once it has proved to be a page.
     typed: Option<String>,
-    /// Whether a match of this run has been played.
-    pub has_played: bool,
+    /// Whether the next page continues this run: a match has been played, and it was not the last ball's.
+    pub can_go_on: bool,
 }
 
 impl Screen {
@@ -68,13 +68,13 @@ impl Screen {
         };
         self.mode = mode;
         let earlier =
-            self.run.take().filter(|run| run.has_played && run.setup.mode() == mode && mode == Mode::Solo);
+            self.run.take().filter(|run| run.can_go_on && run.setup.mode() == mode && mode == Mode::Solo);
         if earlier.is_none() {
             self.request(Request::BeginRun);
         }
         let lead_in = if mode == Mode::Race { 3 * TICK_RATE } else { TICK_RATE / 2 };
         self.run = Some(Run {
-            has_played: earlier.is_some(),
+            can_go_on: earlier.is_some(),
             setup: earlier.map_or_else(
                 || Setup { lead_in, ..Setup::new(mode, names.iter().map(String::as_str)) },
                 |run| run.setup,
@@ -112,7 +112,7 @@ impl Screen {
         let setup = run.setup.clone();
         match Show::local(Arc::clone(&level), setup.entrants.len(), &self.settings) {
             Ok(mut show) => {
-                (show.opening, run.has_played) = (0.0, true);
+                (show.opening, run.can_go_on) = (0.0, true);
                 self.game = Some(show);
             }
             Err(error) => {
@@ -175,6 +175,7 @@ impl Screen {
         let (Some(run), Some(game)) = (&mut self.run, &self.game) else { return };
         if run.setup.mode() == Mode::Solo && !game.state.players.is_empty() {
             run.setup = game.state.carried_over();
+            run.can_go_on = game.state.players.iter().all(|player| player.phase() != Phase::Out);
         }
         if run.lesson.is_some() {
             self.settings.has_seen_tutorial = true;

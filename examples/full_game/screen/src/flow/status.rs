@@ -25,6 +25,30 @@ impl Screen {
         self.words.tag
     }
 
+    /// Where the player is, in one word for scripts, such as `title`, `choose`, `play` or `name-entry`.
+    pub fn place(&self) -> &'static str {
+        match self.place {
+            Place::Title => "title",
+            Place::Connect => "connect",
+            Place::Calibrate => "calibrate",
+            Place::Lobby => "lobby",
+            Place::Choose => "choose",
+            Place::Building => "building",
+            Place::Opening => "opening",
+            Place::Play => "play",
+            Place::Paused => "paused",
+            Place::Resuming => "resuming",
+            Place::Portal(_) => "portal",
+            Place::Result => "result",
+            Place::NameEntry => "name-entry",
+            Place::Ranking => "ranking",
+            Place::Watch => "watch",
+            Place::Settings => "settings",
+            Place::Keys => "keys",
+            Place::Spelling => "spelling",
+        }
+    }
+
     /// What to draw behind the interface.
     pub fn show(&self) -> Option<&Show> {
         if self.place == Place::Watch {

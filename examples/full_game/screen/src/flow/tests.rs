@@ -38,7 +38,8 @@ struct Rig {
 
 impl Rig {
     fn new(has_seen_tutorial: bool) -> Self {
-        let mut screen = Screen::new(Settings { has_seen_tutorial, ..Settings::default() }, "en");
+        let mut screen = Screen::new(Settings::default(), "en");
+        screen.settings.has_seen_tutorial = has_seen_tutorial;
         let covers = vec![Cover { name: "news".into(), picture: RgbaImage::new(1, 1) }];
         screen.handle(Event::Catalog(Catalog { covers, can_capture: true }));
         Self { screen, now: Duration::ZERO, host: None, is_paused: true, log: Vec::new() }

@@ -25,7 +25,7 @@ impl Show {
             return vec![Viewport::chase(opening_camera(stage, aspect, self.opening, &first.chase.camera()))];
         }
         if self.overview > 0.0 {
-            let camera = blend(&self.camera(first), &map_camera(stage, aspect), self.overview);
+            let camera = blend(&self.camera(first), &self.overview_camera(aspect), self.overview);
             return vec![if self.overview > 0.6 { Viewport::map(camera) } else { Viewport::chase(camera) }];
         }
         let panes = self.seats.iter().enumerate();
@@ -36,6 +36,15 @@ impl Show {
             viewports.push(Viewport { rect: self.pane(3), ..Viewport::map(map_camera(stage, aspect)) });
         }
         viewports
+    }
+
+    /// The whole stage, in the room that the pause menu leaves.
+    fn overview_camera(&self, aspect: f32) -> Camera {
+        let covered = if self.has_pause_menu { crate::ui::pause_menu_share(aspect) } else { 0.0 };
+        let camera = map_camera(self.level.course.stage(), aspect * (1.0 - covered));
+        let half_width = camera.eye.distance(camera.target) * (camera.fov_y / 2.0).tan() * aspect;
+        let shift = Vec3::NEG_X * half_width * covered;
+        Camera::new(camera.eye + shift, camera.target + shift).with_up(camera.up).with_fov_y(camera.fov_y)
     }
 
     fn camera(&self, seat: &Seat) -> Camera {

@@ -47,6 +47,7 @@ pub struct Show {
     pub(crate) opening: f32,
     /// From 0 behind the ball to 1 above the whole stage.
     pub(crate) overview: f32,
+    has_pause_menu: bool,
     /// When the match ended, on the show's clock.
     pub(crate) ended_at: Option<f32>,
     pub(crate) reactions: Vec<Reaction>,
@@ -112,17 +113,18 @@ impl Show {
             obstacles: level.course.obstacles()?,
             seats: players.map(seat).collect(),
             level,
-            feed,
             state: State::default(),
             motion: Motion::default(),
             actors: Vec::new(),
             time: 0.0,
             opening: 1.0,
             overview: 0.0,
+            has_pause_menu: matches!(feed, Feed::Live { .. }),
             ended_at: None,
             reactions: Vec::new(),
             identity: Arc::new(()),
             ghost: None,
+            feed,
         })
     }
 

@@ -1,6 +1,13 @@
-//! What the game sounds like.
+//! What the game sounds like. Everything is synthesised, by a [`Mixer`].
+
+mod effects;
+mod mixer;
+mod music;
+mod voice;
 
 use wwm_game_sim::Obstacle;
+
+pub use self::mixer::Mixer;
 
 /// Something that is heard once.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -86,24 +86,29 @@ impl Canvas<'_> {
 
     pub(super) fn paused(&mut self) {
         let missing = self.screen.missing_device().map(|_| self.word("device-lost"));
-        let height = 150.0 + 62.0 * self.menu.rows.len() as f32 + if missing.is_some() { 70.0 } else { 0.0 };
-        let mut room =
-            self.panel_at(Rect::from_min_size(self.full.left_top() + vec2(20.0, 20.0), vec2(290.0, height)));
-        self.pen.heading(take_top(&mut room, 40.0, 2.0), &self.word("paused"));
-        let title =
-            self.screen.show().map(|show| show.level.course.stage().title.clone()).unwrap_or_default();
-        self.pen.paragraph(take_top(&mut room, 40.0, 16.0), Align::Center, &title, 15.0, SOFT_INK);
-        if let Some(text) = missing {
-            self.pen.paragraph(
-                take_top(&mut room, 62.0, 8.0),
-                Align::Center,
-                &text,
-                16.0,
-                super::theme::darker(RED),
-            );
+        let invites = matches!(self.screen.pairing, Some(Ok(_))) && self.screen.phones().next().is_none();
+        let height = 128.0 + 56.0 * self.menu.rows.len() as f32 + if invites { 330.0 } else { 0.0 };
+        let size = vec2(super::PAUSE_MENU_WIDTH - 20.0, height);
+        let mut room = self
+            .panel_at(Rect::from_min_size(self.full.left_center() + vec2(20.0, -height / 2.0 - 4.0), size));
+        self.pen.heading(take_top(&mut room, 36.0, 2.0), &self.word("paused"));
+        let (text, colour) = match (missing, self.screen.show()) {
+            (Some(text), _) => (text, super::theme::darker(RED)),
+            (None, show) => {
+                (show.map(|show| show.level.course.stage().title.clone()).unwrap_or_default(), SOFT_INK)
+            }
+        };
+        self.pen.paragraph(
+            take_top(&mut room, 52.0, 0.0).expand2(vec2(14.0, 0.0)),
+            Align::Center,
+            &text,
+            14.0,
+            colour,
+        );
+        self.rows(&mut room, 0..self.menu.rows.len(), 48.0, 8.0);
+        if invites {
+            self.code(room);
         }
-        self.rows(&mut room, 0..self.menu.rows.len(), 52.0, 10.0);
-        self.pairing_card();
     }
 
     pub(super) fn portal(&mut self, index: usize) {

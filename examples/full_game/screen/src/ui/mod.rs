@@ -20,6 +20,14 @@ use crate::flow::menu::Menu;
 use crate::input::{key_actions, keyboard_steering};
 use crate::{Catalog, Device, Event, Level, Screen};
 
+/// The width of the pause menu with its margin.
+const PAUSE_MENU_WIDTH: f32 = 300.0;
+
+/// The share of a window's width that the pause menu covers.
+pub(crate) fn pause_menu_share(aspect: f32) -> f32 {
+    PAUSE_MENU_WIDTH / CANVAS.x.max(CANVAS.y * aspect)
+}
+
 /// The pictures that the interface has given to egui.
 #[derive(Default)]
 struct Pictures {

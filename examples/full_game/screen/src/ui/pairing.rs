@@ -31,7 +31,7 @@ impl Canvas<'_> {
     }
 
     /// The QR code over the address and the six digits, or why there are none.
-    fn code(&self, mut room: Rect) {
+    pub(super) fn code(&self, mut room: Rect) {
         match &self.screen.pairing {
             Some(Ok(Pairing { address, code, qr, .. })) => {
                 let side = room.width().min(room.height() - 126.0);
@@ -60,15 +60,6 @@ impl Canvas<'_> {
                 self.pen.paragraph(room, Align::Min, &text, 17.0, darker(RED));
             }
             None => _ = self.pen.0.rect_filled(room.with_max_y(room.top() + room.width()), 14.0, MIST),
-        }
-    }
-
-    /// The code in a corner, for a phone that joins in mid-game.
-    pub(super) fn pairing_card(&self) {
-        if matches!(self.screen.pairing, Some(Ok(_))) && self.screen.phones().next().is_none() {
-            let rect = Rect::from_min_size(self.full.right_top() + vec2(-230.0, 20.0), vec2(210.0, 330.0));
-            self.pen.panel(rect);
-            self.code(rect.shrink(12.0));
         }
     }
 
@@ -129,9 +120,8 @@ impl Canvas<'_> {
 
 /// Modules are a whole number of pixels, which cameras read best.
 fn draw_qr(pen: &Pen, rect: Rect, rows: &[Vec<bool>]) {
-    const QUIET_ZONE: usize = 2;
     let density = pen.0.pixels_per_point();
-    let module = (rect.width() * density / (rows.len() + 2 * QUIET_ZONE) as f32).floor().max(1.0) / density;
+    let module = (rect.width() * density / rows.len().max(1) as f32).floor().max(1.0) / density;
     let corner =
         ((rect.center() - Vec2::splat(module * rows.len() as f32 / 2.0)) * density).round() / density;
     let mut mesh = Mesh::default();

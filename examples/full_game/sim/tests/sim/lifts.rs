@@ -37,6 +37,8 @@ fn a_lift_comes_for_whoever_waits_and_a_squatter_cannot_keep_it() {
     table.park(1, 8.0, 6.0);
     table.park(1, 22.5, 6.0);
     table.until(6, |table| table.motion.values == [0.0]);
+    table.wait(5.0);
+    assert_eq!(table.motion.values, [0.0]);
 }
 
 proptest! {

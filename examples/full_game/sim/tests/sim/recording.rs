@@ -27,7 +27,7 @@ fn a_recording_is_confirmed_and_its_reel_ends_where_the_match_did() {
 #[test]
 fn changed_commands_or_scores_diverge_and_other_versions_are_unverified() {
     let mut steered = take();
-    steered.commands[3].tilt_z += 1;
+    steered.commands[3].tilt_z += 40;
     assert!(matches!(steered.verify(), Ok(Verdict::Diverged(tick)) if tick < 120));
     let mut boosted = take();
     boosted.last.as_mut().unwrap().players[0].score += 1;

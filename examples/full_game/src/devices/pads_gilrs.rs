@@ -1,0 +1,34 @@
+//! Gamepads on macOS and Windows.
+
+use gilrs::{Button, EventType, Gilrs};
+
+use super::gamepads::{Axis, Input};
+
+/// Reports every gamepad's input, until `report` returns false.
+pub(super) fn watch(report: impl Fn(u32, Input) -> bool) {
+    let Ok(mut gilrs) = Gilrs::new() else { return };
+    let mut is_heard = gilrs.gamepads().all(|(id, _)| report(usize::from(id) as u32, Input::Connected));
+    while is_heard {
+        if let Some(event) = gilrs.next_event_blocking(None) {
+            is_heard = translate(event.event).is_none_or(|input| report(usize::from(event.id) as u32, input));
+        }
+    }
+}
+
+fn translate(event: EventType) -> Option<Input> {
+    Some(match event {
+        EventType::Connected => Input::Connected,
+        EventType::Disconnected => Input::Disconnected,
+        EventType::ButtonPressed(Button::South, _) => Input::South,
+        EventType::ButtonPressed(Button::East, _) => Input::East,
+        EventType::ButtonPressed(Button::Start | Button::Select, _) => Input::Start,
+        EventType::ButtonChanged(Button::DPadRight, value, _) => Input::Moved(Axis::PadX, value),
+        EventType::ButtonChanged(Button::DPadLeft, value, _) => Input::Moved(Axis::PadX, -value),
+        EventType::ButtonChanged(Button::DPadUp, value, _) => Input::Moved(Axis::PadY, value),
+        EventType::ButtonChanged(Button::DPadDown, value, _) => Input::Moved(Axis::PadY, -value),
+        EventType::AxisChanged(gilrs::Axis::LeftStickX, value, _) => Input::Moved(Axis::X, value),
+        EventType::AxisChanged(gilrs::Axis::LeftStickY, value, _) => Input::Moved(Axis::Y, value),
+        EventType::AxisChanged(gilrs::Axis::RightStickX, value, _) => Input::Moved(Axis::Turn, value),
+        _ => return None,
+    })
+}
