@@ -1,16 +1,29 @@
-//! Constrained Delaunay triangles from outlines with holes.
-//!
-//! ```
-//! let outline = [[0.0, 0.0], [4.0, 0.0], [4.0, 4.0], [0.0, 4.0]];
-//! let hole = [[1.0, 1.0], [2.0, 1.0], [2.0, 2.0], [1.0, 2.0]];
-//! let mesh = wwm_triangulate::triangulate(&[outline, hole])?;
-//! assert_eq!(mesh.triangles.len(), 8);
-//! # Ok::<(), wwm_triangulate::Error>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
-mod delaunay;
+mod constrain;
+mod curves;
+mod ears;
+mod error;
+mod fill;
+mod insert;
+mod mesh;
+mod options;
+mod plane;
 mod point;
+mod refine;
+mod repair;
+mod shape;
+mod slab;
+mod triangulation;
+mod triangulator;
 
-pub use delaunay::{Error, Triangulation, triangulate};
+pub use error::Error;
 pub use glam;
+pub use lyon_tessellation::path as lyon_path;
+pub use options::{FillRule, Options, Winding};
 pub use point::Point;
+pub use repair::Repair;
+pub use shape::Shape;
+pub use slab::Slab;
+pub use triangulation::{Source, Triangulation};
+pub use triangulator::{Triangulator, triangulate};

@@ -1,0 +1,6 @@
+//! Tests of the public API.
+
+mod cases;
+mod features;
+mod invariants;
+mod properties;
