@@ -4,7 +4,7 @@
 //! numbers consistent, however a crossing was rounded.
 
 use crate::insert::Walk;
-use crate::mesh::{Mesh, NONE};
+use crate::mesh::{Mark, Mesh, NONE};
 use crate::plane::{Xy, dot, minus, orient};
 use crate::repair::RepairLog;
 use crate::shape::{Kind, Shape};
@@ -103,11 +103,11 @@ impl Constrainer {
     /// Lays the segment along `edge`, which may end short of it.
     #[inline]
     fn fix(&mut self, mesh: &mut Mesh, edge: u32, segment: Segment) {
-        let old = mesh[edge];
+        let old = mesh.mark(edge);
         if old.source != NONE {
             self.log.note(Repair::Overlap { edge: segment.source, other: old.source });
         }
-        mesh.mark(edge, segment.source, old.winding + segment.winding);
+        mesh.set_mark(edge, Mark { source: segment.source, winding: old.winding + segment.winding });
         let end = mesh.to(edge);
         if end != segment.to {
             self.note_touch(end, segment);
@@ -147,7 +147,7 @@ impl Constrainer {
         self.left.push(back);
         self.right.push(spoke);
         let end = loop {
-            if mesh[across].source != NONE {
+            if mesh.is_fixed(across) {
                 return self.untangle(mesh, segment, across);
             }
             self.crossed.push(across);
@@ -178,9 +178,13 @@ impl Constrainer {
     /// Resolves the crossing of a segment with the fixed edge `across`.
     #[cold]
     fn untangle(&mut self, mesh: &mut Mesh, segment: Segment, across: u32) {
-        let fixed = mesh[across];
-        let other =
-            Segment { from: fixed.from, to: mesh.to(across), source: fixed.source, winding: fixed.winding };
+        let fixed = mesh.mark(across);
+        let other = Segment {
+            from: mesh[across].from,
+            to: mesh.to(across),
+            source: fixed.source,
+            winding: fixed.winding,
+        };
         let ends = [segment.from, segment.to, other.from, other.to];
         let points = ends.map(|vertex| mesh.plane[vertex]);
         let grazing = grazing_end(points);
@@ -188,7 +192,7 @@ impl Constrainer {
             self.note_touch(ends[end], segment);
             return self.split(segment, ends[end]);
         }
-        mesh.mark(across, NONE, 0);
+        mesh.set_mark(across, Mark::FREE);
         mesh.suspects.push(across);
         mesh.settle();
         let vertex = if let Some(end) = grazing {

@@ -26,7 +26,7 @@ impl Filler {
             faces[edge as usize] = OUTSIDE;
             edge = mesh[edge].next;
         }
-        frontier.push((edge ^ 1, -mesh[edge].winding));
+        frontier.push((edge ^ 1, -mesh.mark(edge).winding));
         while let Some((edge, winding)) = frontier.pop() {
             if faces[edge as usize] != NONE {
                 continue;
@@ -41,7 +41,7 @@ impl Filler {
             for side in [second, third] {
                 faces[side as usize] = face;
                 if faces[side as usize ^ 1] == NONE {
-                    frontier.push((side ^ 1, winding - mesh[side].winding));
+                    frontier.push((side ^ 1, winding - mesh.mark(side).winding));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The Delaunay triangulation of all vertices, built one vertex at a time inside a large triangle.
 
-use crate::mesh::{Mesh, NONE};
+use crate::mesh::{HalfEdge, Mark, Mesh, NONE};
 use crate::plane::{Plane, Xy, orient, power_of_two};
 use crate::shape::{Kind, Shape};
 
@@ -97,28 +97,35 @@ impl Mesh {
             Place::Vertex(existing) => return existing,
         };
         let (bc, ca) = self.other_sides(ab);
-        let to_a = self.add_edge(vertex, self[ab].from);
-        let to_b = self.add_edge(vertex, self[bc].from);
-        let to_c = self.add_edge(vertex, self[ca].from);
-        self.link(to_a, ab, to_b ^ 1);
-        self.link(to_b, bc, to_c ^ 1);
-        self.link(to_c, ca, to_a ^ 1);
+        let [to_a, to_b, to_c] = [0, 2, 4].map(|offset| self.edges.len() as u32 + offset);
+        let spokes = [
+            HalfEdge { from: vertex, next: ab },
+            HalfEdge { from: self[ab].from, next: to_c },
+            HalfEdge { from: vertex, next: bc },
+            HalfEdge { from: self[bc].from, next: to_a },
+            HalfEdge { from: vertex, next: ca },
+            HalfEdge { from: self[ca].from, next: to_b },
+        ];
+        (self[ab].next, self[bc].next, self[ca].next) = (to_b ^ 1, to_c ^ 1, to_a ^ 1);
+        self.edges.extend_from_slice(&spokes);
         self.leaving[vertex as usize] = to_a;
         self.suspects.extend_from_slice(&[bc, ca]);
         let mut edge = ab;
         if on_edge {
             // The halves take over the edge's role, and a flip removes the flat triangle between them.
-            let split = self[ab];
-            self.mark(to_a ^ 1, split.source, split.winding);
-            self.mark(to_b, split.source, split.winding);
-            self.mark(ab, NONE, 0);
-            let [ad, db, ..] = self.flip(ab, true).expect("the edge was just freed");
+            let mark = self.mark(ab);
+            if mark.source != NONE {
+                self.set_mark(to_a ^ 1, mark);
+                self.set_mark(to_b, mark);
+                self.set_mark(ab, Mark::FREE);
+            }
+            let [ad, db, ..] = self.flip(ab, vertex, true).expect("the edge was just freed");
             self.suspects.push(db);
             edge = ad;
         }
         // Only the sides that face the new vertex can be wrong.
         loop {
-            if let Some([ad, db, ..]) = self.flip(edge, false) {
+            if let Some([ad, db, ..]) = self.flip(edge, vertex, false) {
                 self.suspects.push(db);
                 edge = ad;
             } else if let Some(next) = self.suspects.pop() {
@@ -181,7 +188,6 @@ impl Inserter {
 
     /// Inserts the vertices in `order`, unless finding their places takes more than `most_steps`.
     fn try_insert(&mut self, mesh: &mut Mesh, count: u32, most_steps: u64) -> bool {
-        mesh.edges.clear();
         mesh.start_with_ring(3, |corner| count + corner, 0);
         let Self { first_copy, order, gaps, .. } = self;
         first_copy.clear();

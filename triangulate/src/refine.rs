@@ -7,7 +7,7 @@ use spade::{AngleLimit, ConstrainedDelaunayTriangulation, HasPosition, Point2, R
 use crate::Options;
 use crate::fill::Filler;
 use crate::insert::{Place, Walk, coarse_to_fine};
-use crate::mesh::{HalfEdge, Mesh, NONE};
+use crate::mesh::{HalfEdge, Mark, Mesh, NONE};
 use crate::plane::{EXPONENT, Xy, orient, power_of_two};
 
 /// Brings the mesh's coordinates into the middle of the range that spade accepts.
@@ -87,7 +87,7 @@ fn load(mesh: &Mesh, filler: &Filler) -> Cdt {
     };
     insert(0, 0);
     coarse_to_fine(used.len() as u32, &mut Vec::new(), insert);
-    for edge in inner().filter(|&edge| mesh[edge].source != NONE) {
+    for edge in inner().filter(|&edge| mesh.is_fixed(edge)) {
         cdt.try_add_constraint(handles[mesh[edge].from as usize], handles[mesh.to(edge) as usize]);
     }
     cdt
@@ -149,9 +149,12 @@ fn store(cdt: &Cdt, filled: &[bool], mesh: &mut Mesh) {
         .collect();
     // spade, too, numbers the two directions of an edge 2n and 2n + 1.
     mesh.edges.clear();
-    mesh.edges.extend(cdt.directed_edges().map(|edge| HalfEdge {
-        from: numbers[edge.from().index()],
-        next: edge.next().index() as u32,
+    mesh.edges.extend(
+        cdt.directed_edges()
+            .map(|edge| HalfEdge { from: numbers[edge.from().index()], next: edge.next().index() as u32 }),
+    );
+    mesh.marks.clear();
+    mesh.marks.extend(cdt.directed_edges().step_by(2).map(|edge| Mark {
         source: NONE,
         winding: i32::from(filled[edge.face().index()]) - i32::from(filled[edge.rev().face().index()]),
     }));

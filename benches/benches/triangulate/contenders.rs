@@ -9,14 +9,15 @@ use crate::outlines::Ring;
 /// Triangulates a ring. If given a list, it also adds each triangle's corners to it.
 pub(crate) type Contender = Box<dyn FnMut(&Ring, Option<&mut Vec<[[f64; 2]; 3]>>)>;
 
-pub(crate) fn all() -> [(&'static str, Contender); 6] {
+pub(crate) fn all() -> [(&'static str, Contender); 7] {
     [
         ("ours", ours()),
         ("spade", spade()),
         ("i_triangle", i_triangle(true)),
         ("i_triangle_unchecked", i_triangle(false)),
         ("lyon", lyon()),
-        ("earcut", earcut()),
+        ("earcut", earcut(false)),
+        ("earcut_with_flips", earcut(true)),
     ]
 }
 
@@ -93,10 +94,14 @@ fn lyon() -> Contender {
     })
 }
 
-fn earcut() -> Contender {
+fn earcut(flips: bool) -> Contender {
+    let mut refiner = earcut::Refiner::new();
     let (mut earcut, mut indices) = (earcut::Earcut::new(), Vec::<u32>::new());
     Box::new(move |ring, list| {
         earcut.earcut(ring.iter().copied(), &[], &mut indices);
+        if flips {
+            refiner.refine(&mut indices, ring);
+        }
         report(&indices, |i| ring[i], list);
     })
 }
