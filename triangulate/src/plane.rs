@@ -7,9 +7,10 @@ use std::ops::Index;
 
 pub(crate) type Xy = [f64; 2];
 
-/// Input is scaled so that its largest coordinate has this exponent, and anything below the inverse is zero.
+/// Input is scaled so that its largest coordinate has this exponent, and anything below `SMALLEST` is zero.
 /// Products of four differences then neither overflow nor underflow, which keeps the predicates exact.
 pub(crate) const EXPONENT: i32 = 200;
+const SMALLEST: f64 = power_of_two(-130);
 const ORIENT_ERROR: f64 = 2.0 * f64::EPSILON;
 const CIRCLE_ERROR: f64 = 6.0 * f64::EPSILON;
 
@@ -24,8 +25,8 @@ fn exponent(value: f64) -> i32 {
 /// A box along the axes, its border included.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bounds {
-    low: Xy,
-    high: Xy,
+    pub low: Xy,
+    pub high: Xy,
 }
 
 impl Bounds {
@@ -83,7 +84,7 @@ impl Plane {
     #[inline]
     pub(crate) fn push(&mut self, point: Xy) -> u32 {
         let mut admit = |value: f64| {
-            if value.abs() < power_of_two(-EXPONENT) {
+            if value.abs() < SMALLEST {
                 return 0.0;
             }
             let lowest_bit = (value.to_bits() | 1 << 52).trailing_zeros() as i32;

@@ -61,6 +61,18 @@ fn refinement_says_when_it_ran_out_of_vertices() {
 }
 
 #[test]
+fn refinement_ends_where_a_rounded_crossing_dents_the_hull() {
+    let triangle = vec![
+        [0.9431860664477876, -0.014699689091549402],
+        [0.0, 0.0],
+        [-0.6846243821508843, 0.682629121799455],
+    ];
+    let stroke = vec![[0.3168396097771056, -0.635959608440273], [-0.029310514875339564, 0.6480381768192879]];
+    let options = Options::DEFAULT.with_max_area(0.1).with_max_added_vertices(100);
+    assert!(!checked(&[triangle, stroke], options).refinement_stopped_early);
+}
+
+#[test]
 fn curves_are_followed_at_any_size() {
     for size in [1e-20, 1.0, 1e20] {
         let mut path = Path::builder();

@@ -103,8 +103,8 @@ pub(crate) fn checked(rings: &[Ring], options: Options) -> Triangulation {
             .is_some_and(|&(_, d)| incircle(coord(at(a)), coord(at(b)), coord(at(c)), coord(at(d))) <= 0.0);
         assert!(delaunay || on_a_ring(a, b), "{a}-{b} is a gap, a T-junction or not Delaunay");
     }
-    if mesh.repairs.is_empty() && mesh.vertices.len() == input.len() && options.fill_rule == FillRule::EvenOdd
-    {
+    // Refinement splits edges at rounded points, so only the tolerant check above applies to it.
+    if mesh.repairs.is_empty() && options.max_area.is_none() && options.fill_rule == FillRule::EvenOdd {
         let key = |(a, b): (Xy, Xy)| BTreeSet::from([a, b].map(|point| point.map(f64::to_bits)));
         let boundary: BTreeSet<_> = mesh.boundary().iter().map(|&[a, b]| key((at(a), at(b)))).collect();
         assert_eq!(boundary, edges(rings).filter(|(a, b)| a != b).map(key).collect());
