@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub(crate) const MAX_ROOM_NAME: usize = 32;
 const MAX_SHOT_SIDE: u32 = 8192;
 
 const PAGE_HELP: &str = "\
@@ -82,6 +83,21 @@ pub(crate) enum Command {
         #[arg(long, value_name = "FILE", requires = "export")]
         out: Option<PathBuf>,
     },
+    /// Host races for other machines, without a window
+    Serve {
+        /// The page to race on; without one, the bundled pages
+        page: Option<OsString>,
+        /// The most rooms at once
+        #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..))]
+        rooms: u16,
+    },
+    /// Join a host, by the link that `serve` printed
+    Join {
+        url: String,
+        /// A room of this name, opened if need be, in place of the host's main room
+        #[arg(long, value_name = "NAME", value_parser = room_name)]
+        room: Option<String>,
+    },
     /// Run only the relay and the phone page
     Relay,
 }
@@ -142,6 +158,14 @@ fn seconds(text: &str) -> Result<f32, &'static str> {
 
 fn language(text: &str) -> Result<String, &'static str> {
     wwm_game_screen::language_for(text).map(String::from).ok_or("the game speaks en, ja, de and ru")
+}
+
+fn room_name(text: &str) -> Result<String, String> {
+    let is_plain = (1..=MAX_ROOM_NAME).contains(&text.len())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    is_plain
+        .then(|| text.to_ascii_lowercase())
+        .ok_or(format!("expected up to {MAX_ROOM_NAME} Latin letters, digits and hyphens"))
 }
 
 /// Also takes a port alone, and `localhost`.

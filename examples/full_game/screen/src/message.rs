@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wwm_game_sim::{Setup, Take};
+use wwm_game_sim::{Parcel, Remote, Setup, Take};
 use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::rules::Medal;
 
@@ -178,6 +178,8 @@ pub enum Request {
     /// Make this page into levels, in place of any other. Answer with [`Event::Progress`], then an
     /// [`Event::Level`] for each stage, or [`Event::Failed`].
     Load(PageChoice),
+    /// Likewise for a stage that a room has sent.
+    Unpack(Box<Parcel>),
     /// Stop that, and answer no more.
     CancelLoad,
     /// Start a match, paused, in place of any other, and carry its messages both ways.
@@ -215,6 +217,10 @@ pub enum Request {
     Recalibrate(Device),
     /// Offer phones another of this computer's addresses.
     SwitchAddress,
+    /// The player has left their room: say goodbye through this, and close the connection.
+    LeftRoom(Box<Remote>),
+    /// Write this failure where it lasts, such as the terminal.
+    Report(String),
     /// Close the game.
     Quit,
 }

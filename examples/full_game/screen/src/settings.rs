@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use wwm_game_sim::clean_name;
 
 const FORMAT: u32 = 1;
 const MAX_RECENT: usize = 6;
-/// The most characters in a name.
-pub(crate) const MAX_NAME: usize = 16;
 
 /// Something that a key can do during play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -185,8 +184,4 @@ impl Settings {
         self.recent.insert(0, page.into());
         self.recent.truncate(MAX_RECENT);
     }
-}
-
-pub(crate) fn clean_name(name: &str) -> String {
-    name.trim().chars().filter(|c| !c.is_control()).take(MAX_NAME).collect()
 }

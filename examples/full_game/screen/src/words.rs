@@ -34,6 +34,11 @@ impl Words {
         Self { tag, bundle }
     }
 
+    /// A player's name or, if they have none, their number.
+    pub(crate) fn name(&self, name: &str, index: usize) -> String {
+        if name.is_empty() { self.with("player", [("number", (index + 1).into())]) } else { name.into() }
+    }
+
     pub(crate) fn get(&self, key: &str) -> String {
         self.with(key, [])
     }

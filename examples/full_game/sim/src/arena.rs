@@ -111,6 +111,31 @@ impl Arena {
         !trip.is_under_way(tick) && lifts::should_leave(&self.course.lifts[lift], trip, tick, passengers)
     }
 
+    /// Whether a lift leaves because a ball has boarded it. Unlike its other reasons, that needs no knowledge of other balls.
+    pub(crate) fn is_boarded(&self, lift: usize, trip: &Trip, tick: u32) -> bool {
+        let own = &self.course.lifts[lift];
+        let is_on_it = |ball: &Ball| lifts::carries(own, trip, ball.state.position);
+        self.balls.iter().any(is_on_it) && self.lift_should_leave(lift, trip, tick)
+    }
+
+    /// Puts the lifts as they were at `tick`, and the first ball, out of play, as given.
+    pub(crate) fn rewind(
+        &mut self,
+        tick: u32,
+        trips: &[Trip],
+        state: BallState,
+        island: usize,
+    ) -> Result<(), Error> {
+        self.freeze(0)?;
+        for ((lift, trip), &platform) in self.course.lifts.iter().zip(trips).zip(&self.platforms) {
+            self.world.move_platform(platform, platform_pose(lift, trip.height(lift, tick)))?;
+        }
+        self.world.step();
+        let ball = &mut self.balls[0];
+        (ball.state, ball.last_seen.island, ball.ashore_at) = (state, island, tick);
+        Ok(())
+    }
+
     /// Advances from `tick` to the next.
     pub(crate) fn step(&mut self, tick: u32, trips: &[Trip]) -> Result<(), Error> {
         for ((lift, trip), &platform) in self.course.lifts.iter().zip(trips).zip(&self.platforms) {

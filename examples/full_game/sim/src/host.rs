@@ -1,12 +1,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
-use std::time::Duration;
 
-use wwm_netproto::{ClientId, Effect, Protocol, Server, ServerEvent, Transmit};
+use wwm_netproto::{ClientId, Effect, Protocol, Server, ServerEvent};
 
 use crate::recording::Recorder;
-use crate::{Command, Course, Error, Feedback, Match, Setup, State, TICK_RATE, Take};
+use crate::{Command, Course, Error, Feedback, Match, Order, Setup, TICK_RATE, Take, View, Wish};
 
 /// Commands that may wait for their tick, for each player. More push the oldest through early.
 const MAX_WAITING: usize = TICK_RATE as usize;
@@ -17,8 +16,8 @@ pub struct MazeProtocol;
 
 impl Protocol for MazeProtocol {
     const VERSION: u32 = 1;
-    type State = State;
-    type Command = Command;
+    type State = View;
+    type Command = Order;
     type Effect = Effect;
     type Object = ();
     type Input = ();
@@ -68,7 +67,9 @@ impl Host {
         };
         for player in self.seats.get(client).cloned().unwrap_or_default() {
             match event {
-                ServerEvent::Command(_, command) if command.player as usize == player => {
+                ServerEvent::Command(_, Order { wish: Some(Wish::Steer(command)) })
+                    if command.player as usize == player =>
+                {
                     self.waiting[player].push_back(*command);
                     if self.waiting[player].len() > MAX_WAITING {
                         // Merged, so that a flood of commands costs no memory.
@@ -113,14 +114,5 @@ impl Host {
                 server.set_feedback(client, &feedback);
             }
         }
-    }
-
-    /// Everything that the server can send now.
-    pub fn flush<'a>(
-        &self,
-        server: &'a mut Server<MazeProtocol>,
-        now: Duration,
-    ) -> impl Iterator<Item = Transmit> + use<'a> {
-        server.flush(now, |_| self.game().state().clone())
     }
 }

@@ -56,6 +56,11 @@ fn is_aboard(lift: &Lift, offset: Vec3, depth: f32) -> bool {
     is_over(lift, offset, depth) && offset.y.abs() < BALL_RADIUS
 }
 
+/// Whether a ball is well aboard a resting lift.
+pub(crate) fn carries(lift: &Lift, trip: &Trip, position: Vec3) -> bool {
+    is_aboard(lift, offset(lift, lift.heights[usize::from(trip.up)], position), BOARDING_DEPTH)
+}
+
 /// Whether a resting lift leaves for its other end: it serves whoever is aboard, then whoever waits.
 pub(crate) fn should_leave(
     lift: &Lift,
@@ -71,7 +76,7 @@ pub(crate) fn should_leave(
         // A ball that has stayed aboard since the last trip wants nothing.
         let has_boarded =
             end == here && trip.began.is_none_or(|began| ashore_at > began.saturating_add(TRIP_TICKS / 2));
-        if has_boarded && is_aboard(lift, offset, BOARDING_DEPTH) {
+        if has_boarded && carries(lift, trip, position) {
             return true;
         }
         // Someone from the other end who is over the platform, or level with it, has arrived.

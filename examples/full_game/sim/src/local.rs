@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wwm_netproto::{ConnectionId, DecodeError, Server, ServerEvent, ServerOptions, Transmit};
 
-use crate::{Course, Error, Host, MazeProtocol, Setup, TICK_RATE};
+use crate::{Course, Error, Host, MazeProtocol, Setup, TICK_RATE, View};
 
 const LINK: ConnectionId = ConnectionId(0);
 /// A local server has no timeouts and no pacing, so it needs no clock.
@@ -58,7 +58,8 @@ impl LocalHost {
     }
 
     fn flush(&mut self) {
-        for transmit in self.host.flush(&mut self.server, NOW) {
+        let view = |_| View { game: Some(self.host.game().state().clone()), ..View::default() };
+        for transmit in self.server.flush(NOW, view) {
             if let Transmit::Send(_, bytes) = transmit {
                 self.outbox.push_back(bytes);
             }

@@ -3,6 +3,7 @@
 mod files;
 mod runs;
 mod scores;
+mod serve;
 mod shot;
 mod windowless;
 
@@ -51,6 +52,8 @@ pub(crate) fn run(Cli { page, options, command }: Cli) -> Result<()> {
         Command::Replay { file, watch } => runs::replay(&file, watch, &options),
         Command::Shot(job) => shot::run(&job, &options),
         Command::Scores { export, out } => scores::run(export.zip(out), &options),
+        Command::Serve { page, rooms } => serve::run(page.as_deref(), rooms.into(), &options),
+        Command::Join { url, room } => join(&url, room.as_deref(), &options),
         Command::Relay => relay(&options),
     }
 }
@@ -75,6 +78,23 @@ fn start_trace(path: &Path) -> Result<tracing_chrome::FlushGuard> {
 pub(crate) fn phone_options(options: &Options, home: &Home) -> PhoneOptions {
     let Options { listen, relay, nats, .. } = options.clone();
     PhoneOptions { listen, relay, nats, home: Some(home.folder().into()) }
+}
+
+fn join(link: &str, room: Option<&str>, options: &Options) -> Result<()> {
+    let (address, pin) = link.trim().split_at(link.trim().find('#').unwrap_or(link.trim().len()));
+    anyhow::ensure!(
+        address.contains("/play/"),
+        "{link} leads to no room; use the whole link that `full_game serve` printed"
+    );
+    let endpoint = format!(
+        "{}{}{pin}",
+        address.trim_end_matches('/'),
+        room.map_or(String::new(), |name| format!("/{name}"))
+    );
+    match window::run(options, Opening::Room(endpoint.parse()?))? {
+        Ending::Closed => Ok(()),
+        Ending::NoWindow(reason) => anyhow::bail!("there is no window to race in, because {reason}"),
+    }
 }
 
 fn relay(options: &Options) -> Result<()> {

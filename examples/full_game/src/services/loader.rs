@@ -92,6 +92,15 @@ impl Loader {
         });
     }
 
+    pub(super) fn unpack(&mut self, parcel: wwm_game_sim::Parcel) {
+        self.send_on(move |errand| {
+            let textured = wwm_maze_core::TexturedStage::from_bytes(&parcel.stage, &parcel.texture)
+                .context("the host's stage")?;
+            errand.post(Event::Level { level: Arc::new(Level::new(textured)?), count: 1 });
+            Ok(())
+        });
+    }
+
     pub(super) fn load_recording(&mut self, read: impl FnOnce() -> Result<Recording> + Send + 'static) {
         self.send_on(move |errand| {
             for take in read()?.takes.into_iter().take_while(|_| errand.ticket.is_valid()) {
@@ -128,16 +137,16 @@ fn furnish_menus(mailbox: &Mailbox) -> Result<()> {
     Ok(())
 }
 
-/// The picture's top square, with each pixel the mean of sixteen evenly spread samples.
+/// The square in the picture's top left, with each pixel the mean of sixteen evenly spread samples.
 fn top_square(picture: &RgbaImage) -> RgbaImage {
-    let (width, rows) = (picture.width() as usize, picture.height() as usize);
+    let (width, side) = (picture.width() as usize, picture.width().min(picture.height()) as usize);
     let (pixels, samples) = (picture.as_raw().as_chunks::<4>().0, 4 * COVER_SIZE as usize);
     RgbaImage::from_fn(COVER_SIZE, COVER_SIZE, |x, y| {
         let mut sum = [0_u16; 4];
         for sample in 0..16 {
             let [column, row] =
-                [4 * x as usize + sample % 4, 4 * y as usize + sample / 4].map(|at| at * width / samples);
-            let pixel = pixels[row.min(rows - 1) * width + column];
+                [4 * x as usize + sample % 4, 4 * y as usize + sample / 4].map(|at| at * side / samples);
+            let pixel = pixels[row * width + column];
             sum = [0, 1, 2, 3].map(|channel| sum[channel] + u16::from(pixel[channel]));
         }
         image::Rgba(sum.map(|total| (total / 16) as u8))

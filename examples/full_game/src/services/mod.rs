@@ -4,17 +4,21 @@ mod archivist;
 mod loader;
 mod local_match;
 mod phones;
+mod room_link;
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use wwm_game_screen::{Event, Request, Screen};
-use wwm_game_sim::Recording;
+use wwm_game_sim::{MazeProtocol, Recording};
+use wwm_netproto::Client;
+use wwm_netproto::websocket::Endpoint;
 
 use self::archivist::{Archivist, Job};
 use self::loader::Loader;
 use self::local_match::LocalMatch;
 use self::phones::PhoneDesk;
+use self::room_link::RoomLink;
 use crate::cli::Options;
 use crate::devices::{Gamepads, Speaker, Wakefulness};
 use crate::storage::Home;
@@ -56,6 +60,7 @@ pub(crate) struct Services {
     speaker: Speaker,
     wakefulness: Wakefulness,
     game: Option<LocalMatch>,
+    room: Option<RoomLink>,
     pub should_quit: bool,
 }
 
@@ -74,6 +79,7 @@ impl Services {
             mailbox,
             inbox,
             game: None,
+            room: None,
             should_quit: false,
         }
     }
@@ -87,6 +93,17 @@ impl Services {
         self.loader.load_recording(move || Ok(recording));
     }
 
+    pub(crate) fn join_room(&mut self, endpoint: Endpoint, screen: &mut Screen) -> anyhow::Result<()> {
+        self.room = Some(RoomLink::open(endpoint, screen, &self.mailbox)?);
+        Ok(())
+    }
+
+    pub(crate) fn leave_room(&mut self, client: Option<&mut Client<MazeProtocol>>) {
+        if let Some((room, client)) = self.room.take().zip(client) {
+            room.close(client);
+        }
+    }
+
     /// The ticks that the match has played.
     pub(crate) fn ticks(&self) -> u64 {
         self.game.as_ref().map_or(0, LocalMatch::steps)
@@ -94,7 +111,7 @@ impl Services {
 
     /// How long the window may sleep before [`deliver`](Self::deliver) is due; `None` for ever.
     pub(crate) fn patience(&self) -> Option<Duration> {
-        self.phones.patience()
+        self.phones.patience().or(self.room.as_ref().map(|_| Duration::from_millis(500)))
     }
 
     /// Gives the screen all that has arrived. Returns whether that may have changed its picture.
@@ -107,16 +124,20 @@ impl Services {
             screen.handle(event);
             has_news = true;
         }
-        has_news
+        has_news | self.room.as_mut().is_some_and(|room| room.deliver(screen, now))
     }
 
     /// Does what the screen has asked for.
     pub(crate) fn serve(&mut self, screen: &mut Screen) {
+        self.room.iter_mut().for_each(|room| room.flush(screen));
         self.speaker.set_soundscape(screen.soundscape());
         self.wakefulness.want(screen.wants_display_awake());
         while let Some(request) = screen.poll_request() {
             match request {
                 Request::Load(page) => self.loader.load(page),
+                Request::Unpack(parcel) => self.loader.unpack(*parcel),
+                Request::LeftRoom(mut remote) => self.leave_room(Some(remote.client())),
+                Request::Report(failure) => crate::terminal::note(format_args!("error: {failure}")),
                 Request::CancelLoad => self.loader.cancel(),
                 Request::LoadRecording(id) => self.loader.load_recording(self.archivist.recording(id)),
                 Request::StartMatch(level, setup) => {

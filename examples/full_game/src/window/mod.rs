@@ -28,6 +28,7 @@ pub(crate) enum Opening {
     Title,
     Page(OsString),
     Recording(Recording),
+    Room(wwm_netproto::websocket::Endpoint),
 }
 
 pub(crate) enum Ending {
@@ -117,6 +118,7 @@ impl App<'_> {
         warning.into_iter().for_each(|warning| services.warn(warning));
         match opening {
             Opening::Title => {}
+            Opening::Room(endpoint) => services.join_room(endpoint, &mut screen)?,
             Opening::Page(page) => screen.handle(Event::Open(
                 page.into_string().map_or_else(|path| PageChoice::File(path.into()), PageChoice::Typed),
             )),
@@ -188,7 +190,9 @@ impl ApplicationHandler<Signal> for App<'_> {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface and the clipboard must go before the connection to the display does.
-        self.game = None;
+        if let Some(mut game) = self.game.take() {
+            game.services.leave_room(game.screen.room_client());
+        }
     }
 }
 

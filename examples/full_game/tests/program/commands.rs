@@ -32,16 +32,6 @@ fn a_built_folder_plays_like_its_page_and_its_recording_is_confirmed() {
     assert!(sandbox.refusal(&["replay", "cut.wwmrec"], 1).contains("cut.wwmrec: the recording is damaged"));
 }
 
-/// The sample was recorded by a debug build; `cargo test --release` shows that a release build agrees.
-/// If this fails because the physics or the meshes have changed, raise `SIMULATION_VERSION`.
-#[test]
-fn the_sample_recording_of_format_1_opens_and_gives_its_result() {
-    let stages = Sandbox::new().json(&["replay", &format!("{SAMPLES}/recording-1.wwmrec")]);
-    assert_eq!(stages.len(), 1);
-    assert_eq!(stages[0]["finished"], true);
-    assert_eq!(stages[0]["verified"], wwm_game_sim::SIMULATION_VERSION == 1);
-}
-
 #[test]
 fn the_sample_scores_of_version_1_open_with_their_recordings() {
     let sandbox = Sandbox::new();

@@ -2,5 +2,6 @@
 
 mod commands;
 mod program;
+mod rooms;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,5 +1,8 @@
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -10,6 +13,17 @@ pub(crate) struct Sandbox(TempDir);
 impl Sandbox {
     pub(crate) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With `stage-1.json`, whose goal lies straight ahead.
+    pub(crate) fn with_stage() -> Self {
+        let sandbox = Self::new();
+        std::fs::write(sandbox.path("stage-1.json"), include_str!("../samples/stage-1.json")).unwrap();
+        image::RgbImage::from_pixel(128, 20, image::Rgb([230, 120, 40]))
+            .save(sandbox.path("stage-1.png"))
+            .unwrap();
+
+        sandbox
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -48,6 +62,35 @@ impl Sandbox {
         assert_eq!(output.status.code(), Some(code), "{arguments:?}: {}", errors(&output));
         assert!(output.stdout.is_empty());
         errors(&output)
+    }
+}
+
+/// Only bounds a test that would otherwise hang.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A process that ends with the test, and the lines that it prints.
+pub(crate) struct Running(pub Child, pub Receiver<String>);
+
+impl Running {
+    pub(crate) fn start(command: &mut Command) -> Self {
+        let mut child =
+            command.stdout(Stdio::piped()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let (lines, (sender, receiver)) =
+            (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
+        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self(child, receiver)
+    }
+
+    #[track_caller]
+    pub(crate) fn line(&self) -> String {
+        self.1.recv_timeout(PATIENCE).expect("the process prints another line")
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }
 

@@ -1,54 +1,21 @@
 //! The real window under Xvfb, with real key events.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::process::Command;
 
 use serde_json::Value;
 
-use crate::program::Sandbox;
+use crate::program::{PATIENCE, Running, Sandbox};
 
-/// Only bounds a test that would otherwise hang.
-const PATIENCE: Duration = Duration::from_secs(120);
-
-/// A process that ends with the test, and the lines that it prints.
-struct Running(Child, Receiver<String>);
-
-impl Running {
-    fn start(command: &mut Command) -> Self {
-        let mut child =
-            command.stdout(Stdio::piped()).spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-        let (lines, (sender, receiver)) =
-            (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
-        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        Self(child, receiver)
-    }
-
-    #[track_caller]
-    fn reaches(&self, screen: &str) {
-        while serde_json::from_str::<Value>(&self.1.recv_timeout(PATIENCE).expect(screen)).unwrap()["screen"]
-            != screen
-        {}
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.0.kill();
-        _ = self.0.wait();
-    }
+#[track_caller]
+fn await_screen(game: &Running, screen: &str) {
+    println!("waiting for {screen}");
+    while serde_json::from_str::<Value>(&game.line()).unwrap()["screen"] != screen {}
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics adapter"]
 fn keys_lead_from_the_title_to_a_saved_score() {
-    let sandbox = Sandbox::new();
-    std::fs::write(sandbox.path("stage-1.json"), include_str!("../samples/stage-1.json")).unwrap();
-    image::RgbImage::from_pixel(128, 20, image::Rgb([230, 120, 40]))
-        .save(sandbox.path("stage-1.png"))
-        .unwrap();
-
+    let sandbox = Sandbox::with_stage();
     let server = Running::start(Command::new("Xvfb").args([
         "-displayfd",
         "1",
@@ -58,7 +25,7 @@ fn keys_lead_from_the_title_to_a_saved_score() {
         "0",
         "1280x720x24",
     ]));
-    let display = format!(":{}", server.1.recv_timeout(PATIENCE).unwrap());
+    let display = format!(":{}", server.line());
     let xdotool = |line: &str| {
         assert!(
             Command::new("xdotool")
@@ -72,7 +39,7 @@ fn keys_lead_from_the_title_to_a_saved_score() {
     let arguments = ["--json", "--listen", "127.0.0.1:0", "--trace", "trace.json"];
     let mut game = Running::start(sandbox.command(&arguments).env("DISPLAY", &display));
 
-    game.reaches("title");
+    await_screen(&game, "title");
     xdotool("search --sync --onlyvisible --name ^wwm$ windowsize 640 400 windowfocus --sync");
     for (input, screen) in [
         ("key Return", "connect"),
@@ -83,12 +50,12 @@ fn keys_lead_from_the_title_to_a_saved_score() {
         ("type stage-1.json\n", "opening"),
         ("key Return", "play"),
         ("key space keydown Up", "result"),
-        ("keyup Up key Return Right Return", "name-entry"),
+        ("keyup Up key Right Return", "name-entry"),
         ("type tama\n", "ranking"),
         ("key Escape", "title"),
     ] {
         xdotool(input);
-        game.reaches(screen);
+        await_screen(&game, screen);
     }
     xdotool("key Up Return");
     assert!(game.1.recv_timeout(PATIENCE).is_err() && game.0.wait().unwrap().success());

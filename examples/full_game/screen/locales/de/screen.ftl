@@ -157,3 +157,17 @@ key-map = Karte
 key-turn-left = Kamera links
 key-turn-right = Kamera rechts
 press-a-key = Taste drücken
+
+ready = Bereit
+watch = Nur zusehen
+stage = Etappe
+leave = Verlassen
+stance-waiting = Überlegt noch
+stance-watching = Sieht zu
+stance-away = Keine Verbindung
+connecting = Verbinde mit dem Gastgeber …
+fetching = Die Etappe wird geladen …
+race-under-way = Ein Rennen läuft. Das nächste folgt.
+room-hint = Das Rennen beginnt, wenn sich alle entschieden haben, oder 30 Sekunden nach dem ersten „Bereit“.
+link-down = Verbindungsversuch: { $reason }
+race-goes-on = Das Rennen läuft

@@ -157,3 +157,17 @@ key-map = Map
 key-turn-left = Camera left
 key-turn-right = Camera right
 press-a-key = Press a key
+
+ready = Ready
+watch = Only watch
+stage = Stage
+leave = Leave
+stance-waiting = Deciding
+stance-watching = Watching
+stance-away = No connection
+connecting = Connecting to the host…
+fetching = Fetching the stage…
+race-under-way = A race is under way. The next one follows.
+room-hint = The race starts when everyone has decided, or 30 seconds after the first is ready.
+link-down = Trying to connect: { $reason }
+race-goes-on = The race goes on

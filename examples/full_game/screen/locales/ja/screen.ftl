@@ -157,3 +157,17 @@ key-map = 地図
 key-turn-left = カメラを左へ
 key-turn-right = カメラを右へ
 press-a-key = キーを押す
+
+ready = 準備OK
+watch = 観戦する
+stage = ステージ
+leave = 退出
+stance-waiting = 準備中
+stance-watching = 観戦
+stance-away = 接続切れ
+connecting = ホストに接続しています…
+fetching = ステージを受信しています…
+race-under-way = レース中です。次のレースをお待ちください。
+room-hint = 全員が決めるか、最初の準備OKから30秒でスタートします。
+link-down = 接続を試みています: { $reason }
+race-goes-on = レースは進行中

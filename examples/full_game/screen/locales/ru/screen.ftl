@@ -157,3 +157,17 @@ key-map = Карта
 key-turn-left = Камера влево
 key-turn-right = Камера вправо
 press-a-key = Нажмите клавишу
+
+ready = Готов
+watch = Только смотреть
+stage = Этап
+leave = Выйти
+stance-waiting = Выбирает
+stance-watching = Смотрит
+stance-away = Нет связи
+connecting = Подключаемся к серверу…
+fetching = Загружаем этап…
+race-under-way = Идёт гонка. Следующая — после неё.
+room-hint = Гонка начнётся, когда все решат, или через 30 секунд после первого «Готов».
+link-down = Пытаемся подключиться: { $reason }
+race-goes-on = Гонка идёт

@@ -1,10 +1,10 @@
 //! Moving through a menu, and what choosing does.
 
-use wwm_game_sim::Mode;
+use wwm_game_sim::{Mode, Wish, clean_name};
 
 use super::menu::{Choice, Look, RANKING_LINES};
 use super::{Place, Ranking, Screen, TALLY_SECONDS};
-use crate::settings::clean_name;
+
 use crate::sound::Sound;
 use crate::{Board, Device, PageChoice, Request};
 
@@ -87,6 +87,8 @@ impl Screen {
             Choice::Spell(letter) => self.field().into_iter().for_each(|field| field.push(letter)),
             Choice::Erase => _ = self.field().map(String::pop),
             Choice::Resume => self.resume(),
+            Choice::Stance(stance) => self.wish(Wish::Stance(stance.into())),
+            Choice::GiveUp if self.online.is_some() => self.retire(),
             Choice::GiveUp => {
                 self.end_match();
                 self.finish_run(Place::Choose);
@@ -129,6 +131,11 @@ impl Screen {
                 });
             }
             Place::Lobby => self.controllers.entry(self.device).or_default().name = clean_name(&self.name),
+            Place::Room => {
+                self.settings.name = clean_name(&self.name);
+                self.save_settings();
+                self.wish(Wish::Name(self.settings.name.clone()));
+            }
             Place::NameEntry => {
                 self.settings.name = clean_name(&self.name);
                 self.save_settings();
@@ -177,6 +184,8 @@ impl Screen {
             }
             Place::Paused | Place::Portal(_) => self.resume(),
             Place::NameEntry => self.submit(),
+            Place::Room => self.leave_room(),
+            Place::Result if self.online.is_some() => self.go(Place::Room),
             Place::Title | Place::Opening | Place::Play | Place::Resuming | Place::Result => {}
         }
     }

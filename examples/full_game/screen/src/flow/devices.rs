@@ -46,7 +46,7 @@ impl Screen {
     pub(crate) fn field(&mut self) -> Option<&mut String> {
         match self.base() {
             Place::Choose => Some(&mut self.address),
-            Place::NameEntry | Place::Lobby => Some(&mut self.name),
+            Place::NameEntry | Place::Lobby | Place::Room => Some(&mut self.name),
             _ => None,
         }
     }
@@ -70,10 +70,8 @@ impl Screen {
     }
 
     pub(crate) fn racer_name(&self, seat: usize) -> String {
-        let own =
-            self.racers.get(seat).and_then(|device| self.controllers.get(device)).map(|own| own.name.clone());
-        own.filter(|name| !name.is_empty())
-            .unwrap_or_else(|| self.words.with("player", [("number", (seat + 1).into())]))
+        let own = self.racers.get(seat).and_then(|device| self.controllers.get(device));
+        self.words.name(own.map_or("", |own| &own.name), seat)
     }
 
     /// A device that the match cannot go on without.

@@ -1,6 +1,6 @@
 //! What each place offers, as rows of items. Every device works every screen because all go through these.
 
-use wwm_game_sim::{Mode, Phase};
+use wwm_game_sim::{Mode, Phase, Stance};
 
 use super::options::Setting;
 use super::{Place, Screen};
@@ -41,6 +41,7 @@ pub(crate) enum Choice {
     Watch(RecordingId),
     Change(Setting),
     Rebind(Binding),
+    Stance(Stance),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -128,6 +129,8 @@ impl Screen {
                 ],
                 other_address.chain([back()]).collect(),
             ],
+            Place::Room => self.room_rows(),
+            Place::Result if self.online.is_some() => vec![vec![primary("resume", Choice::Back)]],
             Place::Choose => self.chooser(),
             Place::Building => vec![vec![plain("cancel", Choice::Back)]],
             Place::Paused => {

@@ -3,6 +3,7 @@
 mod choices;
 mod devices;
 pub(crate) mod menu;
+mod online;
 mod options;
 mod play;
 mod status;
@@ -37,6 +38,8 @@ pub(crate) enum Place {
     Connect,
     Calibrate,
     Lobby,
+    /// The lobby of a room on another machine.
+    Room,
     Choose,
     Building,
     Opening,
@@ -102,6 +105,7 @@ pub struct Screen {
     pub(crate) rebinding: Option<Binding>,
     pub(crate) ranking: Ranking,
 
+    pub(crate) online: Option<online::Online>,
     pub(crate) run: Option<Run>,
     /// The match that is being played, or was last.
     pub(crate) game: Option<Show>,
@@ -138,6 +142,7 @@ impl Screen {
             notice: None,
             rebinding: None,
             ranking: Ranking::default(),
+            online: None,
             run: None,
             game: None,
             film: None,
@@ -162,6 +167,7 @@ impl Screen {
             Event::Backdrop(level) => self.backdrop = Some(level),
             Event::Open(page) => self.open_from_outside(page),
             Event::Progress(progress) => self.progress = progress,
+            Event::Level { level, .. } if self.online.is_some() => self.take_room_level(level),
             Event::Level { level, count } => self.take_level(level, count),
             Event::Failed(reason) => self.fail(reason),
             Event::Notice(text) => self.notify(text),
@@ -171,7 +177,7 @@ impl Screen {
             Event::Ghost(take) => self.game.iter_mut().for_each(|game| game.race_against(&take)),
             Event::Focus(has_focus) => {
                 self.has_focus = has_focus;
-                if !has_focus && self.place == Place::Play {
+                if !has_focus && self.place == Place::Play && self.online.is_none() {
                     self.pause(Place::Paused);
                 }
             }
@@ -270,6 +276,7 @@ impl Screen {
     }
 
     fn open_from_outside(&mut self, page: PageChoice) {
+        self.leave_room();
         if matches!(
             self.base(),
             Place::Opening | Place::Play | Place::Paused | Place::Resuming | Place::Portal(_)

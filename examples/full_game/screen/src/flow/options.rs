@@ -43,6 +43,8 @@ pub(crate) enum Setting {
     Fullscreen,
     /// Chosen with the page, and not stored.
     Mode,
+    /// A room's, which its server keeps.
+    Stage,
 }
 
 impl Setting {
@@ -97,6 +99,7 @@ impl Setting {
             Self::Quality => "quality",
             Self::Fullscreen => "fullscreen",
             Self::Mode => "mode-solo",
+            Self::Stage => "stage",
         }
     }
 }
@@ -164,6 +167,7 @@ impl Screen {
                 settings.language = cycled(&languages(), language, by).0.map(String::from);
                 self.words = Words::new(settings.language.as_deref().unwrap_or(&self.system_locale));
             }
+            Setting::Stage => self.wish(wwm_game_sim::Wish::Turn(by as i32)),
             Setting::Mode => self.mode = if self.mode == Mode::Solo { Mode::Practice } else { Mode::Solo },
             _ => {}
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Mode, Phase, Setup, TICK_RATE};
+use wwm_game_sim::{Mode, Order, Phase, Setup, TICK_RATE, Wish};
 
 use super::{Place, Screen};
 use crate::scenery::OPENING_SECONDS;
@@ -231,8 +231,16 @@ impl Screen {
             seat.steering = held.filter(|_| self.place == Place::Play).unwrap_or_default();
             seat.steering.power |= self.settings.always_power && matches!(device, Some(Device::Phone(_)));
         }
-        if self.place == Place::Play && game.ended_at.is_none() {
-            game.send_commands();
+        // A race on another machine goes on behind the menu, so the ball must let go.
+        let is_heard = (self.place == Place::Play || self.online.is_some()) && game.ended_at.is_none();
+        for command in if is_heard { game.take_commands() } else { Vec::new() } {
+            // Only thousands of unanswered commands fail, and by then the link is being made anew.
+            match &mut self.online {
+                Some(online) => _ = online.remote.steer(command),
+                None => {
+                    _ = game.client().map(|client| client.send(&Order { wish: Some(Wish::Steer(command)) }))
+                }
+            }
         }
         let now = self.now.unwrap_or_default();
         while let Some(bytes) = game.client().and_then(|client| client.poll_transmit(now)) {
@@ -243,7 +251,8 @@ impl Screen {
     pub(super) fn advance_game(&mut self, now: Duration, seconds: f32) {
         let (base, is_animating) = (self.base(), self.is_animating());
         let Some(game) = &mut self.game else { return };
-        let is_running = matches!(self.place, Place::Opening | Place::Play | Place::Result) && is_animating;
+        let is_running = is_animating
+            && (self.online.is_some() || matches!(self.place, Place::Opening | Place::Play | Place::Result));
         let had_ended = game.ended_at.is_some();
         game.advance(now, if is_running { seconds } else { 0.0 }, &self.settings);
         let step =

@@ -32,6 +32,7 @@ impl Screen {
             Place::Connect => "connect",
             Place::Calibrate => "calibrate",
             Place::Lobby => "lobby",
+            Place::Room => "room",
             Place::Choose => "choose",
             Place::Building => "building",
             Place::Opening => "opening",
@@ -39,6 +40,7 @@ impl Screen {
             Place::Paused => "paused",
             Place::Resuming => "resuming",
             Place::Portal(_) => "portal",
+            Place::Result if self.dwell < TALLY_SECONDS => "tally",
             Place::Result => "result",
             Place::NameEntry => "name-entry",
             Place::Ranking => "ranking",
@@ -72,6 +74,7 @@ impl Screen {
     pub fn is_animating(&self) -> bool {
         match self.place {
             Place::Opening | Place::Play | Place::Resuming | Place::Watch => true,
+            _ if self.online.is_some() && self.base() == Place::Paused => true,
             Place::Title if self.has_focus => true,
             Place::Result => self.dwell < TALLY_SECONDS + 1.5,
             _ => self.dwell < TRANSITION_SECONDS,
@@ -147,8 +150,9 @@ impl Screen {
             level: Arc::clone(&game.level),
             ball: game.level.course.stage().from_world(game.actors.get(seat.player)?.position).0,
             spare_balls: game.state.mode().rules().spare_balls.map(|_| player.spare_balls),
-            badge: (self.mode == Mode::Race).then(|| (player.name.clone(), [r, g, b])),
-            seconds_left: game.state.ticks_left(game.motion.tick).map(|ticks| ticks.div_ceil(TICK_RATE)),
+            badge: (game.state.mode() == Mode::Race)
+                .then(|| (self.words.name(&player.name, seat.player), [r, g, b])),
+            seconds_left: game.state.ticks_left(game.motion.tick).map(|ticks| ticks / TICK_RATE),
             score: player.score,
         })
     }

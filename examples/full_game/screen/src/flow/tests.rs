@@ -346,6 +346,7 @@ fn every_place_draws_in_every_language_for_every_device() {
         Connect,
         Calibrate,
         Lobby,
+        Room,
         Choose,
         Building,
         Opening,
@@ -372,4 +373,28 @@ fn every_place_draws_in_every_language_for_every_device() {
             );
         }
     }
+}
+
+#[test]
+fn text_and_enter_within_one_slow_frame_lose_no_letter() {
+    let (mut rig, mut interface) = (Rig::new(true), Interface::default());
+    rig.screen.go(Place::Choose);
+    let modifiers = egui::Modifiers::NONE;
+    let enter = egui::Event::Key {
+        key: egui::Key::Enter,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    };
+    for events in [vec![], vec![egui::Event::Text("a".into())], vec![egui::Event::Text(".png".into()), enter]]
+    {
+        let input = egui::RawInput { events, ..Default::default() };
+        interface.run(input, &mut rig.screen, rig.now, &[]).textures_delta.clear();
+    }
+    rig.serve();
+    assert_eq!(
+        rig.asked(|request| matches!(request, Request::Load(PageChoice::Typed(text)) if text == "a.png")),
+        1
+    );
 }

@@ -90,11 +90,23 @@ impl Chase {
         self.lean = self.lean.lerp(tilt * LEAN, ease(6.0, seconds));
     }
 
-    pub(crate) fn follow(&mut self, seconds: f32, ball: Vec3, obstacles: &World, settings: &Settings) {
+    pub(crate) fn follow(
+        &mut self,
+        seconds: f32,
+        (ball, is_grounded): (Vec3, bool),
+        obstacles: &World,
+        settings: &Settings,
+    ) {
+        // A ball with nothing below it is watched from up here, not followed under the islands.
+        let is_doomed = || obstacles.cast_ray(ball, ball - Vec3::Y * 40.0).is_ok_and(|hit| hit.is_none());
+        if !is_grounded && ball.y < self.focus.y - 0.8 && is_doomed() {
+            return;
+        }
         // Height follows slowly, so that a jump shows as a jump and a bump not at all.
-        let height = self.focus.y + (ball.y - self.focus.y) * ease(6.0, seconds);
-        self.focus =
-            self.focus.lerp(ball, ease(18.0, seconds)).with_y(height.clamp(ball.y - 1.3, ball.y + 1.3));
+        let lag = (ball.y - self.focus.y).abs();
+        let height =
+            self.focus.y + (ball.y - self.focus.y) * ease(if lag > 1.3 { 14.0 } else { 6.0 }, seconds);
+        self.focus = self.focus.lerp(ball, ease(18.0, seconds)).with_y(height);
 
         let wanted = resting_distance(settings) + 0.07 * self.drift.length();
         let room = |elevation: f32| {

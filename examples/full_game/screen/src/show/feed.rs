@@ -7,6 +7,7 @@ use wwm_netproto::{Client, ClientOptions, Cue, Effect, Motion};
 
 use super::camera::ease;
 
+#[derive(Debug)]
 pub(super) enum News {
     Snapshot(State),
     Effect { effect: Effect, is_stale: bool },
@@ -14,8 +15,19 @@ pub(super) enum News {
 
 #[derive(Debug)]
 pub(super) enum Feed {
-    Live { client: Box<Client<MazeProtocol>>, shown_tick: f32 },
-    Recorded { reel: Box<Reel>, seconds: f32 },
+    Live {
+        client: Box<Client<MazeProtocol>>,
+        shown_tick: f32,
+    },
+    Recorded {
+        reel: Box<Reel>,
+        seconds: f32,
+    },
+    /// Filled by a room's client, which outlives the show.
+    Remote {
+        heard: Vec<News>,
+        seen: Motion,
+    },
 }
 
 impl Feed {
@@ -32,7 +44,7 @@ impl Feed {
             Self::Live { client, shown_tick } => {
                 while let Some(cue) = client.poll(now) {
                     match cue {
-                        Cue::Snapshot(state) => news.push(News::Snapshot(state)),
+                        Cue::Snapshot(view) => news.extend(view.game.map(News::Snapshot)),
                         Cue::Start(playing) => {
                             news.push(News::Effect {
                                 effect: *playing.effect(),
@@ -46,6 +58,10 @@ impl Feed {
                     motion.clone_from(newest);
                     even_out(motion, shown_tick, seconds);
                 }
+            }
+            Self::Remote { heard, seen } => {
+                news.append(heard);
+                motion.clone_from(seen);
             }
             Self::Recorded { reel, seconds: position } => {
                 *position += seconds;

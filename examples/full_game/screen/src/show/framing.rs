@@ -1,7 +1,7 @@
 //! Which cameras see a show, and which balls they see.
 
 use glam::Vec3;
-use wwm_game_sim::Phase;
+
 use wwm_render::Camera;
 
 use super::camera::blend;
@@ -49,8 +49,7 @@ impl Show {
 
     fn camera(&self, seat: &Seat) -> Camera {
         let chase = seat.chase.camera();
-        let (Some(actor), Some(player)) = (self.actors.get(seat.player), self.state.players.get(seat.player))
-        else {
+        let Some(actor) = self.actors.get(seat.player) else {
             return chase;
         };
         if let Some(then) = actor.finished_at {
@@ -62,7 +61,7 @@ impl Show {
             return blend(&chase, &wide, (self.time - then - 0.2) / 1.4);
         }
         let ball = actor.splash.map_or(actor.position, |(place, _)| place);
-        let drop = if player.phase() == Phase::Rolling { 0.0 } else { chase.target.y - ball.y - 1.5 };
+        let drop = chase.target.y - ball.y - 2.0;
         blend(&chase, &Camera::new(chase.eye, ball).with_fov_y(chase.fov_y), drop / 4.0)
     }
 

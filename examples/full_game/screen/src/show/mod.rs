@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use wwm_game_sim::{Command, Error, MazeProtocol, Phase, Reel, State, Take};
+use wwm_game_sim::{Command, Error, MazeProtocol, Phase, Reel, Report, State, Take};
 use wwm_netproto::{Client, Motion};
 use wwm_physics::World;
 
@@ -48,6 +48,8 @@ pub struct Show {
     /// From 0 behind the ball to 1 above the whole stage.
     pub(crate) overview: f32,
     has_pause_menu: bool,
+    /// Whether the seats play, and do not only watch.
+    pub(crate) is_steered: bool,
     /// When the match ended, on the show's clock.
     pub(crate) ended_at: Option<f32>,
     pub(crate) reactions: Vec<Reaction>,
@@ -74,7 +76,7 @@ impl Show {
     pub fn fast_forward(&mut self, seconds: f32, settings: &Settings) {
         let seconds = match &self.feed {
             Feed::Recorded { reel, .. } => seconds.min(reel.seconds() + 10.0),
-            Feed::Live { .. } => 0.0,
+            _ => 0.0,
         };
         let frames = (seconds * 30.0).ceil();
         for _ in 0..frames as u32 {
@@ -91,6 +93,34 @@ impl Show {
     /// A match of this process, whose first `players` share the screen.
     pub(crate) fn local(level: Arc<Level>, players: usize, settings: &Settings) -> Result<Self, Error> {
         Self::new(level, Feed::local(), 0..players, settings)
+    }
+
+    /// A race on another machine, from the player's `seat` or, for a spectator, from the first four.
+    pub(crate) fn remote(
+        level: Arc<Level>,
+        state: State,
+        seat: Option<u32>,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        let players = seat.map_or(0..state.players.len().min(4), |seat| seat as usize..seat as usize + 1);
+        let feed = Feed::Remote { heard: vec![News::Snapshot(state)], seen: Motion::default() };
+        Ok(Self { is_steered: seat.is_some(), ..Self::new(level, feed, players, settings)? })
+    }
+
+    pub(crate) fn hear(&mut self, report: Report) {
+        match (&mut self.feed, report) {
+            (Feed::Remote { heard, .. }, Report::State(state)) => heard.push(News::Snapshot(state)),
+            (Feed::Remote { heard, .. }, Report::Effect { effect, is_stale }) => {
+                heard.push(News::Effect { effect, is_stale })
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn see(&mut self, motion: &Motion) {
+        if let Feed::Remote { seen, .. } = &mut self.feed {
+            seen.clone_from(motion);
+        }
     }
 
     fn new(
@@ -119,7 +149,8 @@ impl Show {
             time: 0.0,
             opening: 1.0,
             overview: 0.0,
-            has_pause_menu: matches!(feed, Feed::Live { .. }),
+            has_pause_menu: !matches!(feed, Feed::Recorded { .. }),
+            is_steered: matches!(feed, Feed::Live { .. }),
             ended_at: None,
             reactions: Vec::new(),
             identity: Arc::new(()),
@@ -131,7 +162,7 @@ impl Show {
     pub(crate) fn client(&mut self) -> Option<&mut Client<MazeProtocol>> {
         match &mut self.feed {
             Feed::Live { client, .. } => Some(client),
-            Feed::Recorded { .. } => None,
+            _ => None,
         }
     }
 
@@ -141,7 +172,7 @@ impl Show {
             if self.state.players.iter().any(|player| player.goal_time.is_some()) { 3.4 } else { 2.0 };
         match &self.feed {
             Feed::Recorded { reel, seconds } => *seconds > reel.seconds() + afterglow,
-            Feed::Live { .. } => self.ended_at.is_some_and(|then| self.time > then + afterglow),
+            _ => self.ended_at.is_some_and(|then| self.time > then + afterglow),
         }
     }
 
@@ -176,23 +207,20 @@ impl Show {
             // The camera watches a ball fall, or fly from the goal, without going after it.
             if matches!(player.phase(), Phase::Forming | Phase::Rolling) {
                 seat.chase.steer(seconds, actor.velocity, seat.steering, settings);
-                seat.chase.follow(seconds, actor.position, &self.obstacles, settings);
+                seat.chase.follow(seconds, (actor.position, player.grounded), &self.obstacles, settings);
             }
         }
     }
 
-    /// Sends each seat's steering to the match, if it has changed.
-    pub(crate) fn send_commands(&mut self) {
-        let Feed::Live { client, .. } = &mut self.feed else { return };
-        for seat in &mut self.seats {
+    /// The commands of the seats whose steering has changed.
+    pub(crate) fn take_commands(&mut self) -> Vec<Command> {
+        let changed = |seat: &mut Seat| {
             let tilt = seat.steering.power.then(|| seat.chase.to_world(seat.steering.tilt));
             let command =
                 Command { jump: std::mem::take(&mut seat.wants_jump), ..Command::steer(seat.player, tilt) };
-            // A full backlog means that the link is down; the next frame tries again.
-            if command.differs_from(&seat.sent) && client.send(&command).is_ok() {
-                seat.sent = command;
-            }
-        }
+            command.differs_from(&std::mem::replace(&mut seat.sent, command)).then_some(command)
+        };
+        self.seats.iter_mut().filter(|_| self.is_steered).filter_map(changed).collect()
     }
 
     fn adopt(&mut self, state: State) {
@@ -236,5 +264,5 @@ pub(crate) fn way_to_goal(level: &Level, ball: Vec3) -> Option<Vec2> {
     let navigator = level.course.navigator();
     let route = navigator.route(navigator.spot_at(ball)?, level.course.stage().goal)?;
     let offsets = route.waypoints.iter().map(|waypoint| (waypoint.position - ball).xz());
-    offsets.clone().find(|offset| offset.length() > 2.0).or(offsets.last())?.try_normalize()
+    offsets.clone().find(|offset| offset.length() > 1.2).or(offsets.last())?.try_normalize()
 }

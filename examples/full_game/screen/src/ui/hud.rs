@@ -77,7 +77,7 @@ impl Canvas<'_> {
             balls_or_name(pen, room, show, seat, &screen.words);
             if show.ended_at.is_none() {
                 small_map(pen, room, scale, show, seat, map);
-                if self.place != Place::Watch {
+                if show.is_steered {
                     tilt_dial(pen, room, scale, seat);
                 }
             }
@@ -97,7 +97,9 @@ impl Canvas<'_> {
                 );
             }
         }
-        if self.place == Place::Play && show.ended_at.is_none() {
+        if let Some(reason) = screen.online.as_ref().and_then(|online| online.trouble.as_deref()) {
+            self.banner(&screen.words.with("link-down", [("reason", reason.into())]));
+        } else if self.place == Place::Play && show.is_steered && show.ended_at.is_none() {
             self.coach(show);
         }
     }
@@ -174,7 +176,7 @@ fn time_and_score(pen: &Pen, room: Rect, show: &Show, seat: &Seat, words: &Words
     let chip = Rect::from_min_size(room.min, vec2(244.0, 62.0));
     pen.chip(chip);
     let played = state.end.unwrap_or(show.motion.tick).saturating_sub(state.start) / TICK_RATE;
-    let seconds = state.ticks_left(show.motion.tick).map_or(played, |left| left.div_ceil(TICK_RATE));
+    let seconds = state.ticks_left(show.motion.tick).map_or(played, |left| left / TICK_RATE);
     let has_prize = show
         .actors
         .get(seat.player)
@@ -198,7 +200,7 @@ fn balls_or_name(pen: &Pen, room: Rect, show: &Show, seat: &Seat, words: &Words)
     pen.chip(chip);
     let label = match show.state.mode() {
         Mode::Practice => words.get("practice"),
-        Mode::Race => player.name.clone(),
+        Mode::Race => words.name(&player.name, seat.player),
         Mode::Solo => {
             for slot in 0..3 {
                 let centre = chip.center() + vec2(38.0 * (slot as f32 - 1.0), 0.0);

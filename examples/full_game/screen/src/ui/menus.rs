@@ -91,7 +91,10 @@ impl Canvas<'_> {
         let size = vec2(super::PAUSE_MENU_WIDTH - 20.0, height);
         let mut room = self
             .panel_at(Rect::from_min_size(self.full.left_center() + vec2(20.0, -height / 2.0 - 4.0), size));
-        self.pen.heading(take_top(&mut room, 36.0, 2.0), &self.word("paused"));
+        self.pen.heading(
+            take_top(&mut room, 36.0, 2.0),
+            &self.word(if self.screen.online.is_some() { "race-goes-on" } else { "paused" }),
+        );
         let (text, colour) = match (missing, self.screen.show()) {
             (Some(text), _) => (text, super::theme::darker(RED)),
             (None, show) => {

@@ -6,6 +6,7 @@ mod menus;
 mod pairing;
 mod pen;
 mod results;
+mod room;
 mod signs;
 pub(crate) mod theme;
 
@@ -102,8 +103,9 @@ impl Interface {
         figures: &[String],
     ) -> egui::FullOutput {
         self.context.run_ui(input, |ui| {
+            let mut after_typing = Vec::new();
             if ui.ctx().current_pass_index() == 0 {
-                read_keyboard(ui, screen);
+                after_typing = read_keyboard(ui, screen);
                 screen.update(now);
             }
             let (pen, full) = (Pen(ui.painter().clone()), ui.ctx().content_rect());
@@ -114,6 +116,10 @@ impl Interface {
             canvas.pen = pen;
             canvas.notice();
             canvas.figures(figures);
+            for action in after_typing {
+                screen.handle(Event::Action(Device::Keyboard, action));
+                ui.ctx().request_repaint();
+            }
         })
     }
 }
@@ -124,7 +130,9 @@ impl std::fmt::Debug for Interface {
     }
 }
 
-fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) {
+/// Returns the actions that came after text in this frame. They must wait until the field has taken that text.
+fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) -> Vec<crate::Action> {
+    let (mut has_typed, mut after_typing) = (false, Vec::new());
     let events = ui.input(|input| input.events.clone());
     for event in events {
         match event {
@@ -133,15 +141,19 @@ fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) {
                     screen.rebind(key);
                     continue;
                 }
+                has_typed |= key == egui::Key::Backspace && screen.is_typing();
                 let place = screen.place;
                 for action in key_actions(key, repeat, screen.is_typing(), &screen.settings.keys) {
-                    if screen.place == place {
+                    if has_typed {
+                        after_typing.push(action);
+                    } else if screen.place == place {
                         screen.handle(Event::Action(Device::Keyboard, action));
                     }
                 }
             }
             egui::Event::Text(text) | egui::Event::Paste(text) if !text.trim().is_empty() => {
-                screen.begin_typing()
+                screen.begin_typing();
+                has_typed = screen.is_typing();
             }
             egui::Event::PointerButton { pressed: true, .. } if screen.place == Place::Opening => {
                 screen.handle(Event::Action(Device::Keyboard, crate::Action::Confirm));
@@ -151,6 +163,7 @@ fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) {
     }
     let steering = ui.input(|input| keyboard_steering(input, &screen.settings.keys));
     screen.set_steering(Device::Keyboard, steering);
+    after_typing
 }
 
 /// What every part of the interface draws with.
@@ -173,6 +186,7 @@ impl Canvas<'_> {
             Place::Connect => self.connect(),
             Place::Calibrate => self.calibrate(),
             Place::Lobby => self.lobby(),
+            Place::Room => self.room(),
             Place::Choose => self.chooser(),
             Place::Building => self.building(),
             Place::Opening => self.opening(),

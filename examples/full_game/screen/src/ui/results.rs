@@ -139,7 +139,13 @@ impl Canvas<'_> {
                 INK,
             );
             pen.ball(take_left(&mut line, 36.0, 12.0).center(), 16.0, player_colour(index));
-            pen.line(take_left(&mut line, 210.0, 8.0), Align2::LEFT_CENTER, &player.name, heavy(23.0), INK);
+            pen.line(
+                take_left(&mut line, 210.0, 8.0),
+                Align2::LEFT_CENTER,
+                &self.screen.words.name(&player.name, index),
+                heavy(23.0),
+                INK,
+            );
             pen.gem(take_left(&mut line, 20.0, 4.0).center(), 9.0, TEAL);
             pen.line(
                 take_left(&mut line, 60.0, 0.0),

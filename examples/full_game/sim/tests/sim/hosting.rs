@@ -1,57 +1,174 @@
+//! Rooms over a simulated network.
+
+use std::sync::Arc;
 use std::time::Duration;
 
-use glam::Vec2;
-use wwm_game_sim::{Autopilot, Command, Host, KEY_TILT, MazeProtocol, Mode, Setup, State, TICK_RATE};
+use glam::{Vec2, Vec3};
+use wwm_game_sim::{
+    Autopilot, Command, Course, KEY_TILT, MazeProtocol, Remote, Report, Room, Stance, State, TICK_RATE,
+    Track, Wish,
+};
 use wwm_netproto::sim::{Conditions, Network};
-use wwm_netproto::{ClientOptions, Cue, Server, ServerEvent, ServerOptions};
+use wwm_netproto::{ClientOptions, Server, ServerOptions};
 
-use crate::table::three_islands;
+use crate::table::{built, three_islands};
 
-#[test]
-fn clients_steer_only_their_own_ball_and_agree_on_the_result() {
-    let course = three_islands();
-    let mut host = Host::new(course.clone(), &Setup::new(Mode::Race, ["", ""])).unwrap();
-    let server = Server::<MazeProtocol>::new(ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32));
-    let mut net = Network::new(server, 7);
-    let link = Conditions::PERFECT.with_delay(Duration::from_millis(20));
-    let [driver, spectator] = [0, 1].map(|_| net.join(ClientOptions::DEFAULT, link));
-    let (mut pilot, mut states) = (Autopilot::new(course, 1), [State::default(), State::default()]);
-    let theft = Command { jump: true, ..Command::steer(0, Some(Vec2::Y * KEY_TILT)) };
+/// 200 ms there and back, with 30 ms of jitter.
+const FAR: Conditions =
+    Conditions::PERFECT.with_delay(Duration::from_millis(85)).with_jitter(Duration::from_millis(30));
 
-    let mut free_seats = Some(1..2);
+struct Party {
+    net: Network<MazeProtocol>,
+    room: Room,
+    course: Arc<Course>,
+    remotes: Vec<Remote>,
+    pilots: Vec<Option<Autopilot>>,
+    parcels: usize,
+}
 
-    for tick in 0..60 * TICK_RATE {
-        while let Some(event) = net.server.poll_event() {
-            if let ServerEvent::Joined { client, .. } = event
-                && let Some(players) = free_seats.take()
-            {
-                host.seat(client, players);
-            }
-            host.handle(&event);
-        }
-        host.step(&mut net.server).unwrap();
-        net.step(Duration::from_secs(1) / TICK_RATE, |_| host.game().state().clone()).unwrap();
-        if tick == 300 {
-            net.reconnect(spectator);
-        }
-        let now = net.now();
-        for (peer, state) in net.peers.iter_mut().zip(&mut states) {
-            while let Some(cue) = peer.client.poll(now) {
-                match cue {
-                    Cue::Snapshot(snapshot) => *state = snapshot,
-                    Cue::Start(playing) => state.apply(playing.effect()),
-                    _ => {}
-                }
-            }
-            peer.client.send(&theft).unwrap();
-        }
-        let client = &mut net.peers[driver].client;
-        if let Some(command) = client.latest_motion().and_then(|motion| pilot.steer(&states[driver], motion))
-        {
-            client.send(&command).unwrap();
+impl Party {
+    /// With this many racers in a race that has begun.
+    fn racing(course: Arc<Course>, racers: usize) -> Self {
+        let room = Room::new([Track::new(Arc::clone(&course), b"texture".into()).unwrap()].into()).unwrap();
+        let net = Network::new(Server::new(ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32)), 7);
+        let mut party = Self { net, room, course, remotes: Vec::new(), pilots: Vec::new(), parcels: 0 };
+        (0..racers).for_each(|_| party.join());
+        party.wait(2.0);
+        (0..racers).for_each(|index| {
+            assert!(party.with(index, |remote| remote.wish(Wish::Stance(Stance::Ready.into()))))
+        });
+        party.wait(5.0);
+        party
+    }
+
+    fn join(&mut self) {
+        let index = self.net.join(ClientOptions::DEFAULT, FAR);
+        self.remotes.push(Remote::new([index as u8; 16], ""));
+        self.pilots.push(None);
+    }
+
+    fn engage_pilots(&mut self) {
+        for (pilot, remote) in self.pilots.iter_mut().zip(&self.remotes) {
+            *pilot = remote
+                .lobby()
+                .unwrap()
+                .seat
+                .map(|seat| Autopilot::new(Arc::clone(&self.course), seat as usize));
         }
     }
-    let result = host.game().state();
-    assert!(result.end.is_some() && result.players[1].goal_time.is_some() && !result.players[0].power);
-    assert_eq!([&states[0], &states[1]], [result, result]);
+
+    /// Lends a remote its client, which the network holds.
+    fn with<T>(&mut self, index: usize, work: impl FnOnce(&mut Remote) -> T) -> T {
+        std::mem::swap(self.remotes[index].client(), &mut self.net.peers[index].client);
+        let result = work(&mut self.remotes[index]);
+        std::mem::swap(self.remotes[index].client(), &mut self.net.peers[index].client);
+        result
+    }
+
+    /// A sixtieth of a second.
+    fn frame(&mut self) {
+        for _ in 0..2 {
+            self.room.step(&mut self.net.server).unwrap();
+            self.net.step(Duration::from_secs(1) / TICK_RATE, |client| self.room.view(client)).unwrap();
+        }
+        for index in 0..self.remotes.len() {
+            let now = self.net.now();
+            if self
+                .with(index, |remote| remote.update(now))
+                .unwrap()
+                .iter()
+                .any(|report| matches!(report, Report::Parcel(_)))
+            {
+                self.parcels += 1;
+                self.remotes[index].set_course(Arc::clone(&self.course));
+            }
+            let remote = &self.remotes[index];
+            let seen = self.pilots[index].as_mut().zip(remote.predicted_state());
+            if let Some(command) = seen.and_then(|(pilot, state)| pilot.steer(&state, remote.motion())) {
+                assert!(self.with(index, |remote| remote.steer(command)));
+            }
+        }
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        (0..(seconds * 60.0) as u32).for_each(|_| self.frame());
+    }
+
+    fn state(&self) -> &State {
+        self.room.race().unwrap().game().state()
+    }
+
+    fn ball(&self, viewer: usize, player: usize) -> Vec3 {
+        self.remotes[viewer].motion().bodies[player].position.into()
+    }
+
+    fn seat(&self, index: usize) -> usize {
+        self.remotes[index].lobby().unwrap().seat.unwrap() as usize
+    }
+
+    /// Returns the seconds that it took.
+    fn finish(&mut self) -> f32 {
+        let frames = (0..60 * 300).take_while(|_| {
+            self.frame();
+            self.state().end.is_none()
+        });
+        let seconds = frames.count() as f32 / 60.0;
+        self.wait(1.0);
+        seconds
+    }
+}
+
+#[test]
+fn the_own_ball_answers_within_a_frame_and_nobody_steers_another() {
+    let mut party = Party::racing(three_islands(), 2);
+    let (own, other) = (party.seat(0), party.seat(1));
+    let before = [party.ball(0, own), party.ball(1, other)];
+    party.with(0, |remote| remote.steer(Command { jump: true, ..Command::steer(own, None) }));
+    party.frame();
+    assert!(party.ball(0, own).y > before[0].y + 0.1, "{}", party.ball(0, own));
+    assert!(party.ball(1, own).y < before[0].y + 0.02, "the other player cannot know yet");
+
+    party.with(0, |remote| remote.wish(Wish::Steer(Command::steer(other, Some(Vec2::Y * KEY_TILT)))));
+    party.wait(0.5);
+    assert!(party.ball(1, own).y > 1.5);
+    assert!(party.ball(1, other).abs_diff_eq(before[1], 0.02));
+}
+
+#[test]
+fn the_autopilot_finishes_from_afar_and_its_ball_never_jerks() {
+    let mut party = Party::racing(built(3), 1);
+    party.engage_pilots();
+    let mut last = party.ball(0, 0);
+    for _ in 0..60 * 300 {
+        party.frame();
+        let (ball, velocity) = (party.ball(0, 0), Vec3::from(party.remotes[0].motion().bodies[0].velocity));
+        let jerk = (ball - std::mem::replace(&mut last, ball) - velocity / 60.0).length();
+        if party.state().end.is_some() {
+            break;
+        }
+        assert!(jerk < 0.25, "{jerk} at {ball}");
+    }
+    assert!(party.state().players[0].goal_time.is_some() && party.state().players[0].balls_lost == 0);
+}
+
+#[test]
+fn eight_racers_a_dropout_and_a_latecomer_agree_on_the_result_in_under_4_kb_a_second() {
+    let mut party = Party::racing(built(5), 8);
+    party.engage_pilots();
+    let sent_before = party.net.peers[0].down.bytes_sent();
+    party.wait(3.0);
+    party.net.cut(3);
+    party.join();
+    party.wait(2.0);
+    party.net.reconnect(3);
+    let seconds = party.finish() + 6.0;
+
+    assert!(party.state().players.iter().any(|player| player.goal_time.is_some()));
+    assert!(party.remotes.iter().all(|remote| remote.state() == Some(party.state())));
+    assert_eq!((party.remotes[8].lobby().unwrap().seat, party.parcels), (None, 9));
+    let rate = (party.net.peers[0].down.bytes_sent() - sent_before) as f32 / seconds;
+    assert!(rate < 4000.0, "{rate} bytes a second");
+
+    party.wait(5.0);
+    assert!(party.remotes.iter().all(|remote| remote.state().is_none()), "the lobby is open again");
 }

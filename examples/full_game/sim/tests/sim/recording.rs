@@ -28,7 +28,8 @@ fn a_recording_is_confirmed_and_its_reel_ends_where_the_match_did() {
 fn changed_commands_or_scores_diverge_and_other_versions_are_unverified() {
     let mut steered = take();
     steered.commands[3].tilt_z += 40;
-    assert!(matches!(steered.verify(), Ok(Verdict::Diverged(tick)) if tick < 120));
+    let soon_after = steered.commands[3].tick..steered.commands[3].tick + 30;
+    assert!(matches!(steered.verify(), Ok(Verdict::Diverged(tick)) if soon_after.contains(&tick)));
     let mut boosted = take();
     boosted.last.as_mut().unwrap().players[0].score += 1;
     assert!(matches!(boosted.verify(), Ok(Verdict::Diverged(_))));
@@ -52,4 +53,17 @@ proptest! {
         file[at] ^= flip;
         prop_assert!(Recording::from_file(&file).is_err());
     }
+}
+
+/// A debug build recorded the sample, so `cargo test --release` shows that release builds agree with it.
+/// If it diverges because the physics or the meshes have changed, raise `SIMULATION_VERSION`.
+#[test]
+fn the_sample_of_format_1_opens_whole_and_gives_its_result() {
+    let take = &Recording::from_file(include_bytes!("../samples/recording-1.wwmrec")).unwrap().takes[0];
+    let expected = if wwm_game_sim::SIMULATION_VERSION == 1 { Verdict::Confirmed } else { Verdict::Unverified };
+    assert_eq!(take.verify().unwrap(), expected);
+
+    let stage = wwm_maze_core::TexturedStage::from_bytes(&take.stage, &take.texture).unwrap().stage;
+    let end = Reel::new(take).unwrap().motion(f32::MAX).bodies[0].position;
+    assert!(Vec3::from(end).distance(stage.floor_at(stage.goal)) < 2.0);
 }

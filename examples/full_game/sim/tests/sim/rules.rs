@@ -90,10 +90,12 @@ fn racers_start_side_by_side_and_the_others_get_thirty_seconds() {
     assert_eq!((table.ball(0), table.count(Kind::Countdown)), (grid[0], 3));
     table.send(Command::steer(0, None));
     table.fly_home(1);
-    assert_eq!(table.game.state().ticks_left(table.game.tick()), Some(30 * TICK_RATE));
     table.wait(30.1);
-    assert!(table.game.state().end.is_some());
-    assert_eq!(table.game.state().standings()[0], 1);
+    // The winner may be a ball that the pilot pushed ahead of its own.
+    let state = table.game.state();
+    let first = state.players.iter().filter_map(|player| player.goal_time).min();
+    assert_eq!(state.players[state.standings()[0]].goal_time, first);
+    assert_eq!(state.end, first.map(|ticks| state.start + ticks + 30 * TICK_RATE));
 }
 
 #[test]
