@@ -4,7 +4,6 @@
 macro_rules! setters {
     ($($setter:ident => $field:ident: $type:ty),* $(,)?) => {$(
         #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
-        #[must_use]
         pub const fn $setter(mut self, $field: $type) -> Self {
             self.$field = $field;
             self

@@ -50,6 +50,14 @@ pub(crate) enum Material {
     Stages(Vec<TexturedStage>),
 }
 
+/// Fails if `argument` cannot be a page at all, which is quicker to say than a window is to open.
+pub(crate) fn check(argument: &OsStr) -> Result<()> {
+    if Bundled::named(argument).is_none() {
+        Source::identify(argument)?;
+    }
+    Ok(())
+}
+
 /// Someone who follows the opening of a page.
 pub(crate) trait Watcher {
     fn progress(&self, progress: Progress);

@@ -262,7 +262,7 @@ fn draw(sheet: Sheet, (kind, area, colour): (u8, Area, [u8; 3])) -> Sheet {
         1 => sheet.fill(area, colour),
         2 => sheet.paint(area, |x, y| (x * height / width).abs_diff(y).lt(&3).then_some(colour)),
         3 => sheet.paint(area, |x, y| ((x * x + y * y).isqrt() % 70 < 4).then_some(colour)),
-        4 => sheet.paint(area, |x, y| (noise(x / 7, y / 7) % 23 == 0).then_some(colour)),
+        4 => sheet.paint(area, |x, y| (noise(x / 7, y / 7).is_multiple_of(23)).then_some(colour)),
         5 | 6 => sheet.text([area[0], area[1], width / 3, 12], colour),
         _ => sheet.text(area, colour),
     }

@@ -28,6 +28,7 @@ const INTERRUPTED: i32 = 130;
 pub(crate) fn run(Cli { page, options, command }: Cli) -> Result<()> {
     let _trace = options.trace.as_deref().map(start_trace).transpose()?;
     let Some(command) = command else {
+        page.as_deref().map(crate::pages::check).transpose()?;
         return match window::run(&options, page.clone().map_or(Opening::Title, Opening::Page))? {
             Ending::Closed => Ok(()),
             Ending::NoWindow(reason) => {

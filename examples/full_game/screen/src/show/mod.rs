@@ -263,6 +263,6 @@ impl Show {
 pub(crate) fn way_to_goal(level: &Level, ball: Vec3) -> Option<Vec2> {
     let navigator = level.course.navigator();
     let route = navigator.route(navigator.spot_at(ball)?, level.course.stage().goal)?;
-    let offsets = route.waypoints.iter().map(|waypoint| (waypoint.position - ball).xz());
-    offsets.clone().find(|offset| offset.length() > 1.2).or(offsets.last())?.try_normalize()
+    let mut offsets = route.waypoints.iter().map(|waypoint| (waypoint.position - ball).xz());
+    offsets.clone().find(|offset| offset.length() > 1.2).or(offsets.next_back())?.try_normalize()
 }

@@ -60,7 +60,8 @@ proptest! {
 #[test]
 fn the_sample_of_format_1_opens_whole_and_gives_its_result() {
     let take = &Recording::from_file(include_bytes!("../samples/recording-1.wwmrec")).unwrap().takes[0];
-    let expected = if wwm_game_sim::SIMULATION_VERSION == 1 { Verdict::Confirmed } else { Verdict::Unverified };
+    let expected =
+        if wwm_game_sim::SIMULATION_VERSION == 1 { Verdict::Confirmed } else { Verdict::Unverified };
     assert_eq!(take.verify().unwrap(), expected);
 
     let stage = wwm_maze_core::TexturedStage::from_bytes(&take.stage, &take.texture).unwrap().stage;
