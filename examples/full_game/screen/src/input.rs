@@ -6,6 +6,9 @@ use wwm_game_sim::KEY_TILT;
 
 use crate::settings::{Binding, Keys};
 
+/// The sideways speed, in diameters a second, against which the tilt is as great as the push itself.
+const FULL_DRIFT: f32 = 4.0;
+
 /// Something that a player holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -50,17 +53,37 @@ pub struct Steering {
     pub power: bool,
     /// From -1 to 1: turns the camera to the right.
     pub turn: f32,
+    /// Whether the push says where to go, and not how the world is tilted.
+    pub(crate) is_direction: bool,
 }
 
 impl Steering {
     /// Keys or a stick, from -1 to 1 on each axis. Any push implies POWER.
     pub fn stick(push: Vec2, turn: f32) -> Self {
-        Self { tilt: push.clamp_length_max(1.0) * KEY_TILT, power: push != Vec2::ZERO, turn }
+        Self {
+            tilt: push.clamp_length_max(1.0) * KEY_TILT,
+            power: push != Vec2::ZERO,
+            turn,
+            is_direction: true,
+        }
     }
 
     /// A phone's stick, where 1 stands for 20° sideways and 45° forward.
     pub fn phone(stick: Vec2, power: bool) -> Self {
-        Self { tilt: stick * Vec2::new(20_f32.to_radians(), 45_f32.to_radians()), power, turn: 0.0 }
+        Self {
+            tilt: stick * Vec2::new(20_f32.to_radians(), 45_f32.to_radians()),
+            power,
+            turn: 0.0,
+            is_direction: false,
+        }
+    }
+
+    /// The tilt for a ball that moves at `velocity`, to the right and forward. Keys cannot lean a little against a
+    /// sideways drift, as a hand on a phone does, so that is done for them, within their own range.
+    pub(crate) fn tilt_at(&self, velocity: Vec2) -> Vec2 {
+        let Some(wanted) = self.tilt.try_normalize().filter(|_| self.is_direction) else { return self.tilt };
+        let drift = velocity.reject_from_normalized(wanted);
+        (self.tilt - drift * (self.tilt.length() / FULL_DRIFT)).clamp_length_max(KEY_TILT)
     }
 }
 

@@ -1,64 +1,104 @@
 //! The real window under Xvfb, with real key events.
 
-use std::process::Command;
+use std::io::Write;
+use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
 use crate::program::{PATIENCE, Running, Sandbox};
 
-#[track_caller]
-fn await_screen(game: &Running, screen: &str) {
-    println!("waiting for {screen}");
-    while serde_json::from_str::<Value>(&game.line()).unwrap()["screen"] != screen {}
+/// The game on a display of its own.
+struct Desk {
+    game: Running,
+    display: String,
+    _server: Running,
+    /// What a phone opens.
+    link: String,
+}
+
+impl Desk {
+    fn at_title(sandbox: &Sandbox) -> Self {
+        let options = ["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24"];
+        let server = Running::start(Command::new("Xvfb").args(options));
+        let display = format!(":{}", server.line());
+        let arguments = ["--json", "--listen", "127.0.0.1:0", "--trace", "trace.json"];
+        let game = Running::start(sandbox.command(&arguments).env("DISPLAY", &display));
+        let link = serde_json::from_str::<Value>(&game.line()).unwrap()["link"].as_str().unwrap().into();
+        let desk = Self { game, display, _server: server, link };
+        desk.reach("title");
+        desk.xdotool("search --sync --onlyvisible --name ^wwm$ windowsize 640 400 windowfocus --sync");
+        desk
+    }
+
+    fn xdotool(&self, lines: &str) {
+        for line in lines.split("; ") {
+            assert!(
+                Command::new("xdotool")
+                    .args(line.split(' '))
+                    .env("DISPLAY", &self.display)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+    }
+
+    #[track_caller]
+    fn reach(&self, screen: &str) {
+        println!("waiting for {screen}");
+        while serde_json::from_str::<Value>(&self.game.line()).unwrap()["screen"] != screen {}
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, a graphics adapter, Node and Chromium"]
+fn a_phone_pairs_calibrates_and_tilts_the_ball_to_the_goal() {
+    let sandbox = Sandbox::with_stage();
+    std::fs::create_dir(sandbox.path("home")).unwrap();
+    std::fs::write(sandbox.path("home/settings.json"), r#"{"has_seen_tutorial": true}"#).unwrap();
+    let desk = Desk::at_title(&sandbox);
+    let driver = concat!(env!("CARGO_MANIFEST_DIR"), "/phone/tests/driver.js");
+    let mut browser = Running::start(Command::new("node").arg(driver).stdin(Stdio::piped()));
+    let mut phone = |script: &str| {
+        writeln!(browser.0.stdin.as_mut().unwrap(), "{}", Value::from(script)).unwrap();
+        assert_eq!(browser.line(), "{}", "{script}");
+    };
+
+    phone(&format!("await phone.open({:?}); await phone.tilt(35, 0); await phone.tap('#begin')", desk.link));
+    desk.reach("choose");
+    desk.xdotool("type stage-1.json; key Return");
+    desk.reach("play");
+    phone("await phone.press('#power'); await phone.tilt(10, 0)");
+    desk.reach("result");
+    // The end of its input makes the driver close Chromium.
+    drop(browser.0.stdin.take());
+    browser.0.wait().unwrap();
+    assert!(sandbox.json(&["scores"])[0]["score"].as_u64() > Some(100));
 }
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics adapter"]
 fn keys_lead_from_the_title_to_a_saved_score() {
     let sandbox = Sandbox::with_stage();
-    let server = Running::start(Command::new("Xvfb").args([
-        "-displayfd",
-        "1",
-        "-nolisten",
-        "tcp",
-        "-screen",
-        "0",
-        "1280x720x24",
-    ]));
-    let display = format!(":{}", server.line());
-    let xdotool = |line: &str| {
-        assert!(
-            Command::new("xdotool")
-                .args(line.split(' '))
-                .env("DISPLAY", &display)
-                .status()
-                .unwrap()
-                .success()
-        )
-    };
-    let arguments = ["--json", "--listen", "127.0.0.1:0", "--trace", "trace.json"];
-    let mut game = Running::start(sandbox.command(&arguments).env("DISPLAY", &display));
-
-    await_screen(&game, "title");
-    xdotool("search --sync --onlyvisible --name ^wwm$ windowsize 640 400 windowfocus --sync");
+    let mut desk = Desk::at_title(&sandbox);
     for (input, screen) in [
         ("key Return", "connect"),
         ("key Return", "opening"),
         ("key Return", "play"),
         ("key Escape", "paused"),
         ("key Up Return", "choose"),
-        ("type stage-1.json\n", "opening"),
+        ("type stage-1.json; key Return", "opening"),
         ("key Return", "play"),
         ("key space keydown Up", "result"),
         ("keyup Up key Right Return", "name-entry"),
-        ("type tama\n", "ranking"),
+        ("type tama; key Return", "ranking"),
         ("key Escape", "title"),
     ] {
-        xdotool(input);
-        await_screen(&game, screen);
+        desk.xdotool(input);
+        desk.reach(screen);
     }
-    xdotool("key Up Return");
-    assert!(game.1.recv_timeout(PATIENCE).is_err() && game.0.wait().unwrap().success());
+    desk.xdotool("key Up Return");
+    assert!(desk.game.1.recv_timeout(PATIENCE).is_err() && desk.game.0.wait().unwrap().success());
 
     let best = sandbox.json(&["scores"]).remove(0);
     assert_eq!((&best["name"], &best["title"]), (&"tama".into(), &"Two islands".into()));

@@ -67,6 +67,11 @@ impl Chase {
         self.heading().perp() * tilt.x + self.heading() * tilt.y
     }
 
+    /// From the world to right and forward.
+    pub(crate) fn to_view(&self, vector: Vec3) -> Vec2 {
+        Vec2::new(vector.xz().dot(self.heading().perp()), vector.xz().dot(self.heading()))
+    }
+
     pub(crate) fn steer(
         &mut self,
         seconds: f32,

@@ -4,12 +4,13 @@ mod actor;
 pub(crate) mod camera;
 mod feed;
 mod framing;
+mod guide;
 mod reactions;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec2;
 use wwm_game_sim::{Command, Error, MazeProtocol, Phase, Reel, Report, State, Take};
 use wwm_netproto::{Client, Motion};
 use wwm_physics::World;
@@ -17,6 +18,7 @@ use wwm_physics::World;
 pub(crate) use self::actor::{Actor, DRAW_IN_SECONDS};
 use self::camera::Chase;
 use self::feed::{Feed, News};
+pub(crate) use self::guide::way_to_goal;
 pub(crate) use self::reactions::{Reaction, Sign};
 use crate::scenery::sea_level;
 use crate::{Level, Settings, Steering};
@@ -215,7 +217,9 @@ impl Show {
     /// The commands of the seats whose steering has changed.
     pub(crate) fn take_commands(&mut self) -> Vec<Command> {
         let changed = |seat: &mut Seat| {
-            let tilt = seat.steering.power.then(|| seat.chase.to_world(seat.steering.tilt));
+            let velocity =
+                self.actors.get(seat.player).map_or(Vec2::ZERO, |actor| seat.chase.to_view(actor.velocity));
+            let tilt = seat.steering.power.then(|| seat.chase.to_world(seat.steering.tilt_at(velocity)));
             let command =
                 Command { jump: std::mem::take(&mut seat.wants_jump), ..Command::steer(seat.player, tilt) };
             command.differs_from(&std::mem::replace(&mut seat.sent, command)).then_some(command)
@@ -257,12 +261,4 @@ impl Show {
             ..Default::default()
         });
     }
-}
-
-/// The level direction in which the way to the goal leads from a ball on an island.
-pub(crate) fn way_to_goal(level: &Level, ball: Vec3) -> Option<Vec2> {
-    let navigator = level.course.navigator();
-    let route = navigator.route(navigator.spot_at(ball)?, level.course.stage().goal)?;
-    let mut offsets = route.waypoints.iter().map(|waypoint| (waypoint.position - ball).xz());
-    offsets.clone().find(|offset| offset.length() > 1.2).or(offsets.next_back())?.try_normalize()
 }

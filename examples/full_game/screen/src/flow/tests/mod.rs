@@ -142,7 +142,7 @@ impl Rig {
                 pilot.steer(&self.game().state, &self.game().motion).map_or(tilt, |command| command.tilt());
             let heading = self.game().seats[seat].chase.heading();
             let tilt = Vec2::new(tilt.dot(heading.perp()), tilt.dot(heading));
-            self.screen.set_steering(device, Steering { tilt, power: true, turn: 0.0 });
+            self.screen.set_steering(device, Steering { tilt, power: true, ..Steering::default() });
             self.frame();
         }
         panic!("no result; the flow is at {:?}", self.screen.place);

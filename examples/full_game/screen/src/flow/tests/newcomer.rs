@@ -43,6 +43,6 @@ fn a_newcomer_finishes_the_welcome_page_at_the_first_try() {
     for (seed, reaction_frames) in (0..).zip([12, 18, 24]) {
         let seconds = first_try(&level, reaction_frames, seed * 7777);
         println!("{seconds:.0} s with a reaction of {reaction_frames} frames");
-        assert!(seconds < 200.0);
+        assert!(seconds < 200.0, "{seconds} s");
     }
 }
