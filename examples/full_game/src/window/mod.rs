@@ -60,6 +60,13 @@ pub(crate) fn run(options: &Options, opening: Opening) -> Result<Ending> {
     app.ending
 }
 
+/// A file gets its whole path, so that it can be opened again from the recent pages, in any folder.
+fn choice(page: OsString) -> PageChoice {
+    let path = std::path::absolute(&page).ok().filter(|path| path.exists());
+    let text = path.map_or(page, Into::into).into_string();
+    text.map_or_else(|path| PageChoice::File(path.into()), PageChoice::Typed)
+}
+
 fn no_display(error: &winit::error::EventLoopError) -> String {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     match cfg!(all(unix, not(target_vendor = "apple"))) {
@@ -119,9 +126,7 @@ impl App<'_> {
         match opening {
             Opening::Title => {}
             Opening::Room(endpoint) => services.join_room(endpoint, &mut screen)?,
-            Opening::Page(page) => screen.handle(Event::Open(
-                page.into_string().map_or_else(|path| PageChoice::File(path.into()), PageChoice::Typed),
-            )),
+            Opening::Page(page) => screen.handle(Event::Open(choice(page))),
             Opening::Recording(recording) => {
                 screen.watch();
                 services.screen_recording(recording);

@@ -9,6 +9,9 @@ const BLOCK: usize = 64;
 /// The rate, per second, at which volumes and the rolling follow their targets, so that nothing clicks.
 const SMOOTHING: f32 = 25.0;
 
+/// The pieces' notes are quiet, so that their chords leave room for the effects.
+const MUSIC_GAIN: f32 = 1.7;
+
 /// Synthesises everything that is heard. It owns no device: call [`render`](Self::render) from one's callback.
 #[derive(Debug)]
 pub struct Mixer {
@@ -70,7 +73,7 @@ impl Mixer {
             self.effects.retain_mut(|voice| voice.add_to(frames));
             // The ear hears volume about as the square root of amplitude.
             let targets = [
-                self.target.music_volume.powi(2),
+                MUSIC_GAIN * self.target.music_volume.powi(2),
                 self.target.effects_volume.powi(2),
                 self.target.rolling.min(20.0),
             ];
