@@ -134,7 +134,7 @@ mod tests {
         );
         assert_eq!(pad.steering(Response::DEFAULT), Steering::stick(Vec2::Y, 0.0));
         pad.actions(Input::Moved(Axis::Y, 0.09));
-        assert_eq!(pad.steering(Response::DEFAULT), Steering::default());
+        assert_eq!(pad.steering(Response::DEFAULT), Steering::stick(Vec2::ZERO, 0.0));
     }
 
     #[test]
