@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-pub(crate) const MAX_ROOM_NAME: usize = 32;
+const MAX_ROOM_NAME: usize = wwm_game_sim::House::MAX_ROOM_NAME;
 const MAX_SHOT_SIDE: u32 = 8192;
 
 const PAGE_HELP: &str = "\
@@ -47,6 +47,15 @@ pub(crate) struct Options {
     /// Join other relays through this NATS server
     #[arg(long, global = true, value_name = "URL")]
     pub nats: Option<String>,
+    /// A certificate that browsers trust, as PEM, in place of the game's own
+    #[arg(long, global = true, value_name = "FILE", requires = "key", conflicts_with = "relay")]
+    pub certificate: Option<PathBuf>,
+    /// Its private key
+    #[arg(long, global = true, value_name = "FILE", requires = "certificate")]
+    pub key: Option<PathBuf>,
+    /// Speak plain HTTP, to a proxy that does the TLS and sets X-Forwarded-For
+    #[arg(long, global = true, conflicts_with_all = ["relay", "certificate"])]
+    pub behind_proxy: bool,
     /// Write a Chrome trace of the frames
     #[arg(long, global = true, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -84,13 +93,7 @@ pub(crate) enum Command {
         out: Option<PathBuf>,
     },
     /// Host races for other machines, without a window
-    Serve {
-        /// The page to race on; without one, the bundled pages
-        page: Option<OsString>,
-        /// The most rooms at once
-        #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..))]
-        rooms: u16,
-    },
+    Serve(Serve),
     /// Join a host, by the link that `serve` printed
     Join {
         url: String,
@@ -108,6 +111,21 @@ pub(crate) struct ToFolder {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Serve {
+    /// The page to race on; without one, the bundled pages
+    pub page: Option<OsString>,
+    /// The most rooms at once
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..))]
+    pub rooms: u16,
+    /// Let guests have public web addresses captured
+    #[arg(long)]
+    pub allow_capture: bool,
+    /// The browser build, which scripts/web writes [default: `web` in the game's home folder]
+    #[arg(long, value_name = "DIR")]
+    pub web: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

@@ -8,8 +8,7 @@ mod devices;
 mod gpu;
 mod interrupt;
 mod pages;
-#[allow(unreachable_pub, reason = "the module keeps its interface in one list")]
-mod phone;
+mod pairing;
 mod services;
 mod storage;
 mod terminal;

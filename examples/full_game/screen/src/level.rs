@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use wwm_game_sim::{Course, Error, Take, Trial};
+use wwm_game_sim::{Course, Error, Parcel, Take, Trial};
 use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::{Surface, TexturedStage};
 
@@ -31,6 +31,11 @@ impl Level {
     /// The level that a take was played on.
     pub fn of_take(take: &Take) -> Result<Self, Error> {
         Self::new(TexturedStage::from_bytes(&take.stage, &take.texture)?)
+    }
+
+    /// The level that a host has sent.
+    pub fn of_parcel(parcel: &Parcel) -> Result<Self, Error> {
+        Self::new(TexturedStage::from_bytes(&parcel.stage, &parcel.texture)?)
     }
 
     /// The picture on the islands.

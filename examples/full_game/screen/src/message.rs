@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use wwm_game_sim::{Parcel, Remote, Setup, Take};
-use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::rules::Medal;
 
 use crate::sound::Sound;
-use crate::{Action, Device, Level, Settings};
+use crate::{Action, Cover, Device, Invitation, Level, Settings};
 
 /// A page to play.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum PageChoice {
-    /// A page of the [`Catalog`], by its [`Cover::name`].
+    /// A page of the [`Catalog`], by its name.
     Bundled(String),
     /// What the player typed: an address, a file or a folder.
     Typed(String),
@@ -21,15 +20,6 @@ pub enum PageChoice {
     File(std::path::PathBuf),
     /// The address of a portal. It comes from a page, so it may lead only to the public web.
     Linked(String),
-}
-
-/// A bundled page, as the chooser shows it.
-#[derive(Clone, Debug)]
-pub struct Cover {
-    /// Its folder's name.
-    pub name: String,
-    /// A small picture of its top.
-    pub picture: RgbaImage,
 }
 
 /// What there is to play.
@@ -42,57 +32,16 @@ pub struct Catalog {
     pub can_capture: bool,
 }
 
-/// How a phone joins.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Pairing {
-    /// To type into the phone's browser.
-    pub address: String,
-    /// Six digits, to type after that.
-    pub code: String,
-    /// The rows of a QR code for both at once; true is dark.
-    pub qr: Vec<Vec<bool>>,
-    /// Whether this computer has other addresses to try.
-    pub has_alternatives: bool,
-}
-
-/// What a phone should show.
+/// What a relay reports of a phone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum PhoneView {
-    /// Arrows, confirm and back.
-    Menu,
-    /// "Hold still".
-    Calibrate,
-    /// POWER, JUMP and the map.
-    Play,
-    /// A text field.
-    Text {
-        /// What is asked for.
-        prompt: String,
-        /// What the field holds at first.
-        text: String,
-        /// Whether it is for an address, and not a name.
-        is_address: bool,
-    },
-}
-
-/// What a player's phone shows during play.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PhoneStatus {
-    /// The stage.
-    pub level: Arc<Level>,
-    /// The ball, in the stage's pixels.
-    pub ball: glam::Vec2,
-    /// The spare balls; `None` if they are unlimited.
-    pub spare_balls: Option<u32>,
-    /// In a race, the player's name and sRGB colour.
-    pub badge: Option<(String, [u8; 3])>,
-    /// The whole seconds left; `None` without a clock.
-    pub seconds_left: Option<u32>,
-    /// The score.
-    pub score: u32,
+pub enum PhoneNews {
+    /// It sent this.
+    Message(String),
+    /// Its connection is gone, for now.
+    Lost,
+    /// It will not come back.
+    Left,
 }
 
 /// News of a phone or a gamepad.
@@ -171,6 +120,16 @@ pub struct Entry {
     pub is_latest: bool,
 }
 
+/// Which of a host's rooms a guest wants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RoomKind {
+    /// The one that their link leads to.
+    Shared,
+    /// A new one, that nobody else knows of.
+    Own,
+}
+
 /// Work for the program around the screen.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -211,12 +170,12 @@ pub enum Request {
     SaveSettings(Box<Settings>),
     /// Play this now.
     Sound(Sound),
-    /// Shake this device, this hard from 0 to 1.
-    Vibrate(Device, f32),
-    /// Let this phone learn again how it is held.
-    Recalibrate(Device),
+    /// Send this to the phone that the relay knows by this number.
+    TellPhone(u64, String),
     /// Offer phones another of this computer's addresses.
     SwitchAddress,
+    /// Only a [guest](crate::Screen::for_guest) asks: answer with [`Screen::join_room`](crate::Screen::join_room).
+    EnterRoom(RoomKind),
     /// The player has left their room: say goodbye through this, and close the connection.
     LeftRoom(Box<Remote>),
     /// Write this failure where it lasts, such as the terminal.
@@ -231,12 +190,12 @@ pub enum Request {
 pub enum Event {
     /// A button was pressed. The keyboard's come through the interface instead.
     Action(Device, Action),
-    /// A phone's player typed this.
-    Text(Device, String),
+    /// News of the phone that the relay knows by this number. See [`Screen::tend_phones`](crate::Screen::tend_phones).
+    Phone(u64, PhoneNews),
     /// A device came, went, or is being calibrated.
     Device(Device, DeviceNews),
     /// How phones join, or why they cannot.
-    Pairing(Result<Pairing, String>),
+    Invitation(Result<Invitation, String>),
     /// What there is to play.
     Catalog(Catalog),
     /// A level for the autopilot to play behind the menus.

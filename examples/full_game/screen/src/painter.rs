@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wwm_game_sim::Mode;
 use wwm_render::{Camera, Quality, Stats};
 
-use crate::Show;
+use crate::{GraphicsError, Show};
 use crate::scenery::{Error, Frame, ItemSize, Scenery, Viewport};
 use crate::show::DRAW_IN_SECONDS;
 
@@ -45,19 +45,19 @@ impl Painter {
         (target, size): (&wgpu::TextureView, [u32; 2]),
         show: Option<&Show>,
         quality: Quality,
-    ) -> Result<Stats, Error> {
+    ) -> Result<Stats, GraphicsError> {
         let Some(show) = show else {
             if self.staged.take().is_some() {
                 self.scenery.unload();
             }
             let viewports =
                 [Viewport::chase(Camera::new(glam::Vec3::new(0.0, 4.0, 20.0), glam::Vec3::Y * -8.0))];
-            return self.scenery.draw(
+            return Ok(self.scenery.draw(
                 encoder,
                 target,
                 size,
                 &Frame { quality, viewports: &viewports, ..Frame::default() },
-            );
+            )?);
         };
         self.stage(show)?;
         let frame = Frame {
@@ -67,13 +67,13 @@ impl Painter {
             balls: &show.balls(),
             lifts: &show.motion.values,
             opening: show.opening,
-            shows_portals: show.state.mode() != Mode::Race,
+            shows_portals: show.has_portals(),
         };
-        self.scenery.draw(encoder, target, size, &frame)
+        Ok(self.scenery.draw(encoder, target, size, &frame)?)
     }
 
     /// Draws a pass of egui's over what is in `target`.
-    pub fn draw_interface(
+    pub(crate) fn draw_interface(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         (target, size): (&wgpu::TextureView, [u32; 2]),
@@ -102,7 +102,7 @@ impl Painter {
     }
 
     /// Takes a pass of egui's that will not be seen. Later ones rely on its textures.
-    pub fn skip_interface(&mut self, mut output: egui::FullOutput) {
+    pub(crate) fn skip_interface(&mut self, mut output: egui::FullOutput) {
         self.upload(&mut output);
         for id in output.textures_delta.free.drain() {
             self.interface.iter_mut().for_each(|interface| interface.free_texture(&id));

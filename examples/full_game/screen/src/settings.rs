@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use wwm_game_sim::clean_name;
+use wwm_tilt_input::Response;
 
 const FORMAT: u32 = 1;
 const MAX_RECENT: usize = 6;
@@ -89,13 +90,13 @@ pub struct Settings {
     /// A language tag; `None` follows the system.
     pub language: Option<String>,
     /// From 0.5 to 2: how much a phone's or a stick's movement counts.
-    pub sensitivity: f32,
+    pub(crate) sensitivity: f32,
     /// From 0 to 0.3: the share of a phone's or a stick's range that does nothing.
-    pub dead_zone: f32,
+    pub(crate) dead_zone: f32,
     /// Whether a phone's or a stick's left and right are swapped.
-    pub invert_sideways: bool,
+    pub(crate) invert_sideways: bool,
     /// Whether its forward and back are swapped.
-    pub invert_forward: bool,
+    pub(crate) invert_forward: bool,
     /// Whether the game fills the display.
     pub fullscreen: bool,
     pub(crate) always_power: bool,
@@ -177,6 +178,12 @@ impl Settings {
     pub fn to_file(&self) -> String {
         serde_json::to_string_pretty(self).expect("settings have no map with keys that are not strings")
             + "\n"
+    }
+
+    /// How a phone's tilt or a gamepad's stick counts.
+    pub fn response(&self) -> Response {
+        let response = Response::DEFAULT.with_sensitivity(self.sensitivity).with_dead_zone(self.dead_zone);
+        response.with_inversion(self.invert_sideways, self.invert_forward)
     }
 
     pub(crate) fn remember(&mut self, page: &str) {

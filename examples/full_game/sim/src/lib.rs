@@ -3,7 +3,7 @@
 //! A [`Course`] is a stage made ready to play. A [`Match`] on it advances one tick at a time and owns no
 //! clock, thread or socket. A [`Host`] puts it behind a `wwm-netproto` server, the [`Autopilot`] plays it
 //! from what any client sees, and a [`Take`] records it. Across machines a [`Room`] runs race after race,
-//! and a [`Remote`] follows it.
+//! a [`House`] holds many rooms, and a [`Remote`] follows one.
 
 mod arena;
 mod autopilot;
@@ -11,6 +11,7 @@ mod command;
 mod course;
 mod error;
 mod host;
+mod house;
 mod lifts;
 mod local;
 mod r#match;
@@ -19,6 +20,7 @@ mod recording;
 mod remote;
 mod room;
 mod state;
+mod track;
 mod trial;
 
 mod messages {
@@ -31,6 +33,7 @@ pub use command::{KEY_TILT, MAX_TILT};
 pub use course::Course;
 pub use error::Error;
 pub use host::{Host, MazeProtocol};
+pub use house::{House, HouseRules};
 pub use local::LocalHost;
 pub use r#match::Match;
 pub use messages::{
@@ -39,7 +42,8 @@ pub use messages::{
 };
 pub use recording::{Reel, Verdict};
 pub use remote::{Remote, Report};
-pub use room::{MAX_NAME, Room, Track, clean_name};
+pub use room::{MAX_NAME, Room, clean_name};
+pub use track::Track;
 pub use trial::Trial;
 
 /// Steps of the simulation in a second.

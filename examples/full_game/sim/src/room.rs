@@ -5,8 +5,8 @@ use std::sync::Arc;
 use wwm_netproto::{ClientId, Server, ServerEvent};
 
 use crate::{
-    Course, Error, Host, Lobby, MAX_PLAYERS, MazeProtocol, Member, Mode, Parcel, Setup, Stance, TICK_RATE,
-    View, Wish,
+    Error, Host, Lobby, MAX_PLAYERS, MazeProtocol, Member, Mode, Setup, Stance, TICK_RATE,
+    Track, View, Wish,
 };
 
 /// The most characters in a name.
@@ -17,30 +17,14 @@ const GRACE_TICKS: u32 = 30 * TICK_RATE;
 const RESULT_TICKS: u32 = 5 * TICK_RATE;
 /// However often members change their minds, the others hear of it only this often.
 const NEWS_TICKS: u32 = TICK_RATE / 10;
+/// The longest address that a member may have captured, in bytes.
+const MAX_ADDRESS: usize = 4096;
+/// The characters of a failure that members are told.
+const MAX_FAILURE: usize = 300;
 
 /// A name without control characters, and not too long.
 pub fn clean_name(name: &str) -> String {
     name.chars().filter(|c| !c.is_control()).collect::<String>().trim().chars().take(MAX_NAME).collect()
-}
-
-/// A stage that a host offers. All rooms share it.
-#[derive(Debug)]
-pub struct Track {
-    course: Arc<Course>,
-    parcel: Parcel,
-}
-
-impl Track {
-    /// The largest texture that fits a snapshot.
-    pub const MAX_TEXTURE_BYTES: usize = wwm_netproto::MAX_SERVER_MESSAGE * 3 / 4;
-
-    /// `texture` is a PNG file of at most [`Self::MAX_TEXTURE_BYTES`].
-    pub fn new(course: Arc<Course>, texture: Vec<u8>) -> Result<Self, Error> {
-        if texture.len() > Self::MAX_TEXTURE_BYTES {
-            return Err(Error::TextureTooLarge);
-        }
-        Ok(Self { parcel: Parcel { stage: course.stage().to_json().into_bytes(), texture }, course })
-    }
 }
 
 #[derive(Debug)]
@@ -52,12 +36,26 @@ struct Guest {
     parcel: Option<(u64, bool)>,
 }
 
+#[derive(Debug, PartialEq, Eq)]
+enum Capture {
+    Forbidden,
+    /// With the reason why the last one failed, if it did.
+    Idle(String),
+    Wanted(String),
+    Awaited,
+}
+
 /// Up to eight racers and any number of spectators. It trusts nothing but their commands, owns no socket or
 /// clock, and cannot be paused.
 #[derive(Debug)]
 pub struct Room {
-    tracks: Arc<[Track]>,
+    /// The host's, and then those of the page that was captured last.
+    tracks: Vec<Arc<Track>>,
+    offered: usize,
     track: usize,
+    capture: Capture,
+    /// Captured stages, until no race is under way.
+    arrivals: Option<Vec<Arc<Track>>>,
     guests: Vec<Guest>,
     race: Option<Host>,
     races: u32,
@@ -69,10 +67,42 @@ pub struct Room {
 
 impl Room {
     /// An empty room, or `None` if there are no tracks.
-    pub fn new(tracks: Arc<[Track]>) -> Option<Self> {
-        let room =
-            Self { tracks, track: 0, guests: Vec::new(), race: None, races: 0, waited: 0, news_age: None };
-        (!room.tracks.is_empty()).then_some(room)
+    pub fn new(tracks: Vec<Arc<Track>>) -> Option<Self> {
+        (!tracks.is_empty()).then(|| Self {
+            offered: tracks.len(),
+            tracks,
+            track: 0,
+            capture: Capture::Forbidden,
+            arrivals: None,
+            guests: Vec::new(),
+            race: None,
+            races: 0,
+            waited: 0,
+            news_age: None,
+        })
+    }
+
+    pub(crate) fn with_capture(self, is_allowed: bool) -> Self {
+        Self { capture: if is_allowed { Capture::Idle(String::new()) } else { Capture::Forbidden }, ..self }
+    }
+
+    pub(crate) fn tracks(&self) -> &[Arc<Track>] {
+        &self.tracks
+    }
+
+    /// An address that a member has asked for. No other is taken until it is answered.
+    pub(crate) fn poll_capture(&mut self) -> Option<String> {
+        let Capture::Wanted(address) = &mut self.capture else { return None };
+        let address = std::mem::take(address);
+        self.capture = Capture::Awaited;
+        Some(address)
+    }
+
+    pub(crate) fn finish_capture(&mut self, outcome: Result<Vec<Arc<Track>>, String>) {
+        let failure = outcome.as_ref().err().map_or("", String::as_str).chars().take(MAX_FAILURE).collect();
+        self.capture = Capture::Idle(failure);
+        self.arrivals = outcome.ok().filter(|tracks| !tracks.is_empty());
+        self.news_age.get_or_insert(0);
     }
 
     /// Whether nobody is in it or may come back.
@@ -96,6 +126,7 @@ impl Room {
             Some(race) if race.game().state().end.is_none() => race.step(server)?,
             Some(_) if self.waited < RESULT_TICKS => self.waited += 1,
             Some(_) => (self.race, self.waited, self.track) = (None, 0, (self.track + 1) % self.tracks.len()),
+            None if self.arrivals.is_some() => self.take_arrivals(),
             None => self.start_when_ready(server)?,
         }
         self.news_age = self.news_age.map(|age| age + 1);
@@ -119,6 +150,9 @@ impl Room {
             index: self.track as u32,
             count: self.tracks.len() as u32,
             races: self.races,
+            can_capture: self.capture != Capture::Forbidden,
+            is_capturing: matches!(self.capture, Capture::Wanted(_) | Capture::Awaited),
+            capture_failure: if let Capture::Idle(failure) = &self.capture { failure.clone() } else { String::new() },
         };
         let wanted =
             you.and_then(|you| self.guests[you].parcel.as_mut()).filter(|(stage, _)| *stage == lobby.stage);
@@ -168,8 +202,25 @@ impl Room {
                 self.track =
                     (self.track as i64 + i64::from(by)).rem_euclid(self.tracks.len() as i64) as usize;
             }
+            Wish::Capture(address) if matches!(self.capture, Capture::Idle(_)) => {
+                self.capture = match address.len() {
+                    ..=MAX_ADDRESS => Capture::Wanted(address),
+                    _ => Capture::Idle(format!("an address may have {MAX_ADDRESS} bytes")),
+                }
+            }
             _ => {}
         }
+    }
+
+    /// Whoever was ready agreed to another stage, and is asked again.
+    fn take_arrivals(&mut self) {
+        self.tracks.truncate(self.offered);
+        self.tracks.extend(self.arrivals.take().unwrap_or_default());
+        self.track = self.offered;
+        for guest in self.guests.iter_mut().filter(|guest| guest.member.stance() == Stance::Ready) {
+            guest.member.set_stance(Stance::Waiting);
+        }
+        self.news_age.get_or_insert(0);
     }
 
     fn start_when_ready(&mut self, server: &mut Server<MazeProtocol>) -> Result<(), Error> {
@@ -181,9 +232,11 @@ impl Room {
         {
             return Ok(());
         }
+        // Alone there is nobody to beat but the clock.
+        let mode = if racers.len() == 1 { Mode::Solo } else { Mode::Race };
         let setup = Setup {
             lead_in: 4 * TICK_RATE - 1,
-            ..Setup::new(Mode::Race, racers.iter().map(|guest| guest.member.name.as_str()))
+            ..Setup::new(mode, racers.iter().map(|guest| guest.member.name.as_str()))
         };
         let (mut race, mut seats) = (Host::new(Arc::clone(&self.tracks[self.track].course), &setup)?, 0..);
         for guest in &mut self.guests {
@@ -192,6 +245,9 @@ impl Room {
             if guest.member.stance() == Stance::Ready {
                 guest.member.set_stance(Stance::Waiting);
             }
+        }
+        if let Capture::Idle(failure) = &mut self.capture {
+            failure.clear();
         }
         race.publish_motion(server);
         (self.race, self.races, self.waited) = (Some(race), self.races.wrapping_add(1), 0);

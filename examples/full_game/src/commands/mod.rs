@@ -14,10 +14,11 @@ use anyhow::{Context, Result};
 use tracing_subscriber::layer::SubscriberExt;
 use wwm_game_screen::Progress;
 use wwm_maze_core::capture::{Cancel, stop_all_browsers};
+use wwm_netproto::relay::Security;
 
 use crate::cli::{Cli, Command, Options};
 use crate::pages::{Book, Opener, Watcher};
-use crate::phone::{PhoneOptions, run_relay};
+use crate::pairing::{PhoneOptions, run_relay};
 use crate::storage::Home;
 use crate::terminal::note;
 use crate::window::{self, Ending, Opening};
@@ -53,7 +54,7 @@ pub(crate) fn run(Cli { page, options, command }: Cli) -> Result<()> {
         Command::Replay { file, watch } => runs::replay(&file, watch, &options),
         Command::Shot(job) => shot::run(&job, &options),
         Command::Scores { export, out } => scores::run(export.zip(out), &options),
-        Command::Serve { page, rooms } => serve::run(page.as_deref(), rooms.into(), &options),
+        Command::Serve(job) => serve::run(&job, &options),
         Command::Join { url, room } => join(&url, room.as_deref(), &options),
         Command::Relay => relay(&options),
     }
@@ -77,8 +78,13 @@ fn start_trace(path: &Path) -> Result<tracing_chrome::FlushGuard> {
 }
 
 pub(crate) fn phone_options(options: &Options, home: &Home) -> PhoneOptions {
-    let Options { listen, relay, nats, .. } = options.clone();
-    PhoneOptions { listen, relay, nats, home: Some(home.folder().into()) }
+    let Options { listen, relay, nats, certificate, key, behind_proxy, .. } = options.clone();
+    let security = match certificate.zip(key) {
+        Some((certificate, key)) => Security::Supplied { certificate, key },
+        None if behind_proxy => Security::Plain,
+        None => Security::Kept(home.folder().into()),
+    };
+    PhoneOptions { listen, relay, nats, security }
 }
 
 fn join(link: &str, room: Option<&str>, options: &Options) -> Result<()> {

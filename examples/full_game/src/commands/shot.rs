@@ -7,12 +7,11 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use serde_json::json;
-use wwm_game_screen::{Level, Painter, Settings, Show};
+use wwm_game_screen::{Gpu, Level, Painter, Settings, Show};
 use wwm_render::{Offscreen, Quality, Stats};
 
 use super::open_book;
 use crate::cli::{Fidelity, Options, Shot, View};
-use crate::gpu::Gpu;
 use crate::storage::write_whole;
 use crate::terminal::{say, say_json};
 
@@ -31,7 +30,7 @@ pub(super) fn run(job: &Shot, options: &Options) -> Result<()> {
     }
     let quality = if job.quality == Fidelity::Full { Quality::FULL } else { Quality::LOWEST };
     let stats =
-        render(&Gpu::without_window()?, &Arc::new(level), (at, job.view), (job.size, quality), &job.out)?;
+        render(&crate::gpu::without_window()?, &Arc::new(level), (at, job.view), (job.size, quality), &job.out)?;
     if options.json {
         say_json(&json!({"draw_calls": stats.draw_calls, "triangles": stats.triangles}));
     } else {

@@ -11,7 +11,6 @@ use wwm_render::Quality;
 use super::runs::Outcome;
 use super::{open_book, shot};
 use crate::cli::{Options, View};
-use crate::gpu::Gpu;
 use crate::pages::BUNDLED;
 use crate::storage::Home;
 use crate::terminal::{note, say, say_json};
@@ -29,7 +28,7 @@ pub(super) fn run(reason: &str, page: Option<&OsStr>, options: &Options) -> Resu
         true => say_json(&json!({ kind: path.display().to_string() })),
         false => say(format_args!("{kind}: {}", path.display())),
     };
-    let gpu = Gpu::without_window()
+    let gpu = crate::gpu::without_window()
         .inspect_err(|error| note(format_args!("There is no picture, because {error:#}.")))
         .ok();
 

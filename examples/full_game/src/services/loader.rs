@@ -4,7 +4,6 @@ use std::ffi::OsString;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use image::RgbaImage;
 use wwm_game_screen::{Catalog, Cover, Event, Level, PageChoice, Progress};
 use wwm_game_sim::Recording;
 use wwm_maze_core::capture::{Cancel, find_browser};
@@ -15,7 +14,6 @@ use crate::storage::Home;
 
 /// The page that the autopilot plays behind the title.
 const BACKDROP: &str = "shop";
-const COVER_SIZE: u32 = 320;
 
 /// Belongs to one load, and is void once that is cancelled. So a late answer cannot pass for the next load's.
 #[derive(Clone, Debug, Default)]
@@ -94,9 +92,8 @@ impl Loader {
 
     pub(super) fn unpack(&mut self, parcel: wwm_game_sim::Parcel) {
         self.send_on(move |errand| {
-            let textured = wwm_maze_core::TexturedStage::from_bytes(&parcel.stage, &parcel.texture)
-                .context("the host's stage")?;
-            errand.post(Event::Level { level: Arc::new(Level::new(textured)?), count: 1 });
+            let level = Level::of_parcel(&parcel).context("the host's stage")?;
+            errand.post(Event::Level { level: Arc::new(level), count: 1 });
             Ok(())
         });
     }
@@ -131,26 +128,10 @@ fn furnish_menus(mailbox: &Mailbox) -> Result<()> {
     for bundled in &BUNDLED {
         catalog
             .covers
-            .push(Cover { name: bundled.name.into(), picture: top_square(bundled.page()?.picture()) });
+            .push(Cover::new(bundled.name, bundled.page()?.picture()));
     }
     mailbox.post(Event::Catalog(catalog));
     Ok(())
-}
-
-/// The square in the picture's top left, with each pixel the mean of sixteen evenly spread samples.
-fn top_square(picture: &RgbaImage) -> RgbaImage {
-    let (width, side) = (picture.width() as usize, picture.width().min(picture.height()) as usize);
-    let (pixels, samples) = (picture.as_raw().as_chunks::<4>().0, 4 * COVER_SIZE as usize);
-    RgbaImage::from_fn(COVER_SIZE, COVER_SIZE, |x, y| {
-        let mut sum = [0_u16; 4];
-        for sample in 0..16 {
-            let [column, row] =
-                [4 * x as usize + sample % 4, 4 * y as usize + sample / 4].map(|at| at * side / samples);
-            let pixel = pixels[row * width + column];
-            sum = [0, 1, 2, 3].map(|channel| sum[channel] + u16::from(pixel[channel]));
-        }
-        image::Rgba(sum.map(|total| (total / 16) as u8))
-    })
 }
 
 /// What a shell would have made of it: without the quotes of "Copy as path", and with `~` as the home folder.

@@ -55,7 +55,7 @@ pub(crate) struct Services {
     inbox: mpsc::Receiver<(Option<loader::Ticket>, Event)>,
     loader: Loader,
     archivist: Archivist,
-    phones: PhoneDesk,
+    phones: Option<PhoneDesk>,
     gamepads: Gamepads,
     speaker: Speaker,
     wakefulness: Wakefulness,
@@ -110,14 +110,15 @@ impl Services {
     }
 
     /// How long the window may sleep before [`deliver`](Self::deliver) is due; `None` for ever.
-    pub(crate) fn patience(&self) -> Option<Duration> {
-        self.phones.patience().or(self.room.as_ref().map(|_| Duration::from_millis(500)))
+    pub(crate) fn patience(&self, screen: &Screen) -> Option<Duration> {
+        (screen.has_phones() || self.room.is_some()).then_some(Duration::from_millis(250))
     }
 
     /// Gives the screen all that has arrived. Returns whether that may have changed its picture.
     pub(crate) fn deliver(&mut self, screen: &mut Screen, now: Duration) -> bool {
-        let mut has_news = self.phones.deliver(screen, now);
-        has_news |= self.gamepads.deliver(screen, phones::response(screen.settings()));
+        self.phones.iter_mut().for_each(|phones| phones.deliver(screen, now));
+        let mut has_news = screen.tend_phones(now);
+        has_news |= self.gamepads.deliver(screen, screen.settings().response());
         let current =
             self.inbox.try_iter().filter(|(ticket, _)| ticket.as_ref().is_none_or(loader::Ticket::is_valid));
         for event in current.map(|(_, event)| event).chain(self.game.iter().flat_map(LocalMatch::events)) {
@@ -156,9 +157,8 @@ impl Services {
                 Request::LoadGhost(stage) => self.archivist.give(Job::Ghost(stage)),
                 Request::SaveSettings(settings) => self.archivist.give(Job::SaveSettings(settings)),
                 Request::Sound(sound) => self.speaker.play(sound),
-                Request::Vibrate(device, strength) => self.phones.vibrate(device, strength),
-                Request::Recalibrate(device) => self.phones.recalibrate(device),
-                Request::SwitchAddress => self.phones.switch_address(),
+                Request::TellPhone(peer, text) => self.phones.iter().for_each(|phones| phones.tell(peer, &text)),
+                Request::SwitchAddress => self.phones.iter_mut().for_each(PhoneDesk::switch_address),
                 Request::Quit => self.should_quit = true,
                 _ => {}
             }

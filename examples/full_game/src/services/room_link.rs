@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use wwm_game_screen::Screen;
+use wwm_game_screen::{RoomKind, Screen};
 use wwm_game_sim::MazeProtocol;
 use wwm_netproto::Client;
 use wwm_netproto::websocket::{Dialer, Endpoint, random_token};
@@ -25,7 +25,7 @@ impl RoomLink {
     pub(super) fn open(endpoint: Endpoint, screen: &mut Screen, mailbox: &Mailbox) -> Result<Self> {
         let wake = Arc::clone(&mailbox.wake);
         let dialer = Dialer::new(endpoint, move || wake())?;
-        screen.join_room(random_token());
+        screen.join_room(random_token(), RoomKind::Shared);
         Ok(Self { dialer, epoch: (Duration::ZERO, Instant::now()) })
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::graphics::Shown;
+use wwm_game_screen::Shown;
 
 const INTERVAL: Duration = Duration::from_millis(500);
 
@@ -29,7 +29,7 @@ impl Figures {
     }
 
     /// Counts a frame. `ticks` is the match's total.
-    pub(super) fn record(&mut self, Shown { stats, level }: &Shown, ticks: u64) {
+    pub(super) fn record(&mut self, Shown { stats, level, .. }: &Shown, ticks: u64) {
         self.frames += 1;
         let elapsed = self.since.elapsed();
         if elapsed < INTERVAL {

@@ -189,7 +189,7 @@ impl ApplicationHandler<Signal> for App<'_> {
             game.window.request_redraw();
         }
         let wake =
-            game.frame_due.into_iter().chain(game.services.patience().map(|patience| now + patience)).min();
+            game.frame_due.into_iter().chain(game.services.patience(&game.screen).map(|patience| now + patience)).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
@@ -239,12 +239,12 @@ impl Game {
 
     fn draw(&mut self, event_loop: &ActiveEventLoop) -> Result<()> {
         let _span = tracing::debug_span!("frame").entered();
-        self.graphics.take_if(|graphics| graphics.is_lost());
+        self.graphics.take_if(|graphics| graphics.presenter.is_lost());
         let mut graphics =
             self.graphics.take().map_or_else(|| Graphics::new(event_loop, &self.window), Ok)?;
         let began = Instant::now();
         // Waiting for the display comes first, so that the frame shows the newest input and the newest tick.
-        let target = graphics.acquire(&self.window);
+        graphics.presenter.acquire(self.window.inner_size().into());
         self.exchange();
         let output =
             graphics.lay_out(&self.window, &mut self.screen, self.started.elapsed(), self.figures.lines());
@@ -255,7 +255,9 @@ impl Game {
             .map(|viewport| viewport.repaint_delay)
             .chain(self.screen.next_frame())
             .min();
-        let shown = graphics.paint(&self.window, target, &self.screen, output)?;
+        let shown = tracing::debug_span!("paint").in_scope(|| {
+            graphics.presenter.paint(self.started.elapsed(), &self.screen, output, || self.window.pre_present_notify())
+        })?;
 
         // A hidden window has no display to wait for, and some displays never make anyone wait.
         let shortest = if shown.is_some() { graphics.shortest_frame } else { Duration::from_millis(100) };
@@ -264,7 +266,10 @@ impl Game {
         self.graphics = Some(graphics);
         let place = self.screen.place();
         if self.reported.as_mut().is_some_and(|reported| std::mem::replace(reported, place) != place) {
-            crate::terminal::say_json(&serde_json::json!({"screen": place}));
+            crate::terminal::say_json(&match place {
+                "result" => serde_json::json!({"screen": place, "standings": self.screen.standings()}),
+                _ => serde_json::json!({"screen": place}),
+            });
         }
         let wants_fullscreen = self.screen.settings().fullscreen;
         if std::mem::replace(&mut self.is_fullscreen, wants_fullscreen) != wants_fullscreen {

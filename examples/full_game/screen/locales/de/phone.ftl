@@ -51,3 +51,17 @@ time = Zeit
 score = Punkte
 balls = Ersatzkugeln
 map = Karte
+
+# The page of the browser build.
+game-title = wwm: jede Seite ist ein Labyrinth
+loading = Das Spiel wird geladen …
+play-here-title = Neigen zum Rollen
+play-here-note = Halte das Handy quer. Fragt es nach Bewegungssensoren, erlaube sie.
+play-here = Hier spielen
+offer-title = Unter dieser Adresse läuft ein Spiel
+offer-note = Dieses Gerät kann sein Controller sein oder ein eigenes Spiel starten.
+offer-controller = Controller sein
+no-webgl = Diesem Browser fehlt WebGL2, mit dem das Spiel zeichnet. Schalte die Hardwarebeschleunigung ein oder nimm einen anderen Browser.
+failed = Das Spiel wurde beendet
+reload = Neu laden
+turn-phone = Halte das Handy quer, dann wird das Bild größer.

@@ -51,3 +51,17 @@ time = Time
 score = Score
 balls = Spare balls
 map = Map
+
+# The page of the browser build.
+game-title = wwm: any page is a maze
+loading = Loading the game…
+play-here-title = Tilt to roll
+play-here-note = Hold your phone sideways. If it asks about motion sensors, allow them.
+play-here = Play here
+offer-title = A game is open at this address
+offer-note = This device can be its controller, or run a game of its own.
+offer-controller = Be the controller
+no-webgl = This browser has no WebGL2, which the game draws with. Turn on hardware acceleration, or try another browser.
+failed = The game has stopped
+reload = Reload
+turn-phone = Turn your phone sideways for a larger picture.

@@ -51,3 +51,17 @@ time = タイム
 score = スコア
 balls = 残りのボール
 map = マップ
+
+# The page of the browser build.
+game-title = wwm：どんなページも迷路に
+loading = ゲームを読み込んでいます…
+play-here-title = 傾けて転がそう
+play-here-note = スマホを横向きに持ってください。モーションセンサーの確認が出たら許可してください。
+play-here = ここで遊ぶ
+offer-title = このアドレスでゲームが開かれています
+offer-note = この端末をコントローラーにすることも、別のゲームを始めることもできます。
+offer-controller = コントローラーにする
+no-webgl = このブラウザでは描画に必要な WebGL2 が使えません。ハードウェアアクセラレーションを有効にするか、別のブラウザをお試しください。
+failed = ゲームが停止しました
+reload = 再読み込み
+turn-phone = スマホを横向きにすると画面が大きくなります。

@@ -52,9 +52,15 @@ impl Screen {
             self.play_sound(Sound::Confirm);
         }
         match choice {
-            Choice::Play => {
+            Choice::Play | Choice::Enter(_) => {
                 self.mode = Mode::Solo;
-                if self.phones().next().is_some() { self.begin_playing() } else { self.go(Place::Connect) }
+                self.destination = if let Choice::Enter(kind) = choice { Some(kind) } else { None };
+                if self.has_phones() { self.begin_playing() } else { self.go(Place::Connect) }
+            }
+            Choice::Connect => self.go(Place::Connect),
+            Choice::Capture => {
+                self.spells_address = true;
+                self.descend(Place::Spelling);
             }
             Choice::Race => {
                 (self.mode, self.racers) = (Mode::Race, vec![self.device]);
@@ -67,6 +73,7 @@ impl Screen {
                 if self.place == Place::Lobby {
                     self.name.clear();
                 }
+                self.spells_address = false;
                 self.descend(place);
             }
             Choice::Proceed if self.place == Place::Lobby => self.go(Place::Choose),
@@ -131,6 +138,11 @@ impl Screen {
                 });
             }
             Place::Lobby => self.controllers.entry(self.device).or_default().name = clean_name(&self.name),
+            Place::Room if self.spells_address => {
+                if !self.address.trim().is_empty() {
+                    self.wish(Wish::Capture(self.address.trim().into()));
+                }
+            }
             Place::Room => {
                 self.settings.name = clean_name(&self.name);
                 self.save_settings();
@@ -168,8 +180,9 @@ impl Screen {
             Place::Ranking if matches!(self.ranking.board, Board::Stage(_)) => {
                 self.show_ranking(Board::Stages, 0)
             }
+            Place::Connect | Place::Calibrate if self.online.is_some() => self.go(Place::Room),
             Place::Connect | Place::Calibrate | Place::Lobby | Place::Ranking => {
-                self.game = None;
+                (self.game, self.destination) = (None, None);
                 self.go(Place::Title);
             }
             Place::Choose => {
@@ -185,7 +198,10 @@ impl Screen {
             Place::Paused | Place::Portal(_) => self.resume(),
             Place::NameEntry => self.submit(),
             Place::Room => self.leave_room(),
-            Place::Result if self.online.is_some() => self.go(Place::Room),
+            Place::Result if self.online.is_some() => {
+                self.game = None;
+                self.go(Place::Room);
+            }
             Place::Title | Place::Opening | Place::Play | Place::Resuming | Place::Result => {}
         }
     }

@@ -4,7 +4,7 @@ use wwm_game_sim::Mode;
 
 use super::{Place, Screen};
 use crate::sound::Sound;
-use crate::{Action, Device, DeviceNews, Request, Steering};
+use crate::{Action, Device, DeviceNews, Steering};
 
 pub(super) const MAX_RACERS: usize = 4;
 const MAX_ADDRESS: usize = 4096;
@@ -45,10 +45,14 @@ impl Screen {
     /// The text that the place's field holds, if it has one.
     pub(crate) fn field(&mut self) -> Option<&mut String> {
         match self.base() {
-            Place::Choose => Some(&mut self.address),
+            _ if self.is_spelling_address() => Some(&mut self.address),
             Place::NameEntry | Place::Lobby | Place::Room => Some(&mut self.name),
             _ => None,
         }
+    }
+
+    pub(super) fn is_spelling_address(&self) -> bool {
+        self.base() == Place::Choose || self.base() == Place::Room && self.spells_address
     }
 
     pub(super) fn take_text(&mut self, device: Device, text: &str) {
@@ -110,7 +114,8 @@ impl Screen {
                 self.pause(Place::Paused)
             }
             (Place::Paused, DeviceNews::Present) if was_waiting && self.missing_device().is_none() => {
-                self.go(Place::Resuming)
+                // A race on another machine waits for no countdown.
+                self.go(if self.online.is_some() { Place::Play } else { Place::Resuming })
             }
             (_, DeviceNews::Present) if is_phone && is_new => self.notify(self.words.get("phone-joined")),
             _ => {}
@@ -118,11 +123,7 @@ impl Screen {
     }
 
     pub(super) fn recalibrate(&mut self) {
-        let phones: Vec<_> = self.phones().collect();
-        for phone in phones {
-            self.hear_of(phone, DeviceNews::Calibrating(0.0));
-            self.request(Request::Recalibrate(phone));
-        }
+        self.phones().collect::<Vec<_>>().into_iter().for_each(|phone| self.recalibrate_phone(phone));
     }
 
     /// The phones that are connected.

@@ -5,7 +5,7 @@ use wwm_game_sim::{Mode, Phase, Stance};
 use super::options::Setting;
 use super::{Place, Screen};
 use crate::settings::Binding;
-use crate::{Board, Device, PageChoice, RecordingId};
+use crate::{Board, Device, PageChoice, RecordingId, RoomKind};
 
 pub(crate) const RANKING_LINES: usize = 7;
 const LETTERS: [&str; 4] = ["1234567890", "abcdefghij", "klmnopqrst", "uvwxyz.-/_"];
@@ -15,6 +15,11 @@ const LETTERS: [&str; 4] = ["1234567890", "abcdefghij", "klmnopqrst", "uvwxyz.-/
 pub(crate) enum Choice {
     Play,
     Race,
+    /// A guest's way to play.
+    Enter(RoomKind),
+    Connect,
+    /// Opens the letters, for an address that the room is to capture.
+    Capture,
     Quit,
     Back,
     Descend(Place),
@@ -97,10 +102,15 @@ impl Screen {
         let primary = |key, choice| self.item(key, Look::Primary, choice);
         let back = || plain("back", Choice::Back);
         let column = |items: Vec<Item>| items.into_iter().map(|item| vec![item]).collect();
-        let other_address = self.pairing.iter().flatten().filter(|pairing| pairing.has_alternatives);
+        let other_address = self.invitation.iter().flatten().filter(|invitation| invitation.has_alternatives);
         let other_address = other_address.map(|_| plain("other-address", Choice::SwitchAddress));
         let mut rows: Vec<Vec<Item>> = match self.place {
             Place::Opening | Place::Play | Place::Resuming => Vec::new(),
+            Place::Title if self.is_guest => column(vec![
+                primary("join-race", Choice::Enter(RoomKind::Shared)),
+                plain("play-alone", Choice::Enter(RoomKind::Own)),
+                plain("settings", Choice::Descend(Place::Settings)),
+            ]),
             Place::Title => column(vec![
                 primary("play", Choice::Play),
                 plain("race", Choice::Race),
@@ -130,7 +140,7 @@ impl Screen {
                 other_address.chain([back()]).collect(),
             ],
             Place::Room => self.room_rows(),
-            Place::Result if self.online.is_some() => vec![vec![primary("resume", Choice::Back)]],
+            Place::Result if self.online.is_some() => vec![vec![primary("continue", Choice::Back)]],
             Place::Choose => self.chooser(),
             Place::Building => vec![vec![plain("cancel", Choice::Back)]],
             Place::Paused => {

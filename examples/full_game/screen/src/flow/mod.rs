@@ -5,24 +5,27 @@ mod devices;
 pub(crate) mod menu;
 mod online;
 mod options;
+mod phones;
 mod play;
 mod status;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use wwm_game_sim::{Mode, Take};
 
 use self::devices::Controller;
+pub(crate) use self::online::Online;
 pub(crate) use self::play::{BUNDLED_HOST, Lesson, RESUME_SECONDS, Run, TALLY_SECONDS};
+use crate::phone::Phones;
 use crate::settings::Binding;
 use crate::sound::Sound;
 use crate::words::Words;
 use crate::{
-    Board, Catalog, Device, Entry, Event, Level, PageChoice, Pairing, Progress, Request, Settings, Show,
+    Board, Catalog, Device, Entry, Event, Invitation, Level, PageChoice, Progress, Request, RoomKind, Settings, Show,
     Steering,
 };
 
@@ -87,7 +90,10 @@ pub struct Screen {
     requests: VecDeque<Request>,
 
     pub(crate) catalog: Catalog,
-    pub(crate) pairing: Option<Result<Pairing, String>>,
+    pub(crate) invitation: Option<Result<Invitation, String>>,
+    handsets: Phones,
+    /// The level whose map the phones have.
+    mapped: Weak<Level>,
     pub(crate) controllers: BTreeMap<Device, Controller>,
     /// The device used last, which steers a solo game and decides which prompts are shown.
     pub(crate) device: Device,
@@ -97,6 +103,8 @@ pub struct Screen {
 
     pub(crate) address: String,
     pub(crate) name: String,
+    /// Whether letters that are picked in a room are for an address, and not a name.
+    spells_address: bool,
     pub(crate) progress: Progress,
     /// Why the last page could not be played.
     pub(crate) failure: Option<String>,
@@ -105,7 +113,11 @@ pub struct Screen {
     pub(crate) rebinding: Option<Binding>,
     pub(crate) ranking: Ranking,
 
-    pub(crate) online: Option<online::Online>,
+    /// Whether it can play only in a host's rooms.
+    is_guest: bool,
+    /// The room that a guest has chosen, while they are still connecting a phone.
+    destination: Option<RoomKind>,
+    pub(crate) online: Option<Online>,
     pub(crate) run: Option<Run>,
     /// The match that is being played, or was last.
     pub(crate) game: Option<Show>,
@@ -131,17 +143,22 @@ impl Screen {
             has_focus: true,
             requests: VecDeque::new(),
             catalog: Catalog::default(),
-            pairing: None,
+            invitation: None,
+            handsets: Phones::default(),
+            mapped: Weak::new(),
             controllers: [(Device::Keyboard, Controller::default())].into(),
             device: Device::Keyboard,
             mode: Mode::Solo,
             racers: Vec::new(),
             address: String::new(),
+            spells_address: false,
             progress: Progress::Opening,
             failure: None,
             notice: None,
             rebinding: None,
             ranking: Ranking::default(),
+            is_guest: false,
+            destination: None,
             online: None,
             run: None,
             game: None,
@@ -160,9 +177,9 @@ impl Screen {
     pub fn handle(&mut self, event: Event) {
         match event {
             Event::Action(device, action) => self.act(device, action),
-            Event::Text(device, text) => self.take_text(device, &text),
+            Event::Phone(peer, news) => self.handsets.inbox.push((peer, news)),
             Event::Device(device, news) => self.hear_of(device, news),
-            Event::Pairing(pairing) => self.pairing = Some(pairing),
+            Event::Invitation(invitation) => self.invitation = Some(invitation),
             Event::Catalog(catalog) => self.catalog = catalog,
             Event::Backdrop(level) => self.backdrop = Some(level),
             Event::Open(page) => self.open_from_outside(page),
@@ -208,6 +225,7 @@ impl Screen {
 
     /// The next thing to do for the screen.
     pub fn poll_request(&mut self) -> Option<Request> {
+        self.requests.extend(self.handsets.outbox.drain(..).map(|(peer, text)| Request::TellPhone(peer, text)));
         self.requests.pop_front()
     }
 

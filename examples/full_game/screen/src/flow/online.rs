@@ -3,16 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Command, Lobby, MazeProtocol, Mode, Remote, Report, Stance, Wish};
+use wwm_game_sim::{Command, MazeProtocol, Mode, Remote, Report, Stance, Wish};
 use wwm_netproto::{Client, Status};
 
 use super::menu::{Choice, Item, Look};
 use super::{Place, Screen};
-use crate::{Level, Request, Show};
+use crate::{Device, Level, Request, RoomKind, Show};
 
 #[derive(Debug)]
 pub(crate) struct Online {
     pub remote: Remote,
+    pub kind: RoomKind,
     /// The stage that arrived last.
     level: Option<Arc<Level>>,
     /// The number of the race that the screen shows.
@@ -36,12 +37,17 @@ impl Online {
 }
 
 impl Screen {
+    /// Makes it a screen that has no pages or scores of its own, and plays only in a host's rooms.
+    pub fn for_guest(self) -> Self {
+        Self { is_guest: true, ..self }
+    }
+
     /// Enters a room. From now on, connect [`room_client`](Self::room_client) to its server and call
     /// [`follow_room`](Self::follow_room). `token` must be random: whoever knows it is this player.
-    pub fn join_room(&mut self, token: [u8; 16]) {
+    pub fn join_room(&mut self, token: [u8; 16], kind: RoomKind) {
         let remote = Remote::new(token, &self.settings.name);
         (self.online, self.mode) =
-            (Some(Online { remote, level: None, race: None, trouble: None }), Mode::Solo);
+            (Some(Online { remote, kind, level: None, race: None, trouble: None }), Mode::Solo);
         self.go(Place::Room);
     }
 
@@ -91,6 +97,9 @@ impl Screen {
         } else if let (Some(level), Some(lobby), Some(state)) = (online.level(), lobby, state) {
             let show = Show::remote(Arc::clone(level), state.clone(), lobby.seat, &self.settings);
             (self.game, online.race) = (Some(show.map_err(|error| error.to_string())?), race);
+            // Whoever has connected a phone means to steer with it, even if they chose by mouse or touch.
+            let phone = self.phones().next().filter(|_| self.device == Device::Keyboard);
+            self.device = phone.unwrap_or(self.device);
             self.go(Place::Play);
         } else if race.is_none() && self.game.take_if(|game| game.ended_at.is_none()).is_some() {
             self.go(Place::Room); // the race ended while the link was down
@@ -101,7 +110,7 @@ impl Screen {
     pub(super) fn take_room_level(&mut self, level: Arc<Level>) {
         if let Some(online) = &mut self.online {
             online.remote.set_course(Arc::clone(&level.course));
-            online.level = Some(level);
+            (online.level, self.backdrop, self.film) = (Some(Arc::clone(&level)), Some(level), None);
         }
     }
 
@@ -128,8 +137,7 @@ impl Screen {
 
     pub(super) fn room_rows(&self) -> Vec<Vec<Item>> {
         let leave = self.item("leave", Look::Plain, Choice::Back);
-        let Some((online, Lobby { index, count, .. })) =
-            self.online.as_ref().and_then(|online| Some((online, online.remote.lobby()?)))
+        let Some((online, lobby)) = self.online.as_ref().and_then(|online| Some((online, online.remote.lobby()?)))
         else {
             return vec![vec![leave]];
         };
@@ -137,14 +145,21 @@ impl Screen {
             let is_on = online.stance() == stance;
             self.item(key, Look::Tab(is_on), Choice::Stance(if is_on { Stance::Waiting } else { stance }))
         };
-        vec![
-            vec![toggle("ready", Stance::Ready), toggle("watch", Stance::Watching)],
-            vec![self.item(
-                "stage",
-                Look::Value(format!("{} / {count}", index.saturating_add(1))),
-                Choice::Change(super::options::Setting::Stage),
-            )],
-            vec![self.item("rename", Look::Plain, Choice::Descend(Place::Spelling)), leave],
-        ]
+        let plain = |key, choice| self.item(key, Look::Plain, choice);
+        let stage = Look::Value(format!("{} / {}", lobby.index.saturating_add(1), lobby.count));
+        let stage = self.item("stage", stage, Choice::Change(super::options::Setting::Stage));
+        let is_shared = online.kind == RoomKind::Shared;
+        let others = [
+            lobby.can_capture.then(|| plain("other-page", Choice::Capture)),
+            is_shared.then(|| plain("rename", Choice::Descend(Place::Spelling))),
+            (!self.has_phones()).then(|| plain("phone", Choice::Connect)),
+            Some(leave),
+        ];
+        let first = if is_shared {
+            vec![toggle("ready", Stance::Ready), toggle("watch", Stance::Watching)]
+        } else {
+            vec![self.item("start", Look::Primary, Choice::Stance(Stance::Ready))]
+        };
+        vec![first, vec![stage], others.into_iter().flatten().collect()]
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use wwm_game_sim::{Mode, Order, Phase, Setup, TICK_RATE, Wish};
 
 use super::{Place, Screen};
+use crate::phone::PhoneId;
 use crate::scenery::OPENING_SECONDS;
 use crate::show::Reaction;
 use crate::sound::Sound;
@@ -49,7 +50,13 @@ pub(crate) struct Run {
 impl Screen {
     /// The player has a way to steer.
     pub(super) fn begin_playing(&mut self) {
-        if self.settings.has_seen_tutorial { self.go(Place::Choose) } else { self.begin_tutorial() }
+        match self.destination.take() {
+            _ if self.online.is_some() => self.go(Place::Room),
+            Some(kind) => self.request(Request::EnterRoom(kind)),
+            None if self.is_guest => self.go(Place::Title),
+            None if self.settings.has_seen_tutorial => self.go(Place::Choose),
+            None => self.begin_tutorial(),
+        }
     }
 
     pub(super) fn begin_tutorial(&mut self) {
@@ -306,7 +313,9 @@ impl Screen {
                 } else {
                     Some(self.device)
                 };
-                self.requests.extend(device.map(|device| Request::Vibrate(device, strength)));
+                if let Some(Device::Phone(id)) = device {
+ self.handsets.vibrate(PhoneId(id), strength);
+}
             }
             Reaction::Portal(portal)
                 if self.place == Place::Play && self.run.as_ref().is_some_and(|run| run.lesson.is_none()) =>

@@ -1,15 +1,14 @@
 //! What the program around the screen reads from it each frame.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Mode, TICK_RATE};
+use wwm_game_sim::{Mode, Player, TICK_RATE};
 use wwm_render::Quality;
 
 use super::{Place, Screen, TALLY_SECONDS};
 use crate::settings::QualityChoice;
 use crate::sound::{Music, Soundscape};
-use crate::{Device, PhoneStatus, PhoneView, Settings, Show};
+use crate::{Device, Settings, Show};
 
 /// How long a place takes to slide in.
 const TRANSITION_SECONDS: f32 = 0.7;
@@ -51,8 +50,21 @@ impl Screen {
         }
     }
 
+    /// The players of the latest match, best first, for scripts: each one's `name`, `score`, and `seconds` to the
+    /// goal or null.
+    pub fn standings(&self) -> serde_json::Value {
+        let players = self.game.iter().flat_map(|game| {
+            game.state.standings().into_iter().filter_map(|index| game.state.players.get(index))
+        });
+        let line = |player: &Player| {
+            let seconds = player.goal_time.map(|ticks| (f64::from(ticks) * 100.0 / f64::from(TICK_RATE)).round() / 100.0);
+            serde_json::json!({"name": player.name, "score": player.score, "seconds": seconds})
+        };
+        players.map(line).collect()
+    }
+
     /// What to draw behind the interface.
-    pub fn show(&self) -> Option<&Show> {
+    pub(crate) fn show(&self) -> Option<&Show> {
         if self.place == Place::Watch {
             self.film.as_ref()
         } else {
@@ -61,7 +73,7 @@ impl Screen {
     }
 
     /// The quality that the player has fixed; `None` leaves it to a governor.
-    pub fn fixed_quality(&self) -> Option<Quality> {
+    pub(crate) fn fixed_quality(&self) -> Option<Quality> {
         match self.settings.quality {
             QualityChoice::Auto => None,
             QualityChoice::Full => Some(Quality::FULL),
@@ -117,44 +129,6 @@ impl Screen {
         });
         let (music_volume, effects_volume) = (self.settings.music_volume, self.settings.effects_volume);
         Soundscape { music, rolling: speeds.fold(0.0, f32::max), music_volume, effects_volume }
-    }
-
-    /// What a phone should show.
-    pub fn phone_view(&self, phone: Device) -> PhoneView {
-        match self.place {
-            _ if self.controllers.get(&phone).is_some_and(|own| own.calibration.is_some()) => {
-                PhoneView::Calibrate
-            }
-            Place::Opening | Place::Play | Place::Resuming => PhoneView::Play,
-            Place::Spelling if self.base() == Place::Choose => PhoneView::Text {
-                prompt: self.words.get("address-hint"),
-                text: self.address.clone(),
-                is_address: true,
-            },
-            Place::Spelling => PhoneView::Text {
-                prompt: self.words.get("name-hint"),
-                text: self.name.clone(),
-                is_address: false,
-            },
-            _ => PhoneView::Menu,
-        }
-    }
-
-    /// The state of a phone's player, during a match.
-    pub fn phone_status(&self, phone: Device) -> Option<PhoneStatus> {
-        let game = self.game.as_ref()?;
-        let seat = game.seats.get(self.seat_of(phone)?)?;
-        let player = game.state.players.get(seat.player)?;
-        let [r, g, b, _] = crate::scenery::PLAYER_COLORS.get(seat.player)?.0;
-        Some(PhoneStatus {
-            level: Arc::clone(&game.level),
-            ball: game.level.course.stage().from_world(game.actors.get(seat.player)?.position).0,
-            spare_balls: game.state.mode().rules().spare_balls.map(|_| player.spare_balls),
-            badge: (game.state.mode() == Mode::Race)
-                .then(|| (self.words.name(&player.name, seat.player), [r, g, b])),
-            seconds_left: game.state.ticks_left(game.motion.tick).map(|ticks| ticks / TICK_RATE),
-            score: player.score,
-        })
     }
 
     /// Alone, every device steers the one ball.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
-use wwm_game_sim::{Command, Error, MazeProtocol, Phase, Reel, Report, State, Take};
+use wwm_game_sim::{Command, Error, MazeProtocol, Mode, Phase, Reel, Report, State, Take};
 use wwm_netproto::{Client, Motion};
 use wwm_physics::World;
 
@@ -166,6 +166,11 @@ impl Show {
             Feed::Live { client, .. } => Some(client),
             _ => None,
         }
+    }
+
+    /// Portals lead to pages that only a player's own machine opens, and a race has one stage.
+    pub(crate) fn has_portals(&self) -> bool {
+        self.state.mode() != Mode::Race && !matches!(self.feed, Feed::Remote { .. })
     }
 
     /// Whether there is nothing more to see: the match or its recording ended a while ago.

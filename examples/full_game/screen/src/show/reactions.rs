@@ -113,7 +113,7 @@ impl Show {
             )),
             Kind::Jumped => only(Sound::Jump),
             Kind::Restarted => only(Sound::Form),
-            Kind::PortalEntered => only(Sound::Portal),
+            Kind::PortalEntered if self.has_portals() => only(Sound::Portal),
             Kind::LiftStarted if self.is_within_earshot(effect.place as usize) => {
                 only(Sound::Lift(effect.subtype == 1))
             }

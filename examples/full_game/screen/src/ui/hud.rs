@@ -246,7 +246,7 @@ fn small_map(pen: &Pen, room: Rect, scale: f32, show: &Show, seat: &Seat, textur
     let at = |pixel: glam::Vec2| map.clamp(map.min + vec2(pixel.x, pixel.y) * zoom);
     let left = stage.large_items.iter().zip(&show.state.large_taken).filter(|(_, taken)| !**taken);
     left.for_each(|(item, _)| pen.gem(at(item.at), 5.0, DEEP_TEAL));
-    for portal in stage.portals.iter().filter(|_| show.state.mode() != Mode::Race) {
+    for portal in stage.portals.iter().filter(|_| show.has_portals()) {
         pen.0.circle_stroke(at(portal.at), 2.5, Stroke::new(1.5, VIOLET));
     }
     pen.0.circle(at(stage.goal.at), 5.5, PINK, Stroke::new(2.0, PAPER));

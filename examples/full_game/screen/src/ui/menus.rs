@@ -10,7 +10,8 @@ use crate::flow::menu::Look;
 
 impl Canvas<'_> {
     pub(super) fn title(&mut self) {
-        let place = Rect::from_min_size(self.full.left_center() + vec2(44.0, -296.0), vec2(360.0, 584.0));
+        let height = 254.0 + 66.0 * self.menu.rows.len() as f32;
+        let place = Rect::from_min_size(self.full.left_center() + vec2(44.0, -4.0 - height / 2.0), vec2(360.0, height));
         let mut room = self.panel_at(place);
         let logo = take_top(&mut room, 128.0, 2.0);
         let letters = [("w", TEAL, -100.0), ("w", GREEN, -6.0), ("m", PINK, 92.0)];
@@ -31,7 +32,7 @@ impl Canvas<'_> {
             SOFT_INK,
         );
         self.rows(&mut room, 0..1, 76.0, 12.0);
-        self.rows(&mut room, 1..5, 54.0, 12.0);
+        self.rows(&mut room, 1..self.menu.rows.len(), 54.0, 12.0);
     }
 
     pub(super) fn chooser(&mut self) {
@@ -86,7 +87,7 @@ impl Canvas<'_> {
 
     pub(super) fn paused(&mut self) {
         let missing = self.screen.missing_device().map(|_| self.word("device-lost"));
-        let invites = matches!(self.screen.pairing, Some(Ok(_))) && self.screen.phones().next().is_none();
+        let invites = matches!(self.screen.invitation, Some(Ok(_))) && self.screen.phones().next().is_none();
         let height = 128.0 + 56.0 * self.menu.rows.len() as f32 + if invites { 330.0 } else { 0.0 };
         let size = vec2(super::PAUSE_MENU_WIDTH - 20.0, height);
         let mut room = self

@@ -19,7 +19,10 @@ use self::theme::{CANVAS, INK, PAPER, spring};
 use crate::flow::Place;
 use crate::flow::menu::Menu;
 use crate::input::{key_actions, keyboard_steering};
-use crate::{Catalog, Device, Event, Level, Screen};
+use crate::{Catalog, Cover, Device, Event, Level, Screen};
+
+/// The interface's font, Inter, as a TrueType file.
+pub const FONT: &[u8] = damascene_fonts_inter::INTER_VARIABLE;
 
 /// The width of the pause menu with its margin.
 const PAUSE_MENU_WIDTH: f32 = 300.0;
@@ -34,16 +37,19 @@ pub(crate) fn pause_menu_share(aspect: f32) -> f32 {
 struct Pictures {
     covers: Vec<TextureHandle>,
     map: Option<(Arc<ColorImage>, TextureHandle)>,
+    /// With the identity of its stage.
+    page: Option<(u64, TextureHandle)>,
 }
 
 impl Pictures {
     fn cover(&mut self, context: &egui::Context, catalog: &Catalog, index: usize) -> Option<&TextureHandle> {
-        for cover in catalog.covers.iter().skip(self.covers.len()) {
-            let size = [cover.picture.width() as usize, cover.picture.height() as usize];
-            let image = ColorImage::from_rgba_unmultiplied(size, &cover.picture);
-            self.covers.push(context.load_texture(&cover.name, image, TextureOptions::LINEAR));
-        }
+        self.covers.extend(catalog.covers.iter().skip(self.covers.len()).map(|cover| cover.texture(context)));
         self.covers.get(index)
+    }
+
+    fn page(&mut self, context: &egui::Context, level: &Level, identity: u64) -> &TextureHandle {
+        self.page.take_if(|(known, _)| *known != identity);
+        &self.page.get_or_insert_with(|| (identity, Cover::new("page", level.texture()).texture(context))).1
     }
 
     fn map(&mut self, context: &egui::Context, level: &Level) -> &TextureHandle {
@@ -58,7 +64,7 @@ impl Pictures {
     }
 }
 
-/// A [`Screen`]'s menus and displays, in egui. It belongs with one [`Painter`](crate::Painter): replace both together.
+/// A [`Screen`]'s menus and displays, in egui. It belongs to one [`Presenter`](crate::Presenter).
 pub struct Interface {
     context: egui::Context,
     pictures: Pictures,
@@ -67,8 +73,15 @@ pub struct Interface {
 
 impl Default for Interface {
     fn default() -> Self {
+        Self::with_font(&egui::FontData::from_static(FONT))
+    }
+}
+
+impl Interface {
+    /// For a program that fetches [`FONT`], and so does not carry it.
+    pub fn with_font(font: &egui::FontData) -> Self {
         let context = egui::Context::default();
-        context.set_fonts(theme::fonts());
+        context.set_fonts(theme::fonts(font));
         context.set_theme(egui::Theme::Light);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         context.all_styles_mut(|style| {
@@ -78,9 +91,7 @@ impl Default for Interface {
         });
         Self { context, pictures: Pictures::default(), guide: hud::Guide::default() }
     }
-}
 
-impl Interface {
     /// The context, to connect to a window and to give fonts for other scripts to.
     pub fn context(&self) -> &egui::Context {
         &self.context

@@ -6,10 +6,12 @@ use super::Canvas;
 use super::hud::player_colour;
 use super::pen::{Pen, take_bottom, take_left, take_top};
 use super::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, RED, SOFT_INK, TEAL, darker, heavy, regular};
-use crate::{Device, Pairing};
+use crate::{Device, Invitation};
 
 /// After this many seconds without a phone, the usual reasons are shown.
 const TROUBLE_SECONDS: f32 = 20.0;
+/// Light modules around a QR code. The standard asks for four, and scanners need fewer.
+const QR_MARGIN: usize = 3;
 
 impl Canvas<'_> {
     pub(super) fn connect(&mut self) {
@@ -32,8 +34,8 @@ impl Canvas<'_> {
 
     /// The QR code over the address and the six digits, or why there are none.
     pub(super) fn code(&self, mut room: Rect) {
-        match &self.screen.pairing {
-            Some(Ok(Pairing { address, code, qr, .. })) => {
+        match &self.screen.invitation {
+            Some(Ok(Invitation { address, code, qr, .. })) => {
                 let side = room.width().min(room.height() - 126.0);
                 draw_qr(
                     &self.pen,
@@ -121,7 +123,7 @@ impl Canvas<'_> {
 /// Modules are a whole number of pixels, which cameras read best.
 fn draw_qr(pen: &Pen, rect: Rect, rows: &[Vec<bool>]) {
     let density = pen.0.pixels_per_point();
-    let module = (rect.width() * density / rows.len().max(1) as f32).floor().max(1.0) / density;
+    let module = (rect.width() * density / (rows.len() + 2 * QR_MARGIN) as f32).floor().max(1.0) / density;
     let corner =
         ((rect.center() - Vec2::splat(module * rows.len() as f32 / 2.0)) * density).round() / density;
     let mut mesh = Mesh::default();

@@ -32,7 +32,7 @@ pub(super) fn heavy(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(HEAVY.into()))
 }
 
-pub(super) fn fonts() -> FontDefinitions {
+pub(super) fn fonts(font: &FontData) -> FontDefinitions {
     let mut fonts = FontDefinitions::empty();
     let faces =
         [("regular", 500.0, FontFamily::Proportional), (HEAVY, 830.0, FontFamily::Name(HEAVY.into()))];
@@ -40,7 +40,7 @@ pub(super) fn fonts() -> FontDefinitions {
         let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
         fonts.font_data.insert(
             name.into(),
-            Arc::new(FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)),
+            Arc::new(font.clone().tweak(tweak)),
         );
         fonts.families.insert(family, vec![name.into()]);
     }

@@ -29,7 +29,7 @@ struct Party {
 impl Party {
     /// With this many racers in a race that has begun.
     fn racing(course: Arc<Course>, racers: usize) -> Self {
-        let room = Room::new([Track::new(Arc::clone(&course), b"texture".into()).unwrap()].into()).unwrap();
+        let room = Room::new(vec![Track::new(Arc::clone(&course), b"texture".into()).unwrap().into()]).unwrap();
         let net = Network::new(Server::new(ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32)), 7);
         let mut party = Self { net, room, course, remotes: Vec::new(), pilots: Vec::new(), parcels: 0 };
         (0..racers).for_each(|_| party.join());

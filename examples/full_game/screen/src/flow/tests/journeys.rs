@@ -10,7 +10,7 @@ fn a_newcomer_with_a_phone_is_calibrated_taught_and_offered_pages() {
     for news in [DeviceNews::Present, DeviceNews::Calibrating(0.5)] {
         rig.screen.handle(Event::Device(PHONE, news));
     }
-    assert_eq!((rig.screen.place, rig.screen.phone_view(PHONE)), (Place::Calibrate, PhoneView::Calibrate));
+    assert_eq!((rig.screen.place, rig.screen.phone_mode(PHONE)), (Place::Calibrate, crate::phone::Mode::Calibrate));
     rig.screen.handle(Event::Device(PHONE, DeviceNews::Calibrated));
     rig.supply(1);
     rig.wait(crate::scenery::OPENING_SECONDS);
@@ -148,7 +148,7 @@ fn each_racer_steers_their_own_ball_and_they_can_have_a_rematch() {
     rig.press(PAD, Action::Confirm);
     rig.screen.handle(Event::Device(PHONE, DeviceNews::Present));
     rig.choose(PHONE, &Choice::Descend(Place::Spelling));
-    rig.screen.handle(Event::Text(PHONE, " Tama\u{1b} ".into()));
+    rig.screen.take_text(PHONE, " Tama\u{1b} ");
     for choice in [Choice::Proceed, Choice::Open(PageChoice::Bundled("news".into()))] {
         rig.choose(PAD, &choice);
     }

@@ -12,7 +12,7 @@ use wwm_maze_core::{BoxKind, BuildOptions, Page, PageBox, TexturedStage};
 
 use super::menu::{Choice, Look};
 use super::*;
-use crate::{Action, Cover, DeviceNews, Interface, PhoneView, RecordingId};
+use crate::{Action, Cover, DeviceNews, Interface, RecordingId};
 
 const PHONE: Device = Device::Phone(7);
 const PAD: Device = Device::Gamepad(0);

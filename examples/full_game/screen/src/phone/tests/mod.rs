@@ -6,17 +6,19 @@ mod scripted;
 
 use std::time::{Duration, Instant};
 
-use super::{Control, MapBridge, PhoneEvent, PhoneId, PhoneOptions, Phones, StageMap};
+use wwm_netproto::relay::{Join, Peer, PeerEvent, PeerId, Relay, RelayOptions, Role, Seat, Site};
+
+use super::{Control, MapBridge, PhoneEvent, PhoneId, Phones, StageMap, phone_page};
+use crate::PhoneNews;
 
 const FIRST: PhoneId = PhoneId(0);
 
-fn loopback() -> PhoneOptions {
-    PhoneOptions { listen: Some(([127, 0, 0, 1], 0).into()), ..PhoneOptions::default() }
-}
-
-/// Stands in for the game's frame loop.
+/// Stands in for the game's frame loop and its relay.
 struct Game {
     phones: Phones,
+    peer: Peer,
+    seat: Seat,
+    relay: Relay,
     began: Instant,
     /// Added to the clock, to pass over time limits.
     skipped: Duration,
@@ -24,14 +26,33 @@ struct Game {
 }
 
 impl Game {
-    fn start(options: &PhoneOptions) -> Self {
-        let phones = Phones::start(options, || {}).unwrap();
-        Self { phones, began: Instant::now(), skipped: Duration::ZERO, events: Vec::new() }
+    fn start() -> Self {
+        let site = phone_page().fold(Site::new(), |site, (path, text)| site.with_file(path, text));
+        let mut options = RelayOptions::default().with_site(site);
+        options.listen = ([127, 0, 0, 1], 0).into();
+        let relay = Relay::start(options).unwrap();
+        let mut peer = relay.peer(Role::Screen, Join::New, || {}).unwrap();
+        let Some(PeerEvent::Ready(seat)) = peer.wait(Duration::from_secs(30)) else { panic!("no seat") };
+        let (phones, began) = (Phones::default(), Instant::now());
+        Self { phones, peer, seat, relay, began, skipped: Duration::ZERO, events: Vec::new() }
+    }
+
+    fn link(&self) -> String {
+        self.seat.link(&self.relay.urls()[0])
     }
 
     fn frame(&mut self) {
         std::thread::sleep(Duration::from_millis(8));
+        while let Some(event) = self.peer.poll() {
+            self.phones.inbox.extend(match event {
+                PeerEvent::Message(peer, text) => Some((peer.0, PhoneNews::Message(text))),
+                PeerEvent::Lost(peer) => Some((peer.0, PhoneNews::Lost)),
+                PeerEvent::Left(peer) => Some((peer.0, PhoneNews::Left)),
+                _ => None,
+            });
+        }
         self.events.extend(self.phones.poll(self.began.elapsed() + self.skipped));
+        self.phones.outbox.drain(..).for_each(|(peer, text)| _ = self.peer.send(PeerId(peer), &text));
     }
 
     #[track_caller]

@@ -69,17 +69,17 @@ pub(super) struct Handset {
 }
 
 impl Handset {
-    pub(super) fn new(id: PhoneId, display: Display, response: Response) -> Self {
+    pub(super) fn new(id: PhoneId) -> Self {
         // The page holds its own angle steady in play, so a change of it is always meant.
         let options = TiltOptions::DEFAULT.with_range(20.0, 45.0).with_follow_screen(true);
         Self {
             id,
-            calibrating: matches!(display.mode, Mode::Calibrate | Mode::Play),
-            display,
+            calibrating: false,
+            display: Display::default(),
             control: Control::default(),
             is_lost: false,
             player: None,
-            tilt: Tilt::new(options.with_response(response)),
+            tilt: Tilt::new(options),
             has_level: false,
             reported_progress: None,
             touch: None,
@@ -91,7 +91,9 @@ impl Handset {
     }
 
     pub(super) fn set_response(&mut self, response: Response) {
-        self.tilt.set_options(self.tilt.options().with_response(response));
+        if self.tilt.options().response != response {
+            self.tilt.set_options(self.tilt.options().with_response(response));
+        }
     }
 
     pub(super) fn set_mode(&mut self, mode: &Mode) {
@@ -167,7 +169,7 @@ impl Handset {
         now: Duration,
         map: Option<&str>,
         events: &mut Vec<PhoneEvent>,
-        send: impl Fn(&str),
+        mut send: impl FnMut(&str),
     ) {
         if now.saturating_sub(self.last_heard) > LOST_AFTER {
             self.lose(events);
@@ -181,7 +183,7 @@ impl Handset {
         }
         let tilted = self.tilt.update(now);
         if self.calibrating {
-            self.follow_calibration(events, &send);
+            self.follow_calibration(events, &mut send);
         }
         // Touch needs no sensitivity, and a stale phone must not leave the stick or POWER pushed.
         let is_fresh = now.saturating_sub(self.last_heard) <= self.tilt.options().stale_after;
@@ -193,10 +195,10 @@ impl Handset {
             power: self.power && is_fresh,
             touch: self.touch.is_some(),
         };
-        self.show(now, map, &send);
+        self.show(now, map, &mut send);
     }
 
-    fn follow_calibration(&mut self, events: &mut Vec<PhoneEvent>, send: &impl Fn(&str)) {
+    fn follow_calibration(&mut self, events: &mut Vec<PhoneEvent>, send: &mut impl FnMut(&str)) {
         match self.tilt.calibration() {
             Calibration::Running(progress) if self.touch.is_none() => {
                 let progress = (progress * 50.0).round() / 50.0;
@@ -218,7 +220,7 @@ impl Handset {
         self.calibrating = false;
     }
 
-    fn show(&mut self, now: Duration, map: Option<&str>, send: &impl Fn(&str)) {
+    fn show(&mut self, now: Duration, map: Option<&str>, send: &mut impl FnMut(&str)) {
         let shown = &mut self.shown;
         let (view, prompt, text, is_address) = match &self.display.mode {
             _ if self.calibrating => (View::Calibrate, "", "", false),

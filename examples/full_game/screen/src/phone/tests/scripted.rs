@@ -1,26 +1,23 @@
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use wwm_netproto::relay::{Join, Peer, PeerEvent, Relay, Role};
+use wwm_netproto::relay::{Join, Peer, PeerEvent, Role};
+use wwm_tilt_input::Response;
 
-use super::{FIRST, Game, loopback};
-use crate::phone::{Mode, PhoneEvent, PhoneOptions, Phones, Response, message, site};
+use super::{FIRST, Game};
+use crate::phone::{Mode, PhoneEvent, message};
 
-/// A game on a relay elsewhere, and a phone that says what the test wants.
+/// A game, and a phone that says what the test wants.
 struct Table {
     game: Game,
     phone: Peer,
-    _relay: Relay,
 }
 
 impl Table {
     fn new(version: u32) -> Self {
-        let relay = loopback().start_relay(site()).unwrap();
-        let mut game = Game::start(&PhoneOptions { relay: relay.pinned_url(), ..loopback() });
-        game.expect(PhoneEvent::Invitation);
-        let phone =
-            relay.peer(Role::Phone, Join::parse(&game.phones.link().unwrap()).unwrap(), || {}).unwrap();
-        let table = Self { game, phone, _relay: relay };
+        let game = Game::start();
+        let phone = game.relay.peer(Role::Phone, Join::parse(&game.link()).unwrap(), || {}).unwrap();
+        let table = Self { game, phone };
         table.say(json!({"hello": {"version": version, "jumps": 7}}));
         table
     }
@@ -63,8 +60,8 @@ fn a_silent_phone_is_lost_holds_nothing_and_comes_back() {
 #[test]
 fn an_uncalibrated_phone_is_level_as_play_begins_and_follows_the_settings() {
     let mut table = Table::joined();
-    table.game.phones.set_response(None, Response::DEFAULT.with_sensitivity(2.0).with_inversion(false, true));
-    table.game.phones.show(None, &Mode::Play);
+    table.game.phones.set_response(FIRST, Response::DEFAULT.with_sensitivity(2.0).with_inversion(false, true));
+    table.game.phones.show(FIRST, &Mode::Play);
     table.say(json!({"control": {"beta": 40, "gamma": 0, "power": true}}));
     table.game.expect_stick([0.0; 2], true);
     table.say(json!({"control": {"beta": 28.75, "gamma": 0}}));
@@ -74,7 +71,7 @@ fn an_uncalibrated_phone_is_level_as_play_begins_and_follows_the_settings() {
 #[test]
 fn a_calibration_that_times_out_offers_touch() {
     let mut table = Table::joined();
-    table.game.phones.show(None, &Mode::Calibrate);
+    table.game.phones.show(FIRST, &Mode::Calibrate);
     for wave in 0..60 {
         table.say(json!({"control": {"beta": wave % 2 * 40, "gamma": 0, "menus": wave + 1}}));
         table.game.until("press", |game| {
@@ -92,7 +89,7 @@ fn nonsense_is_passed_over_and_text_stays_plain() {
     table
         .game
         .phones
-        .show(None, &Mode::Text { prompt: "Name".into(), text: String::new(), is_address: false });
+        .show(FIRST, &Mode::Text { prompt: "Name".into(), text: String::new(), is_address: false });
     for nonsense in
         [json!(null), json!({"navigate": 99}), json!({"control": {"beta": "x"}}), json!({"other": 1})]
     {
@@ -108,20 +105,4 @@ fn a_page_of_another_version_is_told_so() {
     let mut table = Table::new(message::VERSION + 1);
     table.hear("outdated");
     assert_eq!(table.game.phones.connected(), []);
-}
-
-#[test]
-fn failures_name_their_cure() {
-    let relay = loopback().start_relay(site()).unwrap();
-    let error = |options| Phones::start(&options, || {}).unwrap_err().to_string();
-    assert!(error(PhoneOptions { listen: Some(relay.local_address()), ..loopback() }).contains("--listen"));
-    assert!(error(PhoneOptions { relay: Some("ftp://127.0.0.1".into()), ..loopback() }).contains("https://"));
-
-    let mut game = Game::start(&PhoneOptions { relay: relay.urls().pop(), ..loopback() });
-    game.until("trouble", |game| !game.events.is_empty());
-    assert!(
-        matches!(&game.events[0], PhoneEvent::RelayTrouble(cause) if cause.contains("#sha256=")),
-        "{:?}",
-        game.events
-    );
 }

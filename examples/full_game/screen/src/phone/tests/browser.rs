@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use serde_json::{Value, json};
 
-use super::{FIRST, Game, loopback, stage_map};
+use super::{FIRST, Game, stage_map};
 use crate::phone::{Hud, Mode, Navigation, PhoneEvent, Player};
 
 /// `phone/tests/driver.js`.
@@ -56,8 +56,8 @@ fn hud(ball: [f32; 2]) -> Hud {
 }
 
 fn play_by_tilt(socket_hangs: bool) {
-    let (game, mut browser) = (&mut Game::start(&loopback()), Browser::start());
-    let link = game.phones.link().unwrap();
+    let (game, mut browser) = (&mut Game::start(), Browser::start());
+    let link = game.link();
     browser.run(
         game,
         &format!("await phone.open({link:?}, {{socketHangs: {socket_hangs}}}); await phone.tilt(35, 0)"),
@@ -73,13 +73,13 @@ fn play_by_tilt(socket_hangs: bool) {
     game.expect(PhoneEvent::Navigate(FIRST, Navigation::Left));
     game.expect(PhoneEvent::Navigate(FIRST, Navigation::Confirm));
 
-    game.phones.show(None, &Mode::Calibrate);
+    game.phones.show(FIRST, &Mode::Calibrate);
     browser.run(game, "await phone.shoot('calibrate')");
     game.expect(PhoneEvent::Calibrated(FIRST));
     let (map, mut ball) = (stage_map(), [200.0, 110.0]);
     game.phones.set_map(&map);
-    game.phones.set_hud(None, hud(ball));
-    game.phones.show(None, &Mode::Play);
+    game.phones.set_hud(FIRST, hud(ball));
+    game.phones.show(FIRST, &Mode::Play);
 
     // Two thumbs at once.
     browser.run(game, "await phone.press('#power'); await phone.tap('#jump'); await phone.tilt(12.5, 0)");
@@ -97,7 +97,7 @@ fn play_by_tilt(socket_hangs: bool) {
         browser.run(game, &format!("await phone.tilt({}, {})", 35.0 + 45.0 * down, 20.0 * right));
         let [x, y] = game.control().stick;
         ball = [ball[0] + 25.0 * x, ball[1] - 25.0 * y];
-        game.phones.set_hud(None, hud(ball));
+        game.phones.set_hud(FIRST, hud(ball));
     }
     let on_goal = "const [a, b] = [await phone.center('#ball'), await phone.center('#goal')];
         return Math.hypot(a[0] - b[0], a[1] - b[1]) < 20";
@@ -128,10 +128,10 @@ fn play_by_tilt(socket_hangs: bool) {
     // Turning the phone in a menu is meant, and level stays where it was in the picture.
     browser.run(game, "await phone.cancel(); await phone.tap('#pause')");
     game.expect(PhoneEvent::Menu(FIRST));
-    game.phones.show(None, &Mode::Menu);
+    game.phones.show(FIRST, &Mode::Menu);
     browser.run(game, "await page.waitForSelector('#cross'); await phone.rotate(0); await phone.rotate(90)");
     browser.run(game, "await phone.shoot('menu-wide'); await phone.tilt(0, -12.5)");
-    game.phones.show(None, &Mode::Play);
+    game.phones.show(FIRST, &Mode::Play);
     game.expect_stick([0.0, 0.5], false);
     browser.run(game, "await phone.shoot('play-wide'); await phone.tap('#centre')");
     game.expect_stick([0.0, 0.0], false);
@@ -153,9 +153,9 @@ fn tilt_plays_over_the_fallback() {
 }
 
 fn play_by_touch(options: &str, title: &str) {
-    let (game, mut browser) = (&mut Game::start(&loopback()), Browser::start());
+    let (game, mut browser) = (&mut Game::start(), Browser::start());
     let (address, code) =
-        (game.phones.address().replace("https", "http"), game.phones.code().unwrap().to_owned());
+        (game.relay.urls()[0].replace("https", "http"), game.seat.code.clone());
     let wrong = format!("{:06}", (code.parse::<u32>().unwrap() + 1) % 1_000_000);
     browser.run(game, &format!("await phone.open({address:?}, {options})"));
     assert_eq!(browser.run(game, "return page.title()"), title);
@@ -168,12 +168,12 @@ fn play_by_touch(options: &str, title: &str) {
     browser.run(game, &format!("await phone.shoot('code-{title}'); await page.fill('#digits', {code:?})"));
     browser.run(game, "await phone.tap('#begin')");
     game.expect(PhoneEvent::Joined(FIRST));
-    assert_eq!(browser.run(game, "return page.url()"), game.phones.link().unwrap());
+    assert_eq!(browser.run(game, "return page.url()"), game.link());
 
     game.phones.set_map(&stage_map());
-    game.phones.set_hud(None, Hud { seconds: Some(12), ..hud([600.0, 700.0]) });
+    game.phones.set_hud(FIRST, Hud { seconds: Some(12), ..hud([600.0, 700.0]) });
     game.phones.set_player(FIRST, &Player { name: "<b>Ann".into(), color: [0xa5, 0x5c, 0xff] });
-    game.phones.show(None, &Mode::Calibrate);
+    game.phones.show(FIRST, &Mode::Calibrate);
     game.expect(PhoneEvent::Calibrated(FIRST));
     browser.run(
         game,
@@ -185,7 +185,7 @@ fn play_by_touch(options: &str, title: &str) {
     browser.run(game, &format!("await phone.shoot('touch-{title}'); await phone.release('#stick')"));
     game.expect_stick([0.0; 2], false);
 
-    game.phones.show(None, &Mode::Text { prompt: "Your name".into(), text: "A".into(), is_address: false });
+    game.phones.show(FIRST, &Mode::Text { prompt: "Your name".into(), text: "A".into(), is_address: false });
     browser.run(
         game,
         "await page.fill('#entry', 'Аня 花'); await phone.shoot('text'); await page.keyboard.press('Enter')",
@@ -193,7 +193,7 @@ fn play_by_touch(options: &str, title: &str) {
     game.expect(PhoneEvent::Text { phone: FIRST, text: "Аня 花".into(), done: true });
 
     // The game ends, and the page says that it is looking for it.
-    *game = Game::start(&loopback());
+    *game = Game::start();
     browser
         .run(game, &format!("await page.waitForSelector('#waiting'); await phone.shoot('waiting-{title}')"));
 }

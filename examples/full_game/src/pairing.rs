@@ -2,39 +2,59 @@
 
 use std::io::{ErrorKind, Write};
 use std::net::SocketAddr;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use wwm_netproto::relay::{
-    DEFAULT_PORT, Join, Peer, PeerEvent, QrCode, Relay, RelayError, RelayOptions, Role, Seat, Security, Site,
+    DEFAULT_PORT, Join, Peer, PeerEvent, Relay, RelayError, RelayOptions, Role, Seat, Security, Site,
 };
-use wwm_netproto::websocket::Endpoint;
-
-use super::PhoneError;
+use wwm_netproto::websocket::{Endpoint, EndpointError};
 
 /// Ports tried from the default upwards, so that a second copy of the game has a stable one too.
 const PORTS: u16 = 10;
 /// How often to look for a change of network.
 const ADDRESS_CHECK: Duration = Duration::from_secs(3);
 
+/// Why phones cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum PhoneError {
+    #[error("{0}{cure}", cure = cure(.0))]
+    Relay(#[from] RelayError),
+    #[error("--relay: {0}")]
+    Address(#[from] EndpointError),
+    #[error("cannot start the phones' thread: {0}")]
+    Thread(#[from] std::io::Error),
+}
+
+fn cure(error: &RelayError) -> &'static str {
+    match error {
+        RelayError::Listen { .. } => "; choose another address with --listen (port 0 picks a free one)",
+        _ => "",
+    }
+}
+
+/// The phone page, with all that it loads.
+pub(crate) fn site() -> Site {
+    wwm_game_screen::phone_page().fold(Site::new(), |site, (path, text)| site.with_file(path, text))
+}
+
 /// Where the relay is.
 #[derive(Clone, Debug, Default)]
-pub struct PhoneOptions {
+pub(crate) struct PhoneOptions {
     /// `--listen`. By default every interface, at port 8443 or the next that is free.
     pub listen: Option<SocketAddr>,
     /// `--relay`: the URL of a `full_game relay` elsewhere, to use in place of an embedded one.
     pub relay: Option<String>,
     /// `--nats`: a server through which several relays act as one.
     pub nats: Option<String>,
-    /// Where the certificate is kept. Without it, phones warn on every run.
-    pub home: Option<PathBuf>,
+    /// Where the certificate comes from. Plain HTTP is for a proxy, whose word on addresses is taken.
+    pub security: Security,
 }
 
 impl PhoneOptions {
-    /// Starts a relay that serves `site`: [`site()`](super::site), perhaps with more.
-    pub fn start_relay(&self, site: Site) -> Result<Relay, PhoneError> {
-        let security = self.home.clone().map_or(Security::Temporary, Security::Kept);
-        let mut options = RelayOptions::default().with_site(site).with_security(security);
+    /// Starts a relay that serves `site`: [`site()`], perhaps with more.
+    pub(crate) fn start_relay(&self, site: Site) -> Result<Relay, PhoneError> {
+        let mut options = RelayOptions::default().with_site(site).with_security(self.security.clone());
+        options.behind_proxy = self.security == Security::Plain;
         options.listen = self.listen.unwrap_or(options.listen);
         options.nats.clone_from(&self.nats);
         loop {
@@ -53,8 +73,8 @@ impl PhoneOptions {
 }
 
 /// `full_game relay`: prints its address and serves the phone page until `wait` returns, then shuts down cleanly.
-pub fn run_relay(options: &PhoneOptions, wait: impl FnOnce()) -> Result<(), PhoneError> {
-    let relay = options.start_relay(super::site())?;
+pub(crate) fn run_relay(options: &PhoneOptions, wait: impl FnOnce()) -> Result<(), PhoneError> {
+    let relay = options.start_relay(site())?;
     // Whoever reads the address may close the pipe afterwards.
     writeln!(std::io::stdout(), "{}", relay.urls().join("\n")).ok();
     if let Some(url) = relay.pinned_url() {
@@ -67,20 +87,19 @@ pub fn run_relay(options: &PhoneOptions, wait: impl FnOnce()) -> Result<(), Phon
 }
 
 #[derive(Debug)]
-pub(super) struct Pairing {
-    pub(super) peer: Peer,
+pub(crate) struct Pairing {
+    pub(crate) peer: Peer,
     /// After the peer, which says goodbye through it.
     relay: Option<Relay>,
     /// Best first, and never empty.
-    pub(super) addresses: Vec<String>,
+    pub(crate) addresses: Vec<String>,
     chosen: usize,
     checked: Duration,
-    pub(super) seat: Option<Seat>,
-    pub(super) qr: Option<QrCode>,
+    pub(crate) seat: Option<Seat>,
 }
 
 impl Pairing {
-    pub(super) fn start(
+    pub(crate) fn start(
         options: &PhoneOptions,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, PhoneError> {
@@ -92,44 +111,30 @@ impl Pairing {
                 None,
             )
         } else {
-            let relay = options.start_relay(super::site())?;
+            let relay = options.start_relay(site())?;
             (relay.peer(Role::Screen, Join::New, wake)?, relay.urls(), Some(relay))
         };
         let mut pairing =
-            Self { peer, relay, addresses, chosen: 0, checked: Duration::ZERO, seat: None, qr: None };
+            Self { peer, relay, addresses, chosen: 0, checked: Duration::ZERO, seat: None };
         // An embedded relay answers at once, so the caller can print the code straight away.
         if pairing.relay.is_some()
             && let Some(PeerEvent::Ready(seat)) = pairing.peer.wait(Duration::from_secs(2))
         {
-            pairing.set_seat(Some(seat));
+            pairing.seat = Some(seat);
         }
         Ok(pairing)
     }
 
-    pub(super) fn address(&self) -> &str {
+    pub(crate) fn address(&self) -> &str {
         &self.addresses[self.chosen]
     }
 
-    pub(super) fn link(&self) -> Option<String> {
-        self.seat.as_ref().map(|seat| seat.link(self.address()))
-    }
-
-    pub(super) fn set_seat(&mut self, seat: Option<Seat>) {
-        self.seat = seat;
-        self.choose(self.chosen);
-    }
-
-    pub(super) fn choose(&mut self, index: usize) {
-        self.chosen = index % self.addresses.len();
-        self.qr = self.link().and_then(|link| QrCode::new(&link).ok());
-    }
-
-    pub(super) fn choose_next(&mut self) {
-        self.choose(self.chosen + 1);
+    pub(crate) fn choose_next(&mut self) {
+        self.chosen = (self.chosen + 1) % self.addresses.len();
     }
 
     /// Whether the machine's addresses have changed. The player's choice stands while it exists.
-    pub(super) fn refresh_addresses(&mut self, now: Duration) -> bool {
+    pub(crate) fn refresh_addresses(&mut self, now: Duration) -> bool {
         let Some(relay) = self.relay.as_ref().filter(|_| now.saturating_sub(self.checked) >= ADDRESS_CHECK)
         else {
             return false;
@@ -141,7 +146,29 @@ impl Pairing {
         }
         let kept = addresses.iter().position(|address| self.chosen > 0 && address == self.address());
         self.addresses = addresses;
-        self.choose(kept.unwrap_or(0));
+        self.chosen = kept.unwrap_or(0);
         true
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_relay_elsewhere_is_joined_and_failures_name_their_cure() {
+        let loopback = || PhoneOptions { listen: Some(([127, 0, 0, 1], 0).into()), ..PhoneOptions::default() };
+        let relay = loopback().start_relay(site()).unwrap();
+        let error = |options| Pairing::start(&options, || {}).unwrap_err().to_string();
+        assert!(error(PhoneOptions { listen: Some(relay.local_address()), ..loopback() }).contains("--listen"));
+        assert!(error(PhoneOptions { relay: Some("ftp://127.0.0.1".into()), ..loopback() }).contains("https://"));
+
+        let first_news = |relay| {
+            let mut pairing = Pairing::start(&PhoneOptions { relay, ..loopback() }, || {}).unwrap();
+            pairing.peer.wait(Duration::from_secs(30)).unwrap()
+        };
+        assert!(matches!(first_news(relay.pinned_url()), PeerEvent::Ready(_)));
+        let unpinned = first_news(relay.urls().pop());
+        assert!(matches!(&unpinned, PeerEvent::Disconnected(cause) if cause.contains("#sha256=")), "{unpinned:?}");
     }
 }

@@ -7,7 +7,7 @@ use wwm_tilt_input::{Sample, ScreenAngle};
 use super::{Hud, MapBridge, Navigation, Player, StageMap};
 
 /// Raise it when these messages change: a relay elsewhere may serve another version's page.
-pub(super) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 /// The most characters in a text field: enough for a web address.
 pub(super) const MAX_TEXT: u16 = 2000;
 const HEARTBEAT_MS: u32 = 200;

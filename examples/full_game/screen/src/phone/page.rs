@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use wwm_netproto::relay::Site;
-
 macro_rules! files {
     ($($name:literal),*) => { [$((concat!("/", $name), include_str!(concat!("../../phone/", $name)))),*] };
 }
@@ -22,16 +20,21 @@ pub(super) const FILES: [(&str, &str); 11] = files![
     "words.js"
 ];
 
-/// The phone page, with all that it loads. A host may add its own files and sockets.
-pub fn site() -> Site {
+/// Each language's tag and its `phone.ftl`.
+const WORDS: [(&str, &str); 4] = [
+    ("en", include_str!("../../locales/en/phone.ftl")),
+    ("ja", include_str!("../../locales/ja/phone.ftl")),
+    ("de", include_str!("../../locales/de/phone.ftl")),
+    ("ru", include_str!("../../locales/ru/phone.ftl")),
+];
+
+/// The page that makes a phone a controller: each file's path and text, for the site of a `wwm-netproto` relay.
+pub fn phone_page() -> impl Iterator<Item = (&'static str, String)> {
     let constants = super::message::constants().to_javascript().expect("the constants have valid names");
     let locales = serde_json::to_string(&locales()).expect("strings serialise");
-    FILES
-        .iter()
-        .fold(Site::new(), |site, (path, source)| site.with_file(path, *source))
-        .with_file("/sensor.js", wwm_tilt_input::SENSOR_JS)
-        .with_file("/constants.js", constants)
-        .with_file("/locales.js", format!("export default {locales};\n"))
+    let fixed = FILES.into_iter().chain([("/sensor.js", wwm_tilt_input::SENSOR_JS)]);
+    let generated = [("/constants.js", constants), ("/locales.js", format!("export default {locales};\n"))];
+    fixed.map(|(path, source)| (path, source.into())).chain(generated)
 }
 
 /// The words by language and key.
@@ -41,5 +44,5 @@ pub(super) fn locales() -> BTreeMap<&'static str, BTreeMap<&'static str, &'stati
             source.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('='));
         messages.map(|(key, value)| (key.trim(), value.trim())).collect()
     };
-    wwm_game_screen::PHONE_WORDS.iter().map(|(language, source)| (*language, parse(source))).collect()
+    WORDS.iter().map(|(language, source)| (*language, parse(source))).collect()
 }

@@ -1,14 +1,15 @@
 //! What the game and its phones tell each other.
 
 use serde::Serialize;
+use wwm_maze_core::{BridgeKind, Stage};
 
 /// A phone, for as long as the game runs: 0 for the first that joined, and so on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PhoneId(pub u32);
+pub(crate) struct PhoneId(pub u32);
 
 /// What a player is holding.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Control {
+pub(crate) struct Control {
     /// Right and forward, each from -1 to 1. For tilt, 1 is 20° sideways and 45° forward.
     pub stick: [f32; 2],
     /// Whether POWER is held. A thumb on the touch stick counts.
@@ -19,8 +20,7 @@ pub struct Control {
 
 /// A press in a menu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it")]
-pub enum Navigation {
+pub(crate) enum Navigation {
     Up,
     Down,
     Left,
@@ -37,11 +37,7 @@ impl Navigation {
 
 /// News from the phones.
 #[derive(Clone, Debug, PartialEq)]
-pub enum PhoneEvent {
-    /// The link, code and QR code are new or gone: show them again.
-    Invitation,
-    /// A relay elsewhere cannot be reached, for this reason.
-    RelayTrouble(String),
+pub(crate) enum PhoneEvent {
     /// A player has tapped Start.
     Joined(PhoneId),
     /// The phone has fallen silent or lost its connection. Its control rests.
@@ -75,7 +71,7 @@ pub enum PhoneEvent {
 
 /// What a phone is for at the moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
+pub(crate) enum Mode {
     /// Arrows, OK and Back.
     #[default]
     Menu,
@@ -96,7 +92,7 @@ pub enum Mode {
 
 /// A stage from above, in its own pixels: x right, y down.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct StageMap {
+pub(crate) struct StageMap {
     /// The outlines of the islands and of their holes.
     pub rings: Vec<Vec<[f32; 2]>>,
     /// Decks and lifts.
@@ -105,9 +101,26 @@ pub struct StageMap {
     pub goal: [f32; 2],
 }
 
+impl StageMap {
+    pub(crate) fn of(stage: &Stage) -> Self {
+        let rings = stage.islands.iter().flat_map(|island| island.rings());
+        let bridges = stage.bridges.iter().map(|bridge| MapBridge {
+            from: bridge.from.into(),
+            to: bridge.to.into(),
+            width: bridge.width,
+            lift: bridge.kind == BridgeKind::Lift,
+        });
+        Self {
+            rings: rings.map(|ring| ring.iter().map(|point| point.to_array()).collect()).collect(),
+            bridges: bridges.collect(),
+            goal: stage.goal.at.into(),
+        }
+    }
+}
+
 /// A bridge on a [`StageMap`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct MapBridge {
+pub(crate) struct MapBridge {
     /// One end.
     pub from: [f32; 2],
     /// The other end.
@@ -120,7 +133,7 @@ pub struct MapBridge {
 
 /// The figures that a phone shows in play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Hud {
+pub(crate) struct Hud {
     /// Where the ball is on the [`StageMap`], if it is in play.
     pub ball: Option<[f32; 2]>,
     /// Whole seconds left, if there is a clock.
@@ -133,7 +146,7 @@ pub struct Hud {
 
 /// Who a phone is in a race.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Player {
+pub(crate) struct Player {
     /// Shown on a badge, unless empty.
     pub name: String,
     /// The colour of the badge and the ball, in sRGB.

@@ -1,0 +1,130 @@
+//! `serve`: rooms for players on other machines, without a window.
+
+mod bundle;
+mod load;
+mod photographer;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use wwm_game_sim::{House, HouseRules, TICK_RATE, Track};
+use wwm_netproto::websocket::{Hub, HubEvent, random_token};
+use wwm_physics::FixedClock;
+
+use self::bundle::Bundle;
+use self::load::Load;
+use self::photographer::Photographer;
+use super::{open_book, phone_options};
+use crate::cli::{Options, Serve};
+use crate::pages::{BUNDLED, Book, Material};
+use crate::storage::Home;
+use crate::terminal::{note, say, say_json};
+
+const PATH: &str = "/play/";
+
+/// What other threads tell the one that steps the rooms.
+#[derive(Debug, Default)]
+struct Flags {
+    should_stop: AtomicBool,
+    /// While there are rooms, the next tick is soon enough for any message, and nothing need wake the thread.
+    is_idle: AtomicBool,
+}
+
+pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
+    ensure!(options.relay.is_none(), "a host is its own relay; to join it to others, use --nats in place of --relay");
+    let (home, code) = (Home::find(), random_code());
+    let bundle = Bundle::load(&job.web.clone().unwrap_or_else(|| home.folder().join("web")))
+        .inspect_err(|error| note(format_args!("warning: browsers cannot play: {error:#}")))
+        .ok();
+    let tracks = match &job.page {
+        Some(page) => tracks_of(&open_book(page, options)?)?,
+        None => {
+            let books = BUNDLED.iter().map(|bundled| Book::new(Material::Page(bundled.page()?), options.seed));
+            books.map(|book| tracks_of(&book?)).collect::<Result<Vec<_>>>()?.concat()
+        }
+    };
+    let mut rules = HouseRules::default();
+    (rules.max_rooms, rules.allows_capture) = (job.rooms.into(), job.allow_capture);
+    let first = Arc::clone(tracks.first().context("the page has no stages")?);
+    let house = House::new(tracks, &code, rules).context("the page has no stages")?;
+
+    let (thread, flags) = (std::thread::current(), Arc::new(Flags::default()));
+    let (waker, shared) = (thread.clone(), Arc::clone(&flags));
+    let hub = Hub::new(move || {
+        if shared.is_idle.load(Ordering::SeqCst) {
+            waker.unpark()
+        }
+    });
+    note(if bundle.is_some() {
+        "Whoever has a link can open it in a browser, or join with `full_game join 'LINK'`:"
+    } else {
+        "Whoever has a link can join with `full_game join 'LINK'`:"
+    });
+    let site = bundle::site(bundle, &format!("{PATH}{code}"), &first).with_socket(PATH, hub.acceptor());
+    let relay = phone_options(options, &home).start_relay(site)?;
+    let shared = Arc::clone(&flags);
+    crate::interrupt::on_interrupt(move || {
+        shared.should_stop.store(true, Ordering::Relaxed);
+        thread.unpark();
+    });
+    let pin = relay.fingerprint().map_or(String::new(), |fingerprint| format!("#sha256={fingerprint}"));
+    for url in relay.urls() {
+        let link = format!("{}{PATH}{code}{pin}", url.trim_end_matches('/'));
+        if options.json { say_json(&serde_json::json!({"link": link})) } else { say(link) }
+    }
+    keep_house(house, hub, &flags, options)
+}
+
+/// Fifty random bits, in letters that are not mistaken for each other.
+fn random_code() -> String {
+    let letter = |byte: &u8| char::from(b"23456789abcdefghijkmnpqrstuvwxyz"[usize::from(byte % 32)]);
+    random_token().iter().take(10).map(letter).collect()
+}
+
+fn tracks_of(book: &Book) -> Result<Vec<Arc<Track>>> {
+    let track = |index| {
+        let level = book.proven_level(index)?;
+        let track = Track::new(Arc::clone(&level.course), level.textured.texture_png()?);
+        Ok(Arc::new(track.with_context(|| format!("stage {}", index + 1))?))
+    };
+    (0..book.len()).map(track).collect()
+}
+
+/// Steps all rooms on this thread, until it is told to stop.
+fn keep_house(mut house: House, mut hub: Hub, flags: &Flags, options: &Options) -> Result<()> {
+    let (started, mut clock, mut last) = (Instant::now(), FixedClock::new(TICK_RATE)?, Duration::ZERO);
+    let (mut photographer, mut load) = (Photographer::new(options.seed), Load::default());
+    while !flags.should_stop.load(Ordering::Relaxed) {
+        let (now, was_empty) = (started.elapsed(), house.is_empty());
+        flags.is_idle.store(was_empty, Ordering::SeqCst);
+        while let Some(event) = hub.poll() {
+            match event {
+                HubEvent::Opened { connection, path, .. } => {
+                    house.connect(now, connection, path.strip_prefix(PATH).unwrap_or_default())
+                }
+                HubEvent::Message(connection, bytes) => house.receive(now, connection, &bytes),
+                HubEvent::Closed(connection) => house.disconnect(connection),
+                _ => {}
+            }
+        }
+        photographer.serve(&mut house);
+        let ticks = clock.advance(now - std::mem::replace(&mut last, now));
+        for _ in 0..ticks {
+            for failure in house.step(now, |transmit| hub.send([transmit])) {
+                note(format_args!("warning: a room was closed: {failure}"));
+            }
+        }
+        let busy = started.elapsed() - now;
+        if was_empty {
+            load = Load::since(now);
+        } else if let Some(report) = load.record(now, ticks, busy, &house).filter(|_| options.json) {
+            say_json(&report);
+        }
+        let is_asleep = was_empty && house.is_empty();
+        let wait = if is_asleep { Duration::from_secs(1) } else { clock.until_next_step().saturating_sub(busy) };
+        std::thread::park_timeout(wait);
+    }
+    Ok(())
+}

@@ -1,0 +1,45 @@
+//! Captures the addresses that guests ask for, one at a time and away from the rooms' thread.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use anyhow::Result;
+use wwm_game_sim::{House, Track};
+use wwm_maze_core::capture::{Cancel, stop_all_browsers};
+
+use crate::commands::Narrator;
+use crate::pages::{Book, Opener};
+use crate::terminal::note;
+
+pub(super) struct Photographer {
+    seed: Option<u64>,
+    cancel: Cancel,
+    work: Option<JoinHandle<Result<Vec<Arc<Track>>>>>,
+}
+
+impl Photographer {
+    pub(super) fn new(seed: Option<u64>) -> Self {
+        Self { seed, cancel: Cancel::default(), work: None }
+    }
+
+    pub(super) fn serve(&mut self, house: &mut House) {
+        if let Some(work) = self.work.take_if(|work| work.is_finished()) {
+            let outcome = work.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the host failed")));
+            house.finish_capture(outcome.map_err(|error| format!("{error:#}")));
+        }
+        if let Some(address) = house.poll_capture() {
+            note(format_args!("a guest asks for {address}"));
+            // Without the cache, so that guests cannot fill the disk.
+            let (opener, seed) = (Opener::new(&self.cancel), self.seed);
+            let capture = move || super::tracks_of(&Book::new(opener.open_public(&address, &Narrator)?, seed)?);
+            self.work = Some(std::thread::spawn(capture));
+        }
+    }
+}
+
+impl Drop for Photographer {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+        stop_all_browsers();
+    }
+}

@@ -1,0 +1,28 @@
+//! What the page does for the game. None of it may call the `Guest` back before it returns.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    /// `Shell` in `page/shell.js`.
+    pub type Page;
+
+    /// Returns the token of the player's seat.
+    #[wasm_bindgen(method, js_name = enterRoom)]
+    pub fn enter_room(this: &Page, is_own: bool) -> Vec<u8>;
+    #[wasm_bindgen(method, js_name = leaveRoom)]
+    pub fn leave_room(this: &Page);
+    #[wasm_bindgen(method)]
+    pub fn dial(this: &Page);
+    #[wasm_bindgen(method)]
+    pub fn send(this: &Page, bytes: Vec<u8>);
+    #[wasm_bindgen(method, js_name = hangUp)]
+    pub fn hang_up(this: &Page);
+    #[wasm_bindgen(method, js_name = tellPhone)]
+    pub fn tell_phone(this: &Page, peer: f64, text: &str);
+    #[wasm_bindgen(method, js_name = saveSettings)]
+    pub fn save_settings(this: &Page, json: &str);
+
+    #[wasm_bindgen(js_namespace = console, js_name = error)]
+    pub fn report(text: &str);
+}
