@@ -90,9 +90,9 @@ impl From<StageFault> for Error {
 
 impl Error {
     /// The error without the name of the file that it happened in.
-    pub fn cause(&self) -> &Error {
+    pub fn root_cause(&self) -> &Error {
         match self {
-            Self::File { cause, .. } => cause.cause(),
+            Self::File { cause, .. } => cause.root_cause(),
             other => other,
         }
     }

@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 pub mod builder;
 #[cfg(feature = "capture")]
@@ -13,6 +14,7 @@ mod plane;
 mod random;
 mod route;
 pub mod rules;
+mod setters;
 mod source;
 mod stage;
 mod text;

@@ -12,7 +12,7 @@ use crate::{BridgeKind, Spot, Stage, StageFault};
 const COMFORT: f32 = 3.5;
 
 /// What the ball rolls on from one [`Waypoint`] to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Surface {
     /// The island with this index.
@@ -66,6 +66,9 @@ pub struct Navigator {
 
 impl Navigator {
     /// Validates and surveys `stage`, which takes a few milliseconds.
+    ///
+    /// # Errors
+    /// If the stage fails [`Stage::validate`].
     pub fn new(stage: &Stage) -> Result<Self, StageFault> {
         let (mouths, grounds) = stage.survey()?;
         let bounds = stage.islands.iter().map(|island| Bounds::of(&island.outline)).collect();

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::Stage;
+use crate::setters::setters;
 
 /// The numbers that a game is played by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +44,17 @@ impl Rules {
     /// Several players, with unlimited balls.
     pub const RACE: Self = Self { spare_balls: None, ..Self::SOLO };
 
+    setters! {
+        with_stage_seconds => stage_seconds: Option<u32>,
+        with_warning_seconds => warning_seconds: u32,
+        with_spare_balls => spare_balls: Option<u32>,
+        with_small_item => small_item: u32,
+        with_large_item => large_item: u32,
+        with_second_bonus => second_bonus: u32,
+        with_extra_ball_every => extra_ball_every: u32,
+        with_chase_seconds => chase_seconds: u32,
+    }
+
     /// The points for reaching the goal with `ticks_left` on the clock.
     pub fn time_bonus(&self, ticks_left: u32, ticks_per_second: u32) -> u32 {
         ticks_left.checked_div(ticks_per_second).unwrap_or(0).saturating_mul(self.second_bonus)
@@ -72,7 +84,7 @@ impl Default for Rules {
 }
 
 /// The price of losing a ball.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Loss {
     /// Balls are unlimited.
     Free,
@@ -98,7 +110,7 @@ pub fn standings(racers: impl IntoIterator<Item = (Option<u32>, u32)>) -> Vec<us
 }
 
 /// A reward for a quick run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Medal {
     /// Within twice par.
     Bronze,

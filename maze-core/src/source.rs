@@ -34,6 +34,9 @@ impl Source {
     /// else an address. Files are known by their content, not their extension.
     ///
     /// For text from anywhere else, such as a link or another device, use [`Source::web`].
+    ///
+    /// # Errors
+    /// If it names a file or folder that is missing or cannot be played, or is no address either.
     pub fn identify(argument: impl AsRef<OsStr>) -> Result<Self, Error> {
         let exact = Path::new(argument.as_ref());
         let whole = exact.to_string_lossy();
@@ -53,6 +56,9 @@ impl Source {
 
     /// A web address, never a local file. `example.org` becomes `https://example.org`; an IP address,
     /// `localhost` or a host with a port gets `http`.
+    ///
+    /// # Errors
+    /// If it is not an `http` or `https` address.
     pub fn web(address: &str) -> Result<Self, Error> {
         let address = address.trim();
         let (scheme, rest) =
@@ -82,11 +88,6 @@ impl Source {
             return Err(Error::NotAnAddress(text::printable(address)));
         }
         Ok(Self::Url(format!("{scheme}://{rest}")))
-    }
-
-    /// Whether it takes a browser to get a picture of this.
-    pub fn needs_browser(&self) -> bool {
-        matches!(self, Self::Url(_) | Self::Html(_) | Self::Mhtml(_))
     }
 
     fn of_folder(folder: PathBuf) -> Result<Self, Error> {

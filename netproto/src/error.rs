@@ -30,16 +30,19 @@ impl DecodeError {
     }
 }
 
-/// Why a client could not take a command or an input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+/// Why a command, an input or a relay's message was not taken.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SendError {
     /// It encodes to more than [`MAX_COMMAND`](crate::MAX_COMMAND) bytes.
     #[error("{0} bytes are more than the {max} that a command may have", max = crate::MAX_COMMAND)]
     TooLarge(usize),
-    /// Too many commands are waiting for the server.
-    #[error("too many commands are waiting for the server")]
+    /// Too much is waiting for the other end.
+    #[error("too many messages are waiting to be sent")]
     Backlog,
+    /// The relay refused this peer, which has stopped.
+    #[error("the connection has ended for good")]
+    Stopped,
 }
 
 /// Why a server turned a client away. Connecting again by itself would not help.

@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod client;
 mod effect;
@@ -6,13 +7,13 @@ mod error;
 pub mod generate;
 pub mod js;
 mod motion;
-mod options;
 mod packet;
 mod playback;
 mod protocol;
 #[cfg(feature = "relay")]
 pub mod relay;
 mod server;
+mod setters;
 pub mod sim;
 #[cfg(feature = "websocket")]
 pub mod websocket;

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::options::setters;
+use crate::setters::setters;
 use crate::{Packet, Protocol};
 
 /// How one effect plays.

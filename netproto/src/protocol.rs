@@ -33,6 +33,9 @@ pub trait Payload: Sized {
     fn write(&self, out: &mut Vec<u8>);
 
     /// Reads a value from exactly the bytes that [`Payload::write`] appended.
+    ///
+    /// # Errors
+    /// If they are not such bytes. They come from the network, so this must not panic.
     fn read(bytes: &[u8]) -> Result<Self, DecodeError>;
 
     /// The value's bytes, newly allocated.

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::options::setters;
+use crate::setters::setters;
 use crate::{Client, ClientId, ClientOptions, ConnectionId, DecodeError, Protocol, Server, Transmit};
 
 /// How a link treats messages, in each direction.
@@ -163,6 +163,9 @@ impl<P: Protocol> Network<P> {
     }
 
     /// Flushes the server, lets `elapsed` pass, and delivers what has arrived at either end.
+    ///
+    /// # Errors
+    /// If either end cannot read a message.
     pub fn step(
         &mut self,
         elapsed: Duration,

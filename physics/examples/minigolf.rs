@@ -11,9 +11,9 @@ enum Place {
 }
 
 fn main() -> Result<(), Error> {
-    let felt = Material::DEFAULT.with_resistance(0.02, 0.02);
-    let sand = Material::DEFAULT.with_resistance(0.2, 0.2).with_bounce(0.0);
-    let tile = Mesh::cuboid(Vec3::new(3.0, 0.5, 3.0))?;
+    let felt = Material::DEFAULT.with_rolling_resistance(0.02).with_spin_resistance(0.02);
+    let sand = Material::DEFAULT.with_rolling_resistance(0.2).with_spin_resistance(0.2).with_bounce(0.0);
+    let tile = Mesh::cuboid(Vec3::new(6.0, 1.0, 6.0))?;
     let below = |x: f32| Vec3::new(x, -0.5, 0.0);
 
     let mut world = World::new(120)?;
@@ -24,12 +24,12 @@ fn main() -> Result<(), Error> {
     world.add_static(&tile, Vec3::new(24.0, 0.5, 0.0), felt.with_friction(0.1).with_bounce(0.6))?;
 
     let mut ghosts = Ghosts::new();
-    ghosts.add(Ghost::cuboid(Vec3::X * 6.0, Vec3::new(2.5, 0.5, 3.0), Place::Sand))?;
-    ghosts.add(Ghost::cylinder(Vec3::X * 18.0, 0.5, 0.6, Place::Cup))?;
-    ghosts.add(Ghost::cuboid(Vec3::Y * -9.0, Vec3::new(99.0, 1.0, 99.0), Place::Pond))?;
+    ghosts.add(Ghost::cuboid(Vec3::X * 6.0, Vec3::new(5.0, 1.0, 6.0), Place::Sand))?;
+    ghosts.add(Ghost::cylinder(Vec3::X * 18.0, 1.0, 0.6, Place::Cup))?;
+    ghosts.add(Ghost::cuboid(Vec3::Y * -9.0, Vec3::new(198.0, 2.0, 198.0), Place::Pond))?;
 
     let tee = Vec3::Y * 0.5;
-    let ball = world.add_ball(tee, BallOptions::DEFAULT.with_damping(0.05, 0.05))?;
+    let ball = world.add_ball(tee, BallOptions::DEFAULT.with_damping(0.05))?;
     world.set_ball(ball, BallState::at(tee).with_velocity(Vec3::X * 15.5))?;
 
     for step in 0..1200 {

@@ -8,11 +8,11 @@ use wwm_physics::{BallOptions, FixedClock, Material, Mesh, Pose, Runner, World};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut world = World::new(120)?;
     world.add_static(
-        &Mesh::cuboid(Vec3::new(5.0, 0.5, 5.0))?,
+        &Mesh::cuboid(Vec3::new(10.0, 1.0, 10.0))?,
         Vec3::Y * -1.0,
         Material::DEFAULT.with_bounce(0.9),
     )?;
-    let ball = world.add_ball(Vec3::Y * 10.0, BallOptions::DEFAULT.with_damping(0.0, 0.0))?;
+    let ball = world.add_ball(Vec3::Y * 10.0, BallOptions::DEFAULT.with_damping(0.0))?;
 
     let runner = Runner::spawn(FixedClock::new(120)?, world.ball(ball)?.pose(), move |pose: &mut Pose| {
         world.step();

@@ -1,6 +1,7 @@
 use glam::{Quat, Vec3};
 
 use crate::error::{Error, bounded, fraction, non_negative, positive, require};
+use crate::setters::setters;
 use crate::{Material, Pose};
 
 /// Names a ball of one [`World`](crate::World). Never reused; ordered as the balls were added.
@@ -52,45 +53,18 @@ impl BallOptions {
         material: Material::DEFAULT.with_friction(0.2).with_bounce(0.6),
     };
 
-    /// Sets [`radius`](Self::radius).
-    pub const fn with_radius(self, radius: f32) -> Self {
-        Self { radius, ..self }
-    }
-
-    /// Sets [`mass`](Self::mass).
-    pub const fn with_mass(self, mass: f32) -> Self {
-        Self { mass, ..self }
-    }
-
-    /// Sets [`gravity`](Self::gravity).
-    pub const fn with_gravity(self, gravity: Vec3) -> Self {
-        Self { gravity, ..self }
-    }
-
-    /// Sets [`damping`](Self::damping) and [`brake_damping`](Self::brake_damping).
-    pub const fn with_damping(self, damping: f32, brake_damping: f32) -> Self {
-        Self { damping, brake_damping, ..self }
-    }
-
-    /// Sets [`jump_speed`](Self::jump_speed), [`jump_grace`](Self::jump_grace) and
-    /// [`jump_buffer`](Self::jump_buffer).
-    pub const fn with_jump(self, speed: f32, grace: f32, buffer: f32) -> Self {
-        Self { jump_speed: speed, jump_grace: grace, jump_buffer: buffer, ..self }
-    }
-
-    /// Sets [`max_slope`](Self::max_slope).
-    pub const fn with_max_slope(self, max_slope: f32) -> Self {
-        Self { max_slope, ..self }
-    }
-
-    /// Sets [`min_impact_speed`](Self::min_impact_speed).
-    pub const fn with_min_impact_speed(self, min_impact_speed: f32) -> Self {
-        Self { min_impact_speed, ..self }
-    }
-
-    /// Sets [`material`](Self::material).
-    pub const fn with_material(self, material: Material) -> Self {
-        Self { material, ..self }
+    setters! {
+        with_radius => radius: f32,
+        with_mass => mass: f32,
+        with_gravity => gravity: Vec3,
+        with_damping => damping: f32,
+        with_brake_damping => brake_damping: f32,
+        with_jump_speed => jump_speed: f32,
+        with_jump_grace => jump_grace: f32,
+        with_jump_buffer => jump_buffer: f32,
+        with_max_slope => max_slope: f32,
+        with_min_impact_speed => min_impact_speed: f32,
+        with_material => material: Material,
     }
 
     pub(crate) fn up(&self) -> Vec3 {
@@ -135,19 +109,10 @@ impl Control {
     /// Hands off.
     pub const DEFAULT: Self = Self { tilt: Vec3::ZERO, torque: Vec3::ZERO, brake: 0.0 };
 
-    /// Sets [`tilt`](Self::tilt).
-    pub const fn with_tilt(self, tilt: Vec3) -> Self {
-        Self { tilt, ..self }
-    }
-
-    /// Sets [`torque`](Self::torque).
-    pub const fn with_torque(self, torque: Vec3) -> Self {
-        Self { torque, ..self }
-    }
-
-    /// Sets [`brake`](Self::brake).
-    pub const fn with_brake(self, brake: f32) -> Self {
-        Self { brake, ..self }
+    setters! {
+        with_tilt => tilt: Vec3,
+        with_torque => torque: Vec3,
+        with_brake => brake: f32,
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {
@@ -177,19 +142,10 @@ impl BallState {
         Self { position, rotation: Quat::IDENTITY, velocity: Vec3::ZERO, spin: Vec3::ZERO }
     }
 
-    /// Sets [`rotation`](Self::rotation).
-    pub const fn with_rotation(self, rotation: Quat) -> Self {
-        Self { rotation, ..self }
-    }
-
-    /// Sets [`velocity`](Self::velocity).
-    pub const fn with_velocity(self, velocity: Vec3) -> Self {
-        Self { velocity, ..self }
-    }
-
-    /// Sets [`spin`](Self::spin).
-    pub const fn with_spin(self, spin: Vec3) -> Self {
-        Self { spin, ..self }
+    setters! {
+        with_rotation => rotation: Quat,
+        with_velocity => velocity: Vec3,
+        with_spin => spin: Vec3,
     }
 
     /// The part that is drawn.

@@ -35,6 +35,7 @@ impl FixedClock {
 
     /// Sets the longest wait that is caught up. A longer one is a pause, and yields one step.
     /// Default: 250 ms, or two steps if that is longer.
+    #[must_use]
     pub fn with_longest_stall(self, longest_stall: Duration) -> Self {
         Self { longest_stall, ..self }
     }

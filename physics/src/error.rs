@@ -4,10 +4,10 @@ use glam::Vec3;
 pub(crate) const MAX_MAGNITUDE: f32 = 1.0e6;
 
 /// Why a call was refused. A refused call changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A value is NaN, infinite, or outside its documented range.
+    /// A value is NaN, infinite, or outside its documented range. No number may exceed a million.
     #[error("{name} must be {expected}")]
     OutOfRange {
         /// The argument or field.

@@ -11,6 +11,7 @@ mod mesh;
 mod pose;
 #[cfg(not(target_family = "wasm"))]
 mod runner;
+mod setters;
 mod world;
 
 pub use ball::{BallId, BallOptions, BallState, Control};

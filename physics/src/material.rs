@@ -1,4 +1,5 @@
 use crate::error::{Error, fraction, non_negative};
+use crate::setters::setters;
 
 /// How a surface treats a ball that touches it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,19 +21,11 @@ impl Material {
     pub const DEFAULT: Self =
         Self { friction: 0.9, bounce: 0.25, rolling_resistance: 0.0, spin_resistance: 0.0 };
 
-    /// Sets [`friction`](Self::friction).
-    pub const fn with_friction(self, friction: f32) -> Self {
-        Self { friction, ..self }
-    }
-
-    /// Sets [`bounce`](Self::bounce).
-    pub const fn with_bounce(self, bounce: f32) -> Self {
-        Self { bounce, ..self }
-    }
-
-    /// Sets [`rolling_resistance`](Self::rolling_resistance) and [`spin_resistance`](Self::spin_resistance).
-    pub const fn with_resistance(self, rolling: f32, spin: f32) -> Self {
-        Self { rolling_resistance: rolling, spin_resistance: spin, ..self }
+    setters! {
+        with_friction => friction: f32,
+        with_bounce => bounce: f32,
+        with_rolling_resistance => rolling_resistance: f32,
+        with_spin_resistance => spin_resistance: f32,
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

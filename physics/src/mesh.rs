@@ -37,13 +37,13 @@ impl Mesh {
         Ok(Self { shape })
     }
 
-    /// A box around the origin.
+    /// A box around the origin, `size` from side to side.
     ///
     /// # Errors
-    /// If a half extent is not positive.
-    pub fn cuboid(half_extents: Vec3) -> Result<Self, Error> {
-        half_extents.to_array().into_iter().try_for_each(|extent| positive(extent, "half_extents"))?;
-        let (vertices, triangles) = Cuboid::new(half_extents).to_trimesh();
+    /// If a side is not positive.
+    pub fn cuboid(size: Vec3) -> Result<Self, Error> {
+        size.to_array().into_iter().try_for_each(|side| positive(side, "size"))?;
+        let (vertices, triangles) = Cuboid::new(size / 2.0).to_trimesh();
         Self::new(&vertices, &triangles)
     }
 }

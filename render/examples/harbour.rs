@@ -88,7 +88,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let sea = Sea::new(-2.0, &[0x27357a, 0x2f4a94, 0x2a5c9c, 0x3b3f8f].map(Color::hex));
     let dusk = Environment::DEFAULT
         .with_sky(Color::hex(0x1b1d45))
-        .with_fog(Some(Fog { start: 40.0, end: 120.0 }))
+        .with_fog(Some(Fog::new(40.0, 120.0)))
         .with_sea(Some(sea.with_facet(2.5).with_wave_height(0.45).with_reach(80.0)));
     let camera = Camera::new(Vec3::new(19.0, 12.0, 23.0), Vec3::new(0.0, 2.5, 0.0)).with_fov_y(0.8);
     let views = [View::new(camera).with_environment(dusk)];

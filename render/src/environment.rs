@@ -5,11 +5,19 @@ use crate::setters::setters;
 
 /// Haze in the sky's colour.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Fog {
     /// The distance from the eye at which it begins.
     pub start: f32,
     /// The distance at which it hides everything.
     pub end: f32,
+}
+
+impl Fog {
+    /// Fog that thickens between two distances from the eye.
+    pub const fn new(start: f32, end: f32) -> Self {
+        Self { start, end }
+    }
 }
 
 /// An endless sea of coloured, rippling facets, drawn from no buffer in one call.

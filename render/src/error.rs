@@ -15,7 +15,7 @@ pub enum Error {
     PartialTriangle(usize),
     /// An index points past the end of a list.
     #[error("there is no {what} {index}: there are only {count}")]
-    OutOfRange {
+    BadIndex {
         /// What the list holds.
         what: &'static str,
         /// The index that was given.
@@ -66,7 +66,7 @@ pub(crate) fn check_limit(what: &'static str, size: usize, limit: u64) -> Result
 }
 
 pub(crate) fn check_index(what: &'static str, index: usize, count: usize) -> Result<(), Error> {
-    if index < count { Ok(()) } else { Err(Error::OutOfRange { what, index, count }) }
+    if index < count { Ok(()) } else { Err(Error::BadIndex { what, index, count }) }
 }
 
 /// Finds the first of a list of things that is not finite.

@@ -6,12 +6,13 @@ use crate::shaders;
 const CHAIN_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgb10a2Unorm;
 
 /// How a [`Glow`] meets the picture under it. Both ways add coverage to a transparent target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum GlowBlend {
     /// Adds light. It cannot be seen against white.
     Add,
     /// Lays a veil of the glow's colour. Against black this is the same as adding; against white it tints.
+    #[default]
     Veil,
 }
 

@@ -137,6 +137,9 @@ impl ItemSet {
 
     /// Makes an item pop and vanish, starting at `time` on the clock of [`Frame::time`](crate::Frame::time).
     /// It writes four bytes. Negative infinity removes the item at once, and infinity puts it back.
+    ///
+    /// # Errors
+    /// If there is no such item, or the time is NaN.
     pub fn take(&mut self, index: usize, time: f32) -> Result<(), Error> {
         check_index("item", index, self.records.len())?;
         check_finite("time", [!time.is_nan()])?;

@@ -2,10 +2,11 @@ use crate::setters::setters;
 use crate::{TextureId, shaders};
 
 /// How a material meets what is already drawn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blend {
     /// Hides what is behind it. Back faces are left out, and alpha should be 1.
+    #[default]
     Opaque,
     /// Blended by its alpha after everything opaque, from both sides, in the order given and not by distance.
     /// It does not appear in reflections.

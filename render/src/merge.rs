@@ -8,7 +8,7 @@ use crate::error::{check_index, check_limit};
 use crate::{Error, Mesh, Vertex};
 
 /// A group of merged meshes that can still be moved or hidden as one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PartId(u32);
 
 impl PartId {
@@ -65,6 +65,10 @@ impl<M: Clone + Eq + Hash> Merger<M> {
     }
 
     /// Copies a mesh into a part. A part may hold many meshes, of different materials.
+    ///
+    /// # Errors
+    /// If the mesh has a number that is not finite, a partial triangle or an index without a vertex; if the
+    /// part does not exist; or beyond 2³² vertices or indices in all.
     pub fn add(&mut self, part: PartId, material: M, mesh: &Mesh) -> Result<(), Error> {
         check_index("part", part.index(), self.part_bounds.len())?;
         mesh.check()?;

@@ -15,12 +15,18 @@ impl Offscreen {
     /// The format that [`Offscreen::new`] uses.
     pub const FORMAT: wgpu::TextureFormat = gpu::COLOR_FORMAT;
 
-    /// A target of this width and height, which must be above 0 and within the device's limits.
+    /// A target of this width and height.
+    ///
+    /// # Errors
+    /// If a side is 0, or longer than the device allows.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, size: [u32; 2]) -> Result<Self, Error> {
         Self::with_format(device, queue, size, Self::FORMAT)
     }
 
     /// A target of another colour format that can be rendered to.
+    ///
+    /// # Errors
+    /// Those of [`Offscreen::new`].
     pub fn with_format(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
@@ -55,7 +61,9 @@ impl Offscreen {
     }
 
     /// Submits the encoder, waits for the device, and returns the pixels as tight rows from the top.
-    /// A browser cannot wait, so there this fails.
+    ///
+    /// # Errors
+    /// If the device is lost or cannot hold the copy. A browser cannot wait, so there it always fails.
     pub fn finish(&self, mut encoder: wgpu::CommandEncoder) -> Result<Vec<u8>, Error> {
         let failed = |error: &dyn std::fmt::Display| Error::Readback(error.to_string());
         let texture = self.view.texture();

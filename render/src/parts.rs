@@ -34,6 +34,12 @@ impl PartPose {
     setters!(with_offset => offset: Vec3, with_scale => scale: f32);
 }
 
+impl Default for PartPose {
+    fn default() -> Self {
+        Self::REST
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Parts {
     centers: Vec<Vec3>,

@@ -96,6 +96,10 @@ impl Renderer {
     /// Records a frame that replaces all of `target`.
     ///
     /// The frame's data travels through the queue, so submit the encoder before you render the next one.
+    ///
+    /// # Errors
+    /// If the scene is another renderer's or a model another scene's, a number is not finite, or the frame
+    /// holds more than its limits or the device allow. Nothing is recorded then.
     pub fn render(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -108,6 +112,9 @@ impl Renderer {
 
     /// Like [`Self::render`], and calls `draw` once for each view, so that your own pipelines share
     /// its depth buffer, glow, FXAA and scaling.
+    ///
+    /// # Errors
+    /// Those of [`Self::render`].
     pub fn render_with(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

@@ -11,26 +11,26 @@ use crate::{
     texture, wire,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Handle {
     scene: u32,
     index: usize,
 }
 
 /// A texture in a [`Scene`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TextureId(Handle);
 
 /// A material in a [`Scene`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MaterialId(Handle);
 
 /// A mesh in a [`Scene`] that each frame may place anywhere, any number of times.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ModelId(Handle);
 
 /// An [`ItemSet`] in a [`Scene`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ItemSetId(Handle);
 
 #[derive(Clone, Debug)]
@@ -91,6 +91,9 @@ impl Scene {
 
     /// Uploads an sRGB image, given as rows of RGBA bytes from the top, and makes its mipmaps.
     /// A side longer than the device allows is shrunk to fit.
+    ///
+    /// # Errors
+    /// If the image is empty, or the bytes do not match its size.
     pub fn add_texture(&mut self, size: [u32; 2], rgba: &[u8]) -> Result<TextureId, Error> {
         let Context { device, queue, layouts, .. } = &*self.context;
         let view = texture::upload(device, queue, size, rgba)?;
@@ -100,6 +103,9 @@ impl Scene {
     }
 
     /// Compiles a material, unless the renderer has met its source before.
+    ///
+    /// # Errors
+    /// If its WGSL does not compile, or its texture is another scene's.
     pub fn add_material(&mut self, material: Material<'_>) -> Result<MaterialId, Error> {
         let TextureId(texture) = match material.texture.or(self.white) {
             Some(texture) => texture,
@@ -117,6 +123,9 @@ impl Scene {
     }
 
     /// Replaces the static geometry, which takes one draw call for each material.
+    ///
+    /// # Errors
+    /// If a material is another scene's, or the geometry is more than the device can hold.
     pub fn set_static(&mut self, merged: &Merged<MaterialId>) -> Result<(), Error> {
         let batches =
             merged.batches().iter().map(|batch| Ok((self.material(batch.material)?, batch.indices.clone())));
@@ -129,24 +138,38 @@ impl Scene {
     }
 
     /// Moves, shrinks or hides a part of the static geometry, without touching its vertices.
+    ///
+    /// # Errors
+    /// If the static geometry has no such part, or the pose is not finite.
     pub fn set_part(&mut self, part: PartId, pose: PartPose) -> Result<(), Error> {
-        let missing = Error::OutOfRange { what: "part", index: part.index(), count: 0 };
+        let missing = Error::BadIndex { what: "part", index: part.index(), count: 0 };
         self.statics.as_mut().ok_or(missing)?.parts.set(part, pose)
     }
 
     /// Adds items that all have the given shape.
+    ///
+    /// # Errors
+    /// If the mesh has a number that is not finite, a partial triangle or an index without a vertex; if an
+    /// item is not finite; or if they are more than the device can hold.
     pub fn add_items(&mut self, shape: &Mesh, items: &[Item], style: ItemStyle) -> Result<ItemSetId, Error> {
         let set = ItemSet::new(&self.context, shape, items, style)?;
         Ok(ItemSetId(push(self.serial, &mut self.item_sets, set)))
     }
 
     /// A set of items, to take from or reset.
-    pub fn items(&mut self, ItemSetId(set): ItemSetId) -> Result<&mut ItemSet, Error> {
+    ///
+    /// # Errors
+    /// If the set is another scene's.
+    pub fn items_mut(&mut self, ItemSetId(set): ItemSetId) -> Result<&mut ItemSet, Error> {
         let index = self.index("item set", set)?;
         Ok(&mut self.item_sets[index])
     }
 
     /// Adds a mesh for [`Placement`](crate::Placement)s to move about.
+    ///
+    /// # Errors
+    /// If the mesh has a number that is not finite, a partial triangle or an index without a vertex, or is
+    /// more than the device can hold; or if the material is another scene's.
     pub fn add_model(&mut self, mesh: &Mesh, material: MaterialId) -> Result<ModelId, Error> {
         mesh.check()?;
         let material = self.material(material)?;
@@ -156,6 +179,10 @@ impl Scene {
 
     /// Adds a mesh that is drawn as a cage of edges in its placement's tint. Its triangles swirl in around
     /// its origin and lock together as [`Placement::progress`](crate::Placement::progress) goes from 0 to 1.
+    ///
+    /// # Errors
+    /// If the mesh has a number that is not finite, a partial triangle or an index without a vertex, or is
+    /// more than the device can hold.
     pub fn add_wire_model(&mut self, mesh: &Mesh) -> Result<ModelId, Error> {
         mesh.check()?;
         let Context { device, queue, .. } = &*self.context;

@@ -1,7 +1,7 @@
-/// Writes a `with_*` method for each listed field of an options struct.
+/// Writes a `with_*` method for each listed field.
 macro_rules! setters {
     ($($method:ident => $field:ident: $type:ty),+ $(,)?) => {$(
-        #[doc = concat!("Replaces [`Self::", stringify!($field), "`].")]
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
         #[must_use]
         pub const fn $method(mut self, $field: $type) -> Self {
             self.$field = $field;

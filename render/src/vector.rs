@@ -16,6 +16,9 @@ use crate::{Error, Mesh, Vertex};
 impl Mesh {
     /// A flat shape at height 0 that faces up. The rings hold (x, z) points in either winding,
     /// may cross, and are filled by the even-odd rule. `uv` is (x, z).
+    ///
+    /// # Errors
+    /// If a number is not finite, or lyon refuses the shape.
     pub fn fill(rings: &[impl AsRef<[Vec2]>]) -> Result<Self, Error> {
         check_finite("ring", rings.iter().map(|ring| ring.as_ref().iter().all(|at| at.is_finite())))?;
         let mut path = Path::builder();
@@ -39,6 +42,9 @@ impl Mesh {
 
     /// A bar whose top follows a polyline, which may slope, and is closed if it ends where it began.
     /// It is shaded as if round, from six triangles a segment. `u` is the distance along it.
+    ///
+    /// # Errors
+    /// If a number is not finite, or lyon refuses the shape.
     pub fn rail(points: &[Vec3], width: f32, depth: f32) -> Result<Self, Error> {
         check_finite("point", points.iter().map(|at| at.is_finite()))?;
         check_finite("rail size", [width.is_finite(), depth.is_finite()])?;
@@ -80,6 +86,9 @@ impl Mesh {
 
     /// Flat walls that hang `depth` down from the rim of a surface that faces up, such as one made by
     /// [`Mesh::fill`]. `v` runs from 0 at their top to 1 at their foot.
+    ///
+    /// # Errors
+    /// If the mesh has a number that is not finite, a partial triangle or an index without a vertex.
     pub fn skirt(&self, depth: f32) -> Result<Self, Error> {
         self.check()?;
         let mut walls = Self::default();

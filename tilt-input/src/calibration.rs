@@ -3,6 +3,7 @@
 use core::time::Duration;
 
 use crate::Gravity;
+use crate::setters::setters;
 
 /// How far calibration has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,22 +34,10 @@ impl CalibrationOptions {
     pub const DEFAULT: Self =
         Self { hold: Duration::from_secs(1), tolerance: 4.0, time_limit: Duration::from_secs(15) };
 
-    /// Sets [`hold`](Self::hold).
-    #[must_use]
-    pub const fn with_hold(self, hold: Duration) -> Self {
-        Self { hold, ..self }
-    }
-
-    /// Sets [`tolerance`](Self::tolerance).
-    #[must_use]
-    pub const fn with_tolerance(self, tolerance: f64) -> Self {
-        Self { tolerance, ..self }
-    }
-
-    /// Sets [`time_limit`](Self::time_limit).
-    #[must_use]
-    pub const fn with_time_limit(self, time_limit: Duration) -> Self {
-        Self { time_limit, ..self }
+    setters! {
+        with_hold => hold: Duration,
+        with_tolerance => tolerance: f64,
+        with_time_limit => time_limit: Duration,
     }
 }
 

@@ -7,6 +7,7 @@ mod gravity;
 mod neutral;
 mod quirks;
 mod sample;
+mod setters;
 mod stick;
 mod tilt;
 

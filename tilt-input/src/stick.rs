@@ -1,5 +1,7 @@
 //! The output, and the player's preferences about it.
 
+use crate::setters::setters;
+
 /// What every kind of control comes down to. Each axis runs from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stick {
@@ -32,7 +34,7 @@ impl Stick {
 }
 
 /// Four direction keys. `Stick::from` gives a diagonal the length of a straight push.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Keys {
     /// Towards -x.
     pub left: bool,
@@ -74,28 +76,12 @@ impl Response {
     pub const DEFAULT: Self =
         Self { sensitivity: 1.0, dead_zone: 0.03, exponent: 1.0, invert_x: false, invert_y: false };
 
-    /// Sets [`sensitivity`](Self::sensitivity).
-    #[must_use]
-    pub const fn with_sensitivity(self, sensitivity: f32) -> Self {
-        Self { sensitivity, ..self }
-    }
-
-    /// Sets [`dead_zone`](Self::dead_zone).
-    #[must_use]
-    pub const fn with_dead_zone(self, dead_zone: f32) -> Self {
-        Self { dead_zone, ..self }
-    }
-
-    /// Sets [`exponent`](Self::exponent).
-    #[must_use]
-    pub const fn with_exponent(self, exponent: f32) -> Self {
-        Self { exponent, ..self }
-    }
-
-    /// Sets [`invert_x`](Self::invert_x) and [`invert_y`](Self::invert_y).
-    #[must_use]
-    pub const fn with_inversion(self, invert_x: bool, invert_y: bool) -> Self {
-        Self { invert_x, invert_y, ..self }
+    setters! {
+        with_sensitivity => sensitivity: f32,
+        with_dead_zone => dead_zone: f32,
+        with_exponent => exponent: f32,
+        with_invert_x => invert_x: bool,
+        with_invert_y => invert_y: bool,
     }
 
     /// Shapes a push, in which 1 is the full way. More counts too, if the sensitivity is below 1.

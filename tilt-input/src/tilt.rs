@@ -3,13 +3,14 @@
 use core::time::Duration;
 
 use crate::calibration::Calibrator;
+use crate::setters::setters;
 use crate::{
     Calibration, CalibrationOptions, Filter, Gravity, Neutral, Quirks, Reading, Response, Sample,
     ScreenAngle, Stick,
 };
 
 /// Whether a phone's tilt can be trusted. The stick rests unless it is [`Health::Live`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Health {
     /// No usable sample yet.
@@ -61,40 +62,13 @@ impl TiltOptions {
         Self { range: [sideways, forward], ..self }
     }
 
-    /// Sets [`response`](Self::response).
-    #[must_use]
-    pub const fn with_response(self, response: Response) -> Self {
-        Self { response, ..self }
-    }
-
-    /// Sets [`filter`](Self::filter).
-    #[must_use]
-    pub const fn with_filter(self, filter: Filter) -> Self {
-        Self { filter, ..self }
-    }
-
-    /// Sets [`quirks`](Self::quirks).
-    #[must_use]
-    pub const fn with_quirks(self, quirks: Quirks) -> Self {
-        Self { quirks, ..self }
-    }
-
-    /// Sets [`calibration`](Self::calibration).
-    #[must_use]
-    pub const fn with_calibration(self, calibration: CalibrationOptions) -> Self {
-        Self { calibration, ..self }
-    }
-
-    /// Sets [`stale_after`](Self::stale_after).
-    #[must_use]
-    pub const fn with_stale_after(self, stale_after: Duration) -> Self {
-        Self { stale_after, ..self }
-    }
-
-    /// Sets [`follow_screen`](Self::follow_screen).
-    #[must_use]
-    pub const fn with_follow_screen(self, follow_screen: bool) -> Self {
-        Self { follow_screen, ..self }
+    setters! {
+        with_response => response: Response,
+        with_filter => filter: Filter,
+        with_quirks => quirks: Quirks,
+        with_calibration => calibration: CalibrationOptions,
+        with_stale_after => stale_after: Duration,
+        with_follow_screen => follow_screen: bool,
     }
 }
 

@@ -4,7 +4,7 @@
 
 use wwm_triangulate::glam::DVec2;
 use wwm_triangulate::lyon_path::{Path, Winding, math::point};
-use wwm_triangulate::{Error, FillRule, Options, Repair, Shape, Triangulation, Triangulator};
+use wwm_triangulate::{Error, FillOptions, FillRule, Repair, Shape, Triangulation, Triangulator};
 
 const PANEL: usize = 240;
 
@@ -53,7 +53,7 @@ fn draw(mesh: &Triangulation, colour: &str) {
 }
 
 fn main() -> Result<(), Error> {
-    let plain = Options::DEFAULT;
+    let plain = FillOptions::DEFAULT;
     let panels = [
         ("curves and holes", palette()?, plain, "#4cc9f0"),
         ("refined to 30°", palette()?, plain.with_min_angle(30.0).with_max_area(120.0), "#72e0a8"),

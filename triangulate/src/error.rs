@@ -13,7 +13,7 @@ pub enum Error {
     /// The input has more than [`Shape::MAX_VERTICES`](crate::Shape::MAX_VERTICES).
     #[error("the shape has more than {} vertices", crate::Shape::MAX_VERTICES)]
     TooManyVertices,
-    /// Edges cross more often than [`Options::max_added_vertices`](crate::Options::max_added_vertices)
+    /// Edges cross more often than [`FillOptions::max_added_vertices`](crate::FillOptions::max_added_vertices)
     /// allows, or run over vertices 8 times as often as that and the shape's size together.
     #[error("edges cross or overlap too often for max_added_vertices = {limit}")]
     TooManyCrossings {
@@ -22,7 +22,7 @@ pub enum Error {
     },
     /// A setting is outside its range.
     #[error("{name} must be {expected}")]
-    BadOption {
+    OutOfRange {
         /// The setting.
         name: &'static str,
         /// Its range, in words.
@@ -32,6 +32,6 @@ pub enum Error {
 
 impl Error {
     pub(crate) fn check_option(valid: bool, name: &'static str, expected: &'static str) -> Result<(), Self> {
-        if valid { Ok(()) } else { Err(Self::BadOption { name, expected }) }
+        if valid { Ok(()) } else { Err(Self::OutOfRange { name, expected }) }
     }
 }

@@ -1,7 +1,7 @@
 //! Finds the inside by counting the rings crossed on the way in from the unbounded face.
 
 use crate::mesh::{Mesh, NONE};
-use crate::{FillRule, Options, Triangulation, Winding};
+use crate::{FillOptions, FillRule, Triangulation, Winding};
 
 const OUTSIDE: u32 = u32::MAX - 1;
 
@@ -56,7 +56,7 @@ impl Filler {
     pub(crate) fn write(
         &self,
         mesh: &Mesh,
-        options: &Options,
+        options: &FillOptions,
         number: impl Fn(u32) -> u32,
         out: &mut Triangulation,
     ) {
@@ -68,9 +68,9 @@ impl Filler {
             let (a, b, c) = (number(mesh[ab].from), number(mesh[bc].from), number(mesh[ca].from));
             if clockwise { [a, c, b] } else { [a, b, c] }
         }));
-        out.neighbours.clear();
-        if options.neighbours {
-            out.neighbours.extend(self.filled.iter().map(|&ab| {
+        out.neighbors.clear();
+        if options.neighbors {
+            out.neighbors.extend(self.filled.iter().map(|&ab| {
                 let (bc, ca) = mesh.other_sides(ab);
                 (if clockwise { [ca, bc, ab] } else { [ab, bc, ca] }).map(|side| self.triangle(side ^ 1))
             }));

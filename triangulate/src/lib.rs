@@ -20,7 +20,7 @@ mod triangulator;
 pub use error::Error;
 pub use glam;
 pub use lyon_tessellation::path as lyon_path;
-pub use options::{FillRule, Options, Winding};
+pub use options::{FillOptions, FillRule, Winding};
 pub use point::Point;
 pub use repair::Repair;
 pub use shape::Shape;

@@ -1,7 +1,7 @@
 use crate::{Error, Shape};
 
 /// Which regions are inside.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FillRule {
     /// Those within an odd number of rings. The rings' directions do not matter.
@@ -21,7 +21,7 @@ impl FillRule {
 }
 
 /// The order of each triangle's corners, seen with x to the right and y up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Winding {
     /// Positive signed area.
     #[default]
@@ -33,13 +33,13 @@ pub enum Winding {
 /// What to make of a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Options {
+pub struct FillOptions {
     /// Even-odd by default.
     pub fill_rule: FillRule,
     /// Counter-clockwise by default.
     pub winding: Winding,
-    /// Whether to fill in [`Triangulation::neighbours`](crate::Triangulation::neighbours). Off by default.
-    pub neighbours: bool,
+    /// Whether to fill in [`Triangulation::neighbors`](crate::Triangulation::neighbors). Off by default.
+    pub neighbors: bool,
     /// Add vertices until no angle is below this many degrees (0 to 33), except at sharper corners of the input.
     pub min_angle: Option<f64>,
     /// Add vertices until no triangle has more than this area.
@@ -49,12 +49,12 @@ pub struct Options {
     pub max_added_vertices: usize,
 }
 
-impl Options {
+impl FillOptions {
     /// Even-odd, counter-clockwise, no neighbours and no refinement.
     pub const DEFAULT: Self = Self {
         fill_rule: FillRule::EvenOdd,
         winding: Winding::CounterClockwise,
-        neighbours: false,
+        neighbors: false,
         min_angle: None,
         max_area: None,
         max_added_vertices: 1_000_000,
@@ -72,10 +72,10 @@ impl Options {
         Self { winding, ..self }
     }
 
-    /// Sets [`neighbours`](Self::neighbours).
+    /// Sets [`neighbors`](Self::neighbors).
     #[must_use]
-    pub const fn with_neighbours(self, neighbours: bool) -> Self {
-        Self { neighbours, ..self }
+    pub const fn with_neighbors(self, neighbors: bool) -> Self {
+        Self { neighbors, ..self }
     }
 
     /// Sets [`min_angle`](Self::min_angle).
@@ -105,7 +105,7 @@ impl Options {
     }
 }
 
-impl Default for Options {
+impl Default for FillOptions {
     fn default() -> Self {
         Self::DEFAULT
     }

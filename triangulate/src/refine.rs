@@ -4,7 +4,7 @@ use spade::Triangulation as _;
 use spade::handles::FixedVertexHandle;
 use spade::{AngleLimit, ConstrainedDelaunayTriangulation, HasPosition, Point2, RefinementParameters};
 
-use crate::Options;
+use crate::FillOptions;
 use crate::fill::Filler;
 use crate::insert::{Place, Walk, coarse_to_fine};
 use crate::mesh::{FRAME, HalfEdge, Mark, Mesh, NONE};
@@ -40,7 +40,7 @@ type Cdt = ConstrainedDelaunayTriangulation<Vertex>;
 
 /// Replaces the mesh with a finer one, in which filled triangles have the winding number 1 and others 0.
 /// Returns whether `budget` new vertices were enough.
-pub(crate) fn refine(mesh: &mut Mesh, filler: &Filler, options: &Options, budget: usize) -> bool {
+pub(crate) fn refine(mesh: &mut Mesh, filler: &Filler, options: &FillOptions, budget: usize) -> bool {
     let mut cdt = load(mesh, filler);
     // spade can take a fixed edge within the shape for the rim of a hole. Where that is wrong, it refines everything.
     let parameters = RefinementParameters::new().exclude_outer_faces(true);

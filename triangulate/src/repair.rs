@@ -3,7 +3,7 @@
 /// Numbers index [`Triangulation::vertices`](crate::Triangulation::vertices), and an edge is named by the
 /// vertex at which it starts. [`Triangulation::source`](crate::Triangulation::source) gives ring and position.
 /// Collinear vertices need no repair: they stay corners of triangles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Repair {
     /// Two vertices coincide. A ring's closing copy of its first vertex is not reported.

@@ -10,12 +10,12 @@ pub struct Triangulation {
     /// Indices into `vertices`.
     pub triangles: Vec<[u32; 3]>,
     /// If asked for: for each triangle, the triangle beyond its side from corner `i` to corner `i + 1`.
-    pub neighbours: Vec<[Option<u32>; 3]>,
+    pub neighbors: Vec<[Option<u32>; 3]>,
     /// What was irregular in the input. Empty for simple rings that keep apart.
     pub repairs: Vec<Repair>,
     /// The order of each triangle's corners.
     pub winding: Winding,
-    /// Whether refinement ran out of [`max_added_vertices`](crate::Options::max_added_vertices).
+    /// Whether refinement ran out of [`max_added_vertices`](crate::FillOptions::max_added_vertices).
     /// The triangles are valid all the same.
     pub refinement_stopped_early: bool,
     /// The first vertex of each ring, then the number of input vertices.
@@ -23,7 +23,7 @@ pub struct Triangulation {
 }
 
 /// A place in the input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
     /// Counts rings, lines and sets of points alike, in the order given.
     pub ring: usize,

@@ -3,7 +3,7 @@ use crate::fill::Filler;
 use crate::insert::Inserter;
 use crate::mesh::Mesh;
 use crate::shape::{Kind, Part};
-use crate::{Error, Options, Point, Repair, Shape, Triangulation, ears, refine};
+use crate::{Error, FillOptions, Point, Repair, Shape, Triangulation, ears, refine};
 
 /// Fills `rings` (any winding, open or closed) by the even-odd rule, counter-clockwise with y up.
 ///
@@ -11,7 +11,7 @@ use crate::{Error, Options, Point, Repair, Shape, Triangulation, ears, refine};
 /// If a coordinate is not finite, or the input is beyond the limits that [`Error`] names.
 pub fn triangulate<P: Point>(rings: &[impl AsRef<[P]>]) -> Result<Triangulation, Error> {
     let mut out = Triangulation::default();
-    Triangulator::new().fill_rings(rings, &Options::DEFAULT, &mut out)?;
+    Triangulator::new().fill_rings(rings, &FillOptions::DEFAULT, &mut out)?;
     Ok(out)
 }
 
@@ -40,7 +40,7 @@ impl Triangulator {
     pub fn fill_rings<P: Point>(
         &mut self,
         rings: &[impl AsRef<[P]>],
-        options: &Options,
+        options: &FillOptions,
         out: &mut Triangulation,
     ) -> Result<(), Error> {
         let mut shape = std::mem::take(&mut self.rings);
@@ -58,7 +58,12 @@ impl Triangulator {
     /// # Errors
     /// If a coordinate is not finite, an option is out of range, or the input is beyond the limits that
     /// [`Error`] names. `out` is then left as it was.
-    pub fn fill(&mut self, shape: &Shape, options: &Options, out: &mut Triangulation) -> Result<(), Error> {
+    pub fn fill(
+        &mut self,
+        shape: &Shape,
+        options: &FillOptions,
+        out: &mut Triangulation,
+    ) -> Result<(), Error> {
         options.check()?;
         shape.check()?;
         let Self { mesh, inserter, constrainer, filler, .. } = self;

@@ -9,6 +9,12 @@ use wwm_maze_core::Source;
 use wwm_maze_core::capture::{CaptureOptions, capture, find_browser};
 
 pub(crate) fn capturing(c: &mut Criterion) {
+    // Not a failure, which would keep `cargo bench` from the suites after this one.
+    let Some(browser) = find_browser() else {
+        return eprintln!(
+            "NOT RUN: the capture groups need Chrome, Chromium or Edge; scripts/setup installs one."
+        );
+    };
     let scratch = std::env::temp_dir().join(format!("wwm-bench-{}", std::process::id()));
     std::fs::create_dir_all(&scratch).unwrap();
     let plain = Path::new(crate::ARTICLE).join("index.html").canonicalize().unwrap();
@@ -27,14 +33,14 @@ pub(crate) fn capturing(c: &mut Criterion) {
                 captured.page.save(&scratch).unwrap();
             });
         });
-        group.bench_function("chromium", |b| b.iter(|| screenshot(file, height, &scratch)));
+        group.bench_function("chromium", |b| b.iter(|| screenshot(&browser, file, height, &scratch)));
         group.finish();
     }
     std::fs::remove_dir_all(scratch).unwrap();
 }
 
-fn screenshot(file: &Path, height: u32, scratch: &Path) {
-    let mut command = Command::new(find_browser().expect("this benchmark needs Chrome, Chromium or Edge"));
+fn screenshot(browser: &Path, file: &Path, height: u32, scratch: &Path) {
+    let mut command = Command::new(browser);
     command.args(["--headless", "--hide-scrollbars", "--force-device-scale-factor=2", "--no-first-run"]);
     command.args([
         "--disable-background-networking",

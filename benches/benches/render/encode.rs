@@ -160,7 +160,7 @@ fn per_object(gpu: &Gpu, target: &Offscreen) -> impl FnMut(&mut wgpu::CommandEnc
 
 /// Each side has its own device: the baseline's 4,000 buffers slow down every allocation on theirs.
 pub(crate) fn bench(criterion: &mut Criterion) {
-    let (our_gpu, their_gpu) = (Gpu::open(), Gpu::open());
+    let (our_gpu, their_gpu) = (Gpu::open().unwrap(), Gpu::open().unwrap());
     let (our_target, their_target) = (our_gpu.target(SIZE), their_gpu.target(SIZE));
     let (mut ours, mut per_object) = (ours(&our_gpu, &our_target), per_object(&their_gpu, &their_target));
     let mut group = criterion.benchmark_group("encode");

@@ -18,12 +18,11 @@ pub(crate) struct Filter {
 }
 
 impl Gpu {
-    pub(crate) fn open() -> Self {
+    pub(crate) fn open() -> Result<Self, Box<dyn std::error::Error>> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("an adapter");
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&Default::default())).expect("a device");
-        Self { device, queue }
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        Ok(Self { device, queue })
     }
 
     pub(crate) fn encoder(&self) -> wgpu::CommandEncoder {

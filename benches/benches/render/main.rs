@@ -20,7 +20,16 @@ fn main() {
         .warm_up_time(Duration::from_secs(1))
         .measurement_time(Duration::from_secs(4))
         .configure_from_args();
-    let gpu = gpu::Gpu::open();
+    let gpu = match gpu::Gpu::open() {
+        Ok(gpu) => gpu,
+        // Not a failure, which would keep `cargo bench` from the suites after this one.
+        Err(cause) => {
+            return eprintln!(
+                "NOT RUN: render needs a Vulkan, Metal or Direct3D 12 adapter. Mesa's software one will do, \
+                 and scripts/setup installs it. ({cause})"
+            );
+        }
+    };
     println!("adapter: {}", gpu.device.adapter_info().name);
     encode::bench(&mut criterion);
     glow::bench(&mut criterion, &gpu);

@@ -2,7 +2,7 @@
 
 use i_triangle::float::triangulation::Triangulation as FloatTriangulation;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation as _};
-use wwm_triangulate::{Options, Triangulation, Triangulator};
+use wwm_triangulate::{FillOptions, Triangulation, Triangulator};
 
 use crate::outlines::Ring;
 
@@ -31,7 +31,7 @@ fn report(indices: &[u32], at: impl Fn(usize) -> [f64; 2], list: Option<&mut Vec
 fn ours() -> Contender {
     let (mut triangulator, mut mesh) = (Triangulator::new(), Triangulation::default());
     Box::new(move |ring, list| {
-        triangulator.fill_rings(&[ring], &Options::DEFAULT, &mut mesh).unwrap();
+        triangulator.fill_rings(&[ring], &FillOptions::DEFAULT, &mut mesh).unwrap();
         report(mesh.triangles.as_flattened(), |i| mesh.vertices[i], list);
     })
 }

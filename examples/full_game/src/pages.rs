@@ -72,7 +72,7 @@ pub(crate) struct Opener {
 
 impl Opener {
     pub(crate) fn new(cancel: &Cancel) -> Self {
-        Self { options: CaptureOptions::default().with_cancel(cancel) }
+        Self { options: CaptureOptions::default().with_cancel(cancel.clone()) }
     }
 
     /// Takes an address's capture from the last hour, if there is one.

@@ -59,9 +59,9 @@ impl PhoneOptions {
         options.nats.clone_from(&self.nats);
         loop {
             match Relay::start(options.clone()) {
-                Err(RelayError::Listen { address, source })
+                Err(RelayError::Listen { address, cause })
                     if self.listen.is_none()
-                        && source.kind() == ErrorKind::AddrInUse
+                        && cause.kind() == ErrorKind::AddrInUse
                         && address.port() < DEFAULT_PORT + PORTS =>
                 {
                     options.listen.set_port(address.port() + 1);

@@ -165,12 +165,15 @@ fn small_items(stage: &Stage, grounds: &[Ground], lines: &[Vec<Vec2>], random: &
 
 /// Replaces the stage's rails with ones along every coast, open at the bridges.
 /// Each has its land to the right, as seen on the page.
+///
+/// # Errors
+/// If a bridge does not meet a straight piece of coast at both ends.
 pub fn run_rails(stage: &mut Stage) -> Result<(), crate::StageFault> {
     let shores = stage.shores(&stage.mouths()?);
     stage.rails.clear();
     for (island, shores) in shores.iter().enumerate() {
         let stretches = shores.iter().flat_map(|shore| shore.closed_stretches());
-        stage.rails.extend(stretches.map(|points| Rail { island, points }));
+        stage.rails.extend(stretches.map(|points| Rail::new(island, points)));
     }
     Ok(())
 }

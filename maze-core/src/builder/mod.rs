@@ -84,7 +84,8 @@ impl Default for BuildOptions {
 /// Makes a page into stages, from its top to its bottom: at least one, each validated.
 /// The same page and seed give the same stages, byte for byte, on every platform.
 ///
-/// Fails with [`Error::BlankPage`] or, for a strip too low to hold islands, [`Error::PictureSize`].
+/// # Errors
+/// [`Error::BlankPage`] or, for a strip too low to hold islands, [`Error::PictureSize`].
 pub fn build(page: &Page, options: &BuildOptions) -> Result<Vec<Stage>, Error> {
     let (content, slices) = survey(page)?;
     let seed = options.seed.unwrap_or_else(|| page.seed());
@@ -97,6 +98,9 @@ pub fn build(page: &Page, options: &BuildOptions) -> Result<Vec<Stage>, Error> {
 
 /// Makes only the stage with this index (from 0) of those that [`build`] would make with these options.
 /// A page is cut into the same stages whatever the seed.
+///
+/// # Errors
+/// Those of [`build`], and [`Error::NoSuchStage`].
 pub fn build_stage(page: &Page, index: usize, options: &BuildOptions) -> Result<Stage, Error> {
     let (content, slices) = survey(page)?;
     let rows = slices.get(index).ok_or(Error::NoSuchStage { index, count: slices.len() })?;

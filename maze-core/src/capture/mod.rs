@@ -45,6 +45,10 @@ pub struct Captured {
 /// Captures an address, an HTML file or an MHTML file. A [`Source::Picture`] is simply loaded.
 ///
 /// Blocks until it is done, has failed or is cancelled; `progress` is told as each step begins.
+///
+/// # Errors
+/// If there is no browser, the page cannot be had or shows nothing, a step takes too long, or the capture is
+/// cancelled. Each message says what to try.
 pub fn capture(
     source: &Source,
     options: &CaptureOptions,

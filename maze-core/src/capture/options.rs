@@ -85,8 +85,8 @@ impl CaptureOptions {
 
     /// Sets the flag that cancels the capture.
     #[must_use]
-    pub fn with_cancel(self, cancel: &Cancel) -> Self {
-        Self { cancel: cancel.clone(), ..self }
+    pub fn with_cancel(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
     }
 }
 
@@ -113,7 +113,7 @@ impl From<Arc<AtomicBool>> for Cancel {
 }
 
 /// What a capture is doing. The steps come in this order; a page that redirects repeats some.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Step {
     /// Starting the browser.

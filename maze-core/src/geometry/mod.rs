@@ -69,7 +69,7 @@ pub struct Lift {
     /// The world y of the platform's top at the lower island, then at the upper.
     pub heights: [f32; 2],
     /// The middle of the platform's top when it is down.
-    pub centre: Vec3,
+    pub center: Vec3,
     /// A level unit vector from the lower island to the upper.
     pub heading: Vec3,
     /// The size along `heading`.
@@ -86,7 +86,10 @@ impl Geometry {
     /// How thick decks are.
     pub const DECK_THICKNESS: f32 = 0.25;
 
-    /// Makes the meshes of a stage. Fails only on a stage that fails [`Stage::validate`].
+    /// Makes the meshes of a stage.
+    ///
+    /// # Errors
+    /// Only on a stage that fails [`Stage::validate`].
     pub fn new(stage: &Stage) -> Result<Self, StageFault> {
         let mouths = stage.check_layout()?;
         let page_size = Vec2::new(stage.width as f32, stage.height as f32) / (2.0 * stage.ball_radius);
@@ -188,7 +191,7 @@ fn lift(stage: &Stage, bridge: usize, ends: &[Mouth; 2]) -> Lift {
         bridge,
         islands: [lower, upper],
         heights: [bottom.y, top.y],
-        centre: bottom + span / 2.0,
+        center: bottom + span / 2.0,
         heading: span.normalize(),
         length: span.length(),
         width: data.width / (2.0 * stage.ball_radius),
@@ -202,7 +205,7 @@ impl Lift {
         let (ahead, right) =
             (self.heading * (self.length / 2.0), self.heading.cross(Vec3::Y) * (self.width / 2.0));
         [-ahead - right, -ahead + right, ahead + right, ahead - right]
-            .map(|offset| self.centre.with_y(y) + offset)
+            .map(|offset| self.center.with_y(y) + offset)
     }
 
     /// Adds the face under the upper island that keeps a ball aboard, and the optional rails beside the platform.

@@ -9,7 +9,7 @@ const FORMAT: u32 = 1;
 const MAX_BOXES: usize = 100_000;
 
 /// What a [`PageBox`] surrounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum BoxKind {

@@ -40,6 +40,9 @@ impl Page {
     pub const MAX_PICTURE_WIDTH: u32 = 2 * Self::WIDTH;
 
     /// A page that shows `picture`. Transparent parts get a plain backdrop.
+    ///
+    /// # Errors
+    /// If it is empty, has more than [`Page::MAX_PIXELS`], or makes a page higher than [`Page::MAX_HEIGHT`].
     pub fn from_picture(mut picture: RgbaImage) -> Result<Self, Error> {
         let (width, height) = picture.dimensions();
         picture::check_pixels(width, height)?;
@@ -58,6 +61,9 @@ impl Page {
     }
 
     /// A page from the bytes of a PNG, JPEG, WebP or GIF file and, if there is one, of its `page.json`.
+    ///
+    /// # Errors
+    /// Those of [`Page::from_picture`], or if either file is damaged, of another kind or of a newer format.
     pub fn from_bytes(picture: &[u8], json: Option<&[u8]>) -> Result<Self, Error> {
         let page = Self::from_picture(picture::decode(picture)?)?;
         match json {
@@ -68,6 +74,9 @@ impl Page {
 
     /// Reads a folder written by [`Page::save`], or a picture and the `.json` of the same name if it is there.
     /// A page without a title is named after its file.
+    ///
+    /// # Errors
+    /// Those of [`Page::from_bytes`], or if a file cannot be read. The error names the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let named = path.as_ref();
         let path = if named.is_dir() { &named.join("page.png") } else { named };
@@ -85,6 +94,9 @@ impl Page {
     }
 
     /// Writes `page.png` and `page.json` into `folder`, which is made if need be.
+    ///
+    /// # Errors
+    /// If a file cannot be written.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         files::write(&folder.as_ref().join("page.png"), &picture::encode_png(&self.picture)?)?;
         files::write(&folder.as_ref().join("page.json"), self.to_json().as_bytes())

@@ -82,7 +82,7 @@ pub struct Island {
 }
 
 /// How a [`Bridge`] carries the ball.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum BridgeKind {
@@ -148,7 +148,19 @@ pub struct Portal {
     pub label: String,
 }
 
+impl Rail {
+    /// A rail along `points`.
+    pub fn new(island: usize, points: Vec<Vec2>) -> Self {
+        Self { island, points }
+    }
+}
+
 impl Portal {
+    /// A portal without a label.
+    pub fn new(Spot { island, at }: Spot, url: impl Into<String>) -> Self {
+        Self { island, at, url: url.into(), label: String::new() }
+    }
+
     /// Where it is.
     pub fn spot(&self) -> Spot {
         Spot { island: self.island, at: self.at }
@@ -188,6 +200,9 @@ impl Stage {
     }
 
     /// Reads and validates the content of a stage file.
+    ///
+    /// # Errors
+    /// If it is malformed or of a newer format, or the stage fails [`Stage::validate`].
     pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
         let mut stage: Self = text::from_json(bytes, "stage file", Self::FORMAT)?;
         stage.title = text::printable(&stage.title);

@@ -25,11 +25,17 @@ impl TexturedStage {
     }
 
     /// A validated stage and its texture from the bytes of their files.
+    ///
+    /// # Errors
+    /// Those of [`Stage::from_json`], or if the texture is no usable picture.
     pub fn from_bytes(json: &[u8], texture: &[u8]) -> Result<Self, Error> {
         Ok(Self { stage: Stage::from_json(json)?, texture: decode_texture(texture)? })
     }
 
     /// Reads and validates a stage file, and reads the texture that it names.
+    ///
+    /// # Errors
+    /// Those of [`TexturedStage::from_bytes`], or if a file cannot be read. The error names the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let stage = Stage::from_json(&files::read(path, MAX_JSON_BYTES)?).in_file(path)?;
@@ -39,6 +45,9 @@ impl TexturedStage {
     }
 
     /// Reads `stage-1.json`, `stage-2.json` and so on from `folder`, up to the first that is missing.
+    ///
+    /// # Errors
+    /// Those of [`TexturedStage::load`], also if there is no `stage-1.json`.
     pub fn load_all(folder: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
         let paths = (1..).map(|number| stage_path(folder.as_ref(), number));
         paths
@@ -49,6 +58,9 @@ impl TexturedStage {
     }
 
     /// Writes the stage to `path`, and its texture beside it under the name in [`Stage::image`].
+    ///
+    /// # Errors
+    /// If [`Stage::image`] is not a plain file name, or a file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         if !is_file_name(&self.stage.image) {
@@ -60,6 +72,9 @@ impl TexturedStage {
 
     /// Writes `stage-N.json`, its texture and `plan-N.png` into `folder` for N from 1, and returns the paths
     /// of the stage files. Those of an earlier, longer page are removed, so that they are not played with these.
+    ///
+    /// # Errors
+    /// Those of [`TexturedStage::save`], or if an earlier stage cannot be removed.
     pub fn save_all(stages: &[Self], folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
         let folder = folder.as_ref();
         let plan_path = |number: usize| folder.join(format!("plan-{number}.png"));
@@ -77,6 +92,9 @@ impl TexturedStage {
     }
 
     /// The texture as a PNG file.
+    ///
+    /// # Errors
+    /// If the texture has no pixels.
     pub fn texture_png(&self) -> Result<Vec<u8>, Error> {
         picture::encode_png(&self.texture)
     }

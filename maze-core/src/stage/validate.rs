@@ -69,6 +69,9 @@ impl Stage {
     /// - on every island a ball can roll between all bridges, items and restart points, with room to line up.
     ///
     /// Stages that were built or loaded have passed this already.
+    ///
+    /// # Errors
+    /// The first fault that is found.
     pub fn validate(&self) -> Result<(), StageFault> {
         self.survey().map(drop)
     }

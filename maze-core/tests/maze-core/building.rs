@@ -270,7 +270,7 @@ fn draw(sheet: Sheet, (kind, area, colour): (u8, Area, [u8; 3])) -> Sheet {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(48, |cases| cases.parse().unwrap()),
+        cases: 48, // `PROPTEST_CASES` overrides it
         rng_seed: RngSeed::Fixed(1),
         max_shrink_iters: 200,
         failure_persistence: None,

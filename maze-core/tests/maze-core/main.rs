@@ -8,6 +8,7 @@ mod pages;
 mod pictures;
 #[cfg(all(feature = "capture", unix))]
 mod processes;
+mod samples;
 #[cfg(feature = "capture")]
 mod server;
 mod sources;

@@ -63,7 +63,7 @@ fn a_stopped_capture_leaves_nothing_behind() {
     for stop in stops {
         let cancel = Cancel::default();
         let options =
-            CaptureOptions::default().with_browser(wrapper(scratch.path(), "")).with_cancel(&cancel);
+            CaptureOptions::default().with_browser(wrapper(scratch.path(), "")).with_cancel(cancel.clone());
         let result = capture(&server.source("/"), &options, |step| {
             if step == Step::Loading {
                 assert!(!is_gone(&profile(scratch.path())));

@@ -40,7 +40,7 @@ fn a_missing_file_is_not_taken_for_a_host() {
     for typed in ["shot.png", "Page.HTML", "./missing", "../a.b/c", "folder/stage-1.json", "file:///missing"]
     {
         let error = Source::identify(typed).unwrap_err();
-        assert!(matches!(error.cause(), Error::Io(_)), "{typed}: {error}");
+        assert!(matches!(error.root_cause(), Error::Io(_)), "{typed}: {error}");
     }
 }
 
@@ -64,8 +64,8 @@ fn files_are_known_by_their_content() {
     assert_eq!(identify("built/stage-1.json").unwrap(), Source::StageFile(at("built/stage-1.json")));
     assert_eq!(identify("é #1.txt").unwrap(), Source::Html(at("é #1.txt")));
     assert_eq!(identify("saved.html").unwrap(), Source::Mhtml(at("saved.html")));
-    assert!(matches!(identify("notes").unwrap_err().cause(), Error::UnknownFile));
-    assert!(matches!(identify("").unwrap_err().cause(), Error::EmptyFolder));
+    assert!(matches!(identify("notes").unwrap_err().root_cause(), Error::UnknownFile));
+    assert!(matches!(identify("").unwrap_err().root_cause(), Error::EmptyFolder));
     if cfg!(unix) {
         let url = format!("file://{}/%C3%A9%20%231.txt#top", scratch.path().display());
         assert_eq!(Source::identify(url).unwrap(), Source::Html(at("é #1.txt")));

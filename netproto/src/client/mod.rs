@@ -122,6 +122,9 @@ impl<P: Protocol> Client<P> {
     }
 
     /// Queues a command, which takes effect exactly once however often the connection breaks.
+    ///
+    /// # Errors
+    /// If it takes more than [`MAX_COMMAND`] bytes, or [`ClientOptions::max_pending`] commands are waiting.
     pub fn send(&mut self, command: &P::Command) -> Result<(), SendError> {
         if self.requests.len() >= self.options.max_pending {
             return Err(SendError::Backlog);
@@ -131,12 +134,19 @@ impl<P: Protocol> Client<P> {
     }
 
     /// Replaces the input that goes out next.
+    ///
+    /// # Errors
+    /// If it takes more than [`MAX_COMMAND`] bytes.
     pub fn set_input(&mut self, input: &P::Input) -> Result<(), SendError> {
         self.input = Some(bounded(input)?);
         Ok(())
     }
 
-    /// Takes one message. After an error the client is [`Status::Disconnected`], with nothing lost.
+    /// Takes one message.
+    ///
+    /// # Errors
+    /// If it is malformed, too large or out of turn. The client is then [`Status::Disconnected`], with
+    /// nothing lost.
     pub fn receive(&mut self, now: Duration, bytes: &[u8]) -> Result<(), DecodeError> {
         if !self.is_open() {
             return Ok(());

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::PlaybackOptions;
-use crate::options::setters;
+use crate::setters::setters;
 
 /// A [`Client`](crate::Client)'s choices.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -39,6 +39,9 @@ pub struct Protos {
 
 impl Protos {
     /// Compiles `files`, which are named relative to `folder`, as their imports are.
+    ///
+    /// # Errors
+    /// If a file is missing or wrong. The message has its line and column.
     pub fn compile(
         folder: impl Into<PathBuf>,
         files: impl IntoIterator<Item = impl AsRef<Path>>,
@@ -56,13 +59,16 @@ impl Protos {
 
     /// Writes prost's types into `folder`: a file `PACKAGE.rs` for each package. The game needs no
     /// dependency on prost of its own.
+    ///
+    /// # Errors
+    /// If a file cannot be written.
     pub fn write_rust(&self, folder: impl AsRef<Path>) -> Result<(), GenerateError> {
         prost_build::Config::new()
             .out_dir(folder.as_ref())
             .prost_path("::wwm_netproto::prost")
             .extern_path(".wwm.effect.Effect", "::wwm_netproto::Effect")
             .compile_fds(self.compiler.file_descriptor_set())
-            .map_err(|source| GenerateError::Write { path: folder.as_ref().to_owned(), source })
+            .map_err(|cause| GenerateError::Write { path: folder.as_ref().to_owned(), cause })
     }
 }
 

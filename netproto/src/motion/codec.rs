@@ -163,7 +163,10 @@ impl MotionDecoder {
         Self(Baseline::new(format))
     }
 
-    /// Reads the next frame into `motion`. After an error `motion` is as it was, but both ends must start anew.
+    /// Reads the next frame into `motion`.
+    ///
+    /// # Errors
+    /// If the frame is malformed or too large. `motion` is then as it was, but both ends must start anew.
     pub fn decode(&mut self, bytes: &[u8], motion: &mut Motion) -> Result<(), DecodeError> {
         self.read(BitReader::new(bytes))?;
         let Baseline { format, tick, bodies, values, .. } = &self.0;

@@ -9,7 +9,7 @@ pub use buffer::MotionBuffer;
 pub(crate) use codec::assert_within_limits;
 pub use codec::{MAX_BODIES, MAX_VALUES, MotionDecoder, MotionEncoder};
 
-use crate::options::setters;
+use crate::setters::setters;
 
 /// One moving thing. Lengths are in the game's own unit.
 #[derive(Clone, Copy, Debug, PartialEq)]

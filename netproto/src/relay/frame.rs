@@ -13,7 +13,7 @@ pub(super) const BEAT: Frame = Frame::from_static(".");
 pub(super) const GOODBYE: Frame = Frame::from_static("b");
 
 /// Which side of a room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// The game. A room has one.
@@ -255,6 +255,45 @@ pub(super) fn check(text: &str) {
     }
     assert!(split_token(text).is_none_or(|(key, _)| key.len() == KEY_LENGTH));
     assert!(!matches!(Join::parse(text), Some(Join::Code(code)) if code.parse::<u32>().is_err()));
+}
+
+/// The sample is never written anew: peers of version 1 send these frames.
+#[test]
+fn the_frames_of_version_1_are_still_read_and_written() {
+    let sample = include_str!("../../tests/samples/relay-1.txt");
+    let frames = |prefix| sample.lines().filter_map(move |line| line.strip_prefix(prefix));
+    let (key, token) = ("k3v9q2m8x5c7b4n6", "k3v9q2m8x5c7b4n6s1d2f3g4h5j6k7m8p9q0r1t2v");
+
+    let hellos = frames("hello ").map(|frame| Hello::parse(frame).unwrap());
+    assert!(hellos.map(|hello| (hello.role, hello.join, hello.filler)).eq([
+        (Role::Screen, Join::New, false),
+        (Role::Phone, Join::Code("042917".into()), true),
+        (Role::Phone, Join::Key(key.into()), true),
+        (Role::Phone, Join::Token(token.into()), false),
+    ]));
+    assert_eq!(split_token(token).unwrap().0, key);
+
+    let phone = PeerId(7);
+    let up = [Up::Beat, Up::Message(None, "to all"), Up::Message(Some(phone), "to one"), Up::Goodbye];
+    assert!(frames("up ").map(Up::parse).eq(up.map(Some)));
+
+    let down = [
+        Down::Welcome(Seat { id: phone, code: "042917".into(), key: key.into(), token: token.into() }),
+        Down::Code("550031"),
+        Down::Present(PeerId::SCREEN),
+        Down::Message(phone, "é 😀"),
+        Down::Beat,
+        Down::Lost(phone),
+        Down::Left(phone),
+    ];
+    let rejections = {
+        use Rejection::*;
+        let lasting = [WrongCode, TooManyGuesses, ExpiredLink, RoomFull, Replaced, Version, Malformed];
+        lasting.into_iter().chain([TooLarge, TooFast, TooSlow, Busy, Moved])
+    };
+    let down: Vec<_> = down.into_iter().chain(rejections.map(Down::Rejected)).collect();
+    assert_eq!(frames("down ").map(|frame| Down::parse(frame).unwrap()).collect::<Vec<_>>(), down);
+    assert_eq!(down.iter().map(Down::to_frame).collect::<Vec<_>>(), frames("down ").collect::<Vec<_>>());
 }
 
 #[cfg(test)]

@@ -21,17 +21,17 @@ use super::rooms::Rooms;
 use super::{Join, Limits, Peer, RelayOptions, Role, Security, Site, addresses, http, lock};
 use crate::websocket::{Background, accept};
 
-/// Why a relay could not start.
+/// Why a relay could not start. Messages include their cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RelayError {
     /// The address is taken, or is not this machine's.
-    #[error("cannot listen on {address}: {source}")]
+    #[error("cannot listen on {address}: {cause}")]
     Listen {
         /// The address asked for.
         address: SocketAddr,
         /// The cause.
-        source: io::Error,
+        cause: io::Error,
     },
     /// The certificate or its key cannot be used.
     #[error("no usable certificate: {0}")]
@@ -41,7 +41,7 @@ pub enum RelayError {
     Nats(String),
     /// No thread could be started.
     #[error("cannot start the relay's threads: {0}")]
-    Threads(#[source] io::Error),
+    Threads(io::Error),
 }
 
 /// What all of a relay's tasks share.
@@ -94,13 +94,16 @@ pub struct Relay {
 
 impl Relay {
     /// Starts listening.
+    ///
+    /// # Errors
+    /// If the address, the certificate or the NATS server cannot be used, or no thread can be started.
     pub fn start(options: RelayOptions) -> Result<Self, RelayError> {
         let RelayOptions { listen, security, site, limits, allowed_origins, behind_proxy, threads, nats } =
             options;
         let background = Background::new(threads).map_err(RelayError::Threads)?;
         let (listener, address) = {
             let _context = background.handle.enter();
-            bind(listen).map_err(|source| RelayError::Listen { address: listen, source })?
+            bind(listen).map_err(|cause| RelayError::Listen { address: listen, cause })?
         };
         let scheme = if security == Security::Plain { "http" } else { "https" };
         let certificates = Arc::new(Certificates::new(security));
@@ -155,6 +158,9 @@ impl Relay {
     }
 
     /// A member in this process, with no socket in between. `wake` is as for [`Peer::connect`].
+    ///
+    /// # Errors
+    /// If the system cannot start a thread.
     pub fn peer(&self, role: Role, join: Join, wake: impl Fn() + Send + Sync + 'static) -> io::Result<Peer> {
         Peer::start(Route::Embedded(Arc::clone(&self.node), self.background.handle.clone()), role, join, wake)
     }

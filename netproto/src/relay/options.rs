@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Site;
-use crate::options::setters;
+use crate::setters::setters;
 
 /// The port by default. A stable one keeps a phone's exception for the certificate, and a firewall's rule.
 pub const DEFAULT_PORT: u16 = 8443;
@@ -111,7 +111,6 @@ impl Default for Limits {
 /// How a [`Relay`](super::Relay) is set up.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-#[must_use]
 pub struct RelayOptions {
     /// Where to listen. Default: every IPv4 interface, at [`DEFAULT_PORT`].
     pub listen: SocketAddr,
@@ -140,22 +139,26 @@ impl RelayOptions {
     }
 
     /// Sets [`security`](Self::security).
+    #[must_use]
     pub fn with_security(self, security: Security) -> Self {
         Self { security, ..self }
     }
 
     /// Sets [`site`](Self::site).
+    #[must_use]
     pub fn with_site(self, site: Site) -> Self {
         Self { site, ..self }
     }
 
     /// Adds to [`allowed_origins`](Self::allowed_origins).
+    #[must_use]
     pub fn with_allowed_origin(mut self, origin: impl Into<String>) -> Self {
         self.allowed_origins.push(origin.into());
         self
     }
 
     /// Sets [`nats`](Self::nats).
+    #[must_use]
     pub fn with_nats(self, url: impl Into<String>) -> Self {
         Self { nats: Some(url.into()), ..self }
     }

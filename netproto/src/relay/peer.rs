@@ -14,6 +14,7 @@ use super::frame::{BEAT, Down, Frame, GOODBYE, Hello, VERSION};
 use super::node::Node;
 use super::wire::{Ending, Wire};
 use super::{Join, PeerId, Rejection, Role, Seat, member};
+use crate::SendError;
 use crate::websocket::{Background, Endpoint, Inbox, Postbox, mailbox, retry_delay};
 
 const QUEUE: usize = 1024;
@@ -59,6 +60,9 @@ pub struct Peer {
 impl Peer {
     /// Enters a room on the relay at `endpoint`, in the background. `wake` is called, on another thread,
     /// whenever there is something to poll.
+    ///
+    /// # Errors
+    /// If the system cannot start a thread. A relay that cannot be reached is a [`PeerEvent::Disconnected`].
     pub fn connect(
         endpoint: Endpoint,
         role: Role,
@@ -85,7 +89,7 @@ impl Peer {
     }
 
     /// The next event, if there is one.
-    pub fn poll(&mut self) -> Option<PeerEvent> {
+    pub fn poll_event(&mut self) -> Option<PeerEvent> {
         self.inbox.try_recv().ok()
     }
 
@@ -94,14 +98,27 @@ impl Peer {
         self.inbox.recv_timeout(timeout).ok()
     }
 
-    /// Sends to one member of the other side. False if 1,024 messages are waiting or the peer has stopped.
-    pub fn send(&self, to: PeerId, text: &str) -> bool {
-        self.outgoing.try_send(format!("t{} {text}", to.0).into()).is_ok()
+    /// Sends to one member of the other side.
+    ///
+    /// # Errors
+    /// If 1,024 messages are waiting, or the peer has stopped.
+    pub fn send(&self, to: PeerId, text: &str) -> Result<(), SendError> {
+        self.enqueue(format!("t{} {text}", to.0))
     }
 
     /// Like [`Peer::send`], to all of the other side.
-    pub fn broadcast(&self, text: &str) -> bool {
-        self.outgoing.try_send(format!("m{text}").into()).is_ok()
+    ///
+    /// # Errors
+    /// Those of [`Peer::send`].
+    pub fn broadcast(&self, text: &str) -> Result<(), SendError> {
+        self.enqueue(format!("m{text}"))
+    }
+
+    fn enqueue(&self, frame: String) -> Result<(), SendError> {
+        self.outgoing.try_send(frame.into()).map_err(|error| match error {
+            mpsc::error::TrySendError::Full(_) => SendError::Backlog,
+            mpsc::error::TrySendError::Closed(_) => SendError::Stopped,
+        })
     }
 }
 

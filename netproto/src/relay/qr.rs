@@ -22,6 +22,9 @@ pub struct QrCode {
 
 impl QrCode {
     /// The code for `text`.
+    ///
+    /// # Errors
+    /// If the text is too long for any QR code.
     pub fn new(text: &str) -> Result<Self, QrError> {
         // A screen does not get dirty, so the least correction will do, and makes the largest modules.
         let code = qrcode::QrCode::with_error_correction_level(text, qrcode::EcLevel::L)

@@ -68,7 +68,7 @@ impl Site {
             .fold(empty, |site, (name, source)| site.with_file(&format!("/wwm/{name}"), *source))
     }
 
-    /// A ready-made page with tilt, a touch stick and two buttons. `docs/relay.md` describes its messages.
+    /// A ready-made page with tilt, a touch stick and two buttons. [The crate's first page](crate) lists its messages.
     pub fn controller() -> Self {
         Self::new()
             .with_file("/index.html", include_str!("../../controller/index.html"))

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::MotionFormat;
-use crate::options::setters;
+use crate::setters::setters;
 
 /// A [`Server`](crate::Server)'s limits and rates.
 #[derive(Clone, Copy, Debug, PartialEq)]

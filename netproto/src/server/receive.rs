@@ -10,7 +10,9 @@ use crate::{DecodeError, MAX_CLIENT_MESSAGE, Payload, Protocol, WIRE_VERSION};
 impl<P: Protocol> Server<P> {
     /// Takes one message. Messages on a connection that is already closed are ignored.
     ///
-    /// The error is for the log: the next flush tells the client and closes its connection.
+    /// # Errors
+    /// If it is malformed, too large or out of turn. The error is for the log: the next flush tells the
+    /// client and closes its connection.
     pub fn receive(
         &mut self,
         now: Duration,

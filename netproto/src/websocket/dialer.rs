@@ -36,6 +36,9 @@ pub struct Dialer {
 
 impl Dialer {
     /// `wake` is called, on another thread, whenever [`Dialer::pump`] has something to do.
+    ///
+    /// # Errors
+    /// If the system cannot start a thread. A server that cannot be reached shows in [`Dialer::error`].
     pub fn new(endpoint: Endpoint, wake: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
         let (wake, background) = (Arc::new(wake), Background::new(1)?);
         Ok(Self {

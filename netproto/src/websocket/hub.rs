@@ -100,6 +100,9 @@ impl Hub {
     /// Accepts up to 4,096 plain `ws://` connections, from any origin, and returns the address that was bound.
     ///
     /// For TLS, a check of the origin and limits by address, give [`Hub::acceptor`] to a relay's site instead.
+    ///
+    /// # Errors
+    /// If the address cannot be bound, or no thread can be started.
     pub fn listen(&mut self, address: SocketAddr) -> io::Result<SocketAddr> {
         let background = Background::new(1)?;
         let listener = background.run(TcpListener::bind(address)).ok_or(io::ErrorKind::Other)??;
@@ -126,9 +129,9 @@ impl Hub {
         self.acceptor.clone()
     }
 
-    /// Gives `server` what has arrived. With several servers, route [`Hub::poll`] yourself instead.
+    /// Gives `server` what has arrived. With several servers, route [`Hub::poll_event`] yourself instead.
     pub fn receive<P: Protocol>(&mut self, now: Duration, server: &mut Server<P>) {
-        for event in std::iter::from_fn(|| self.poll()).take(QUEUE) {
+        for event in std::iter::from_fn(|| self.poll_event()).take(QUEUE) {
             match event {
                 HubEvent::Opened { connection, .. } => server.connect(now, connection),
                 HubEvent::Closed(connection) => server.disconnect(connection),
@@ -142,7 +145,7 @@ impl Hub {
     }
 
     /// The next event, if there is one.
-    pub fn poll(&mut self) -> Option<HubEvent> {
+    pub fn poll_event(&mut self) -> Option<HubEvent> {
         let (event, sender) = self.inbox.try_recv().ok()?;
         match event {
             HubEvent::Opened { connection, .. } => {

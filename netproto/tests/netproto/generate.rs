@@ -51,6 +51,14 @@ mod protos {
     }
 
     #[test]
+    fn the_streams_messages_are_current() {
+        let out = tempfile::tempdir().unwrap();
+        Protos::compile(package_file("proto"), ["wwm/stream.proto"]).unwrap().write_rust(&out).unwrap();
+        let rust = fs::read_to_string(out.path().join("wwm.stream.rs")).unwrap();
+        assert_current("src/wire/generated.rs", &rust.replace("::wwm_netproto::prost", "::prost"));
+    }
+
+    #[test]
     fn the_skirmishs_messages_are_current() {
         let protos = Protos::compile(package_file("examples/skirmish"), ["skirmish.proto"]).unwrap();
         let out = tempfile::tempdir().unwrap();

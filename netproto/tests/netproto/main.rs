@@ -9,6 +9,7 @@ mod motion;
 mod playback;
 #[cfg(feature = "relay")]
 mod relay;
+mod samples;
 mod stream;
 mod vectors;
 #[cfg(feature = "websocket")]

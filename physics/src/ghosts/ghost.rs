@@ -15,18 +15,18 @@ pub struct Ghost<T> {
 
 impl<T> Ghost<T> {
     /// A sphere. `tag` comes back in its events.
-    pub fn sphere(centre: Vec3, radius: f32, tag: T) -> Self {
-        Self::convex(centre, SharedShape::ball(radius), tag)
+    pub fn sphere(center: Vec3, radius: f32, tag: T) -> Self {
+        Self::convex(center, SharedShape::ball(radius), tag)
     }
 
-    /// A box.
-    pub fn cuboid(pose: impl Into<Pose>, half_extents: Vec3, tag: T) -> Self {
-        Self::convex(pose, SharedShape::cuboid(half_extents.x, half_extents.y, half_extents.z), tag)
+    /// A box around `pose`, `size` from side to side.
+    pub fn cuboid(pose: impl Into<Pose>, size: Vec3, tag: T) -> Self {
+        Self::convex(pose, SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0), tag)
     }
 
-    /// A cylinder along its own y axis.
-    pub fn cylinder(pose: impl Into<Pose>, half_height: f32, radius: f32, tag: T) -> Self {
-        Self::convex(pose, SharedShape::cylinder(half_height, radius), tag)
+    /// A cylinder around `pose`, `height` from end to end along its own y axis.
+    pub fn cylinder(pose: impl Into<Pose>, height: f32, radius: f32, tag: T) -> Self {
+        Self::convex(pose, SharedShape::cylinder(height / 2.0, radius), tag)
     }
 
     /// Any convex, bounded shape of parry's.
@@ -35,6 +35,7 @@ impl<T> Ghost<T> {
     }
 
     /// Makes the ghost vanish when it is first entered, so that only one mover gets it.
+    #[must_use]
     pub fn one_shot(self) -> Self {
         Self { is_one_shot: true, ..self }
     }

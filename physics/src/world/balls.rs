@@ -37,10 +37,12 @@ pub(super) fn state_of(body: &RigidBody) -> BallState {
         .with_spin(body.angvel())
 }
 
-/// Balls. Every call that takes a [`BallId`] fails with [`Error::StaleHandle`] once the ball is removed,
-/// and every value is checked for [`Error::OutOfRange`].
+/// Balls.
 impl World {
     /// Adds a ball at rest.
+    ///
+    /// # Errors
+    /// If the position or an option is out of range.
     pub fn add_ball(&mut self, position: Vec3, options: BallOptions) -> Result<BallId, Error> {
         options.validate()?;
         let pose = Pose::from(position).checked()?;
@@ -73,6 +75,9 @@ impl World {
     }
 
     /// Removes a ball.
+    ///
+    /// # Errors
+    /// If it is already gone.
     pub fn remove_ball(&mut self, ball: BallId) -> Result<(), Error> {
         let ball = self.balls.remove(index_of(&self.balls, ball)?);
         self.rapier.remove_body(ball.body);
@@ -80,11 +85,17 @@ impl World {
     }
 
     /// Where a ball is and how it moves.
+    ///
+    /// # Errors
+    /// If the ball has been removed.
     pub fn ball(&self, ball: BallId) -> Result<BallState, Error> {
         Ok(state_of(&self.rapier.bodies[self.find_ball(ball)?.body]))
     }
 
     /// Puts a ball somewhere, with a velocity. Ghosts on the way there do not notice it.
+    ///
+    /// # Errors
+    /// If the ball has been removed, or a value is out of range.
     pub fn set_ball(&mut self, ball: BallId, state: BallState) -> Result<(), Error> {
         let pose = state.pose().checked()?;
         bounded(state.velocity, "velocity")?;
@@ -104,11 +115,17 @@ impl World {
     }
 
     /// A ball's options.
+    ///
+    /// # Errors
+    /// If the ball has been removed.
     pub fn ball_options(&self, ball: BallId) -> Result<BallOptions, Error> {
         Ok(self.find_ball(ball)?.options)
     }
 
     /// Changes a ball during play: its gravity on a small planet, say, or its size after a power-up.
+    ///
+    /// # Errors
+    /// If the ball has been removed, or a value is out of range.
     pub fn set_ball_options(&mut self, ball: BallId, options: BallOptions) -> Result<(), Error> {
         options.validate()?;
         let ball = self.find_ball_mut(ball)?;
@@ -122,6 +139,9 @@ impl World {
     }
 
     /// Sets a ball's tilt, torque and brake.
+    ///
+    /// # Errors
+    /// If the ball has been removed, or a value is out of range.
     pub fn set_control(&mut self, ball: BallId, control: Control) -> Result<(), Error> {
         control.validate()?;
         self.find_ball_mut(ball)?.control = control;
@@ -130,17 +150,26 @@ impl World {
 
     /// Asks for a jump. It happens in the next step if the ball is on the ground or just left it, or
     /// else on landing, if that is soon.
+    ///
+    /// # Errors
+    /// If the ball has been removed.
     pub fn jump(&mut self, ball: BallId) -> Result<(), Error> {
         self.find_ball_mut(ball)?.jump.request();
         Ok(())
     }
 
     /// Whether the ball jumped in the last step.
+    ///
+    /// # Errors
+    /// If the ball has been removed.
     pub fn jumped(&self, ball: BallId) -> Result<bool, Error> {
         Ok(self.find_ball(ball)?.jumped)
     }
 
     /// What the ball stood on in the last step, if anything.
+    ///
+    /// # Errors
+    /// If the ball has been removed.
     pub fn ground(&self, ball: BallId) -> Result<Option<Body>, Error> {
         Ok(self.find_ball(ball)?.ground)
     }

@@ -21,10 +21,12 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
-/// Casts see static meshes and platforms, and pass through balls. They fail only on
-/// [`Error::OutOfRange`].
+/// Casts see static meshes and platforms, and pass through balls.
 impl World {
     /// Follows a straight line from `from` to `to`.
+    ///
+    /// # Errors
+    /// If a point is out of range.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Result<Option<Hit>, Error> {
         let (direction, length) = span(from, to)?;
         let ray = Ray::new(from, direction);
@@ -37,6 +39,9 @@ impl World {
 
     /// Moves a sphere from `from` to `to`: the way to keep a camera out of walls. A sphere that starts
     /// against a surface may leave it.
+    ///
+    /// # Errors
+    /// If a point is out of range, or the radius is not positive.
     pub fn cast_sphere(&self, from: Vec3, to: Vec3, radius: f32) -> Result<Option<Hit>, Error> {
         positive(radius, "radius")?;
         let (direction, length) = span(from, to)?;

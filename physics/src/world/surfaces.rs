@@ -28,10 +28,12 @@ pub(super) fn index_of(surfaces: &[Surface], id: SurfaceId) -> Result<usize, Err
     surfaces.binary_search_by_key(&id, |surface| surface.id).map_err(|_| Error::StaleHandle)
 }
 
-/// Surfaces. Every call that takes a [`SurfaceId`] fails with [`Error::StaleHandle`] once the surface is
-/// removed, and every value is checked for [`Error::OutOfRange`].
+/// Surfaces.
 impl World {
     /// Adds a mesh that never moves.
+    ///
+    /// # Errors
+    /// If the pose or the material is out of range.
     pub fn add_static(
         &mut self,
         mesh: &Mesh,
@@ -43,6 +45,9 @@ impl World {
 
     /// Adds a mesh that [`move_platform`](Self::move_platform) moves. It carries balls and pushes them,
     /// and nothing stops it.
+    ///
+    /// # Errors
+    /// If the pose or the material is out of range.
     pub fn add_platform(
         &mut self,
         mesh: &Mesh,
@@ -53,6 +58,9 @@ impl World {
     }
 
     /// Moves a platform smoothly, during the next step, to `pose`. There it stays until it is moved again.
+    ///
+    /// # Errors
+    /// If the surface is static or has been removed, or the pose is out of range.
     pub fn move_platform(&mut self, platform: SurfaceId, pose: impl Into<Pose>) -> Result<(), Error> {
         let target = Pose::of(&pose.into().checked()?);
         let index = index_of(&self.surfaces, platform)?;
@@ -61,12 +69,18 @@ impl World {
     }
 
     /// Where a surface is.
+    ///
+    /// # Errors
+    /// If the surface has been removed.
     pub fn surface_pose(&self, surface: SurfaceId) -> Result<Pose, Error> {
         let surface = &self.surfaces[index_of(&self.surfaces, surface)?];
         Ok(Pose::of(self.rapier.colliders[surface.collider].position()))
     }
 
     /// Removes a static mesh or a platform.
+    ///
+    /// # Errors
+    /// If it is already gone.
     pub fn remove_surface(&mut self, surface: SurfaceId) -> Result<(), Error> {
         let surface = self.surfaces.remove(index_of(&self.surfaces, surface)?);
         self.rapier.remove_collider(surface.collider);

@@ -21,7 +21,10 @@ fn a_steady_step_allocates_no_more_than_rapier_does_for_any_driven_ball() {
     steps();
     let rapiers = allocation_counter::measure(steps).count_total;
 
-    let (mut world, ball) = plain(Material::DEFAULT.with_resistance(0.01, 0.01), BallOptions::DEFAULT);
+    let (mut world, ball) = plain(
+        Material::DEFAULT.with_rolling_resistance(0.01).with_spin_resistance(0.01),
+        BallOptions::DEFAULT,
+    );
     let mut ghosts = Ghosts::new();
     ghosts.add(Ghost::sphere(Vec3::ZERO, 2.0, 7)).unwrap();
     let mut steps = |count: u32| {

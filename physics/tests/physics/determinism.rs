@@ -13,7 +13,7 @@ fn script() -> impl Strategy<Value = Vec<(f32, bool)>> {
 
 fn arena() -> (World, [BallId; 3], SurfaceId) {
     let mut world = pen(2.5, 20.0);
-    let paddle = Mesh::cuboid(Vec3::splat(0.4)).unwrap();
+    let paddle = Mesh::cuboid(Vec3::splat(0.8)).unwrap();
     let paddle = world.add_platform(&paddle, Vec3::Z, Material::DEFAULT).unwrap();
     let balls =
         [-1.2, 0.0, 1.2].map(|x| world.add_ball(Vec3::new(x, RADIUS, 0.0), BallOptions::DEFAULT).unwrap());
@@ -67,7 +67,7 @@ proptest! {
     #[test]
     fn ghosts_never_alter_a_trajectory(script in script()) {
         let mut ghosts = Ghosts::new();
-        ghosts.add(Ghost::cuboid(Vec3::ZERO, Vec3::ONE, ())).unwrap();
+        ghosts.add(Ghost::cuboid(Vec3::ZERO, Vec3::splat(2.0), ())).unwrap();
         ghosts.add(Ghost::sphere(Vec3::X, 1.0, ()).one_shot()).unwrap();
         let mut events = 0;
         let haunted = play(&mut arena(), &script, |world| events += ghosts.update(world.sweeps()).unwrap().len());

@@ -3,7 +3,7 @@ use wwm_physics::{BallOptions, BallState, Body, Control, Material, Mesh, Pose, W
 
 use crate::scene::*;
 
-const UNDAMPED: BallOptions = BallOptions::DEFAULT.with_damping(0.0, 4.6);
+const UNDAMPED: BallOptions = BallOptions::DEFAULT.with_damping(0.0);
 
 #[test]
 fn tilt_reaches_the_speed_at_which_damping_balances_gravity() {
@@ -103,7 +103,8 @@ fn a_landing_bounces_by_its_material_and_reports_its_strength() {
 
 #[test]
 fn resistance_stops_a_ball_and_holds_it_on_a_slight_slope() {
-    let (mut world, ball) = plain(Material::DEFAULT.with_resistance(0.1, 0.05), UNDAMPED);
+    let (mut world, ball) =
+        plain(Material::DEFAULT.with_rolling_resistance(0.1).with_spin_resistance(0.05), UNDAMPED);
     let thrown = rolling(Vec3::Y * RADIUS, Vec3::X * 5.0);
     world.set_ball(ball, thrown.with_spin(thrown.spin + Vec3::Y * 20.0)).unwrap();
     run(&mut world, 4.0);
@@ -154,8 +155,8 @@ fn balls_collide_and_keep_their_momentum() {
 #[test]
 fn a_platform_carries_a_ball_up_down_and_around() {
     let mut world = World::new(RATE).unwrap();
-    let slab = Mesh::cuboid(Vec3::new(4.0, 0.25, 4.0)).unwrap();
-    let grippy = Material::DEFAULT.with_resistance(0.5, 0.5);
+    let slab = Mesh::cuboid(Vec3::new(8.0, 0.5, 8.0)).unwrap();
+    let grippy = Material::DEFAULT.with_rolling_resistance(0.5).with_spin_resistance(0.5);
     let platform = world.add_platform(&slab, Vec3::Y * -0.25, grippy).unwrap();
     let seat = Vec3::new(2.0, 0.25 + RADIUS, 0.0);
     let ball = world.add_ball(seat - Vec3::Y * 0.25, UNDAMPED).unwrap();

@@ -24,9 +24,9 @@ fn point() -> impl Strategy<Value = Vec3> {
 #[test]
 fn events_come_in_the_order_of_the_path() {
     let mut ghosts = Ghosts::new();
-    ghosts.add(Ghost::cylinder(Vec3::X * 8.0, 1.0, 1.0, "goal")).unwrap();
+    ghosts.add(Ghost::cylinder(Vec3::X * 8.0, 2.0, 1.0, "goal")).unwrap();
     ghosts.add(Ghost::sphere(Vec3::X * 4.0, 0.1, "coin").one_shot()).unwrap();
-    ghosts.add(Ghost::cuboid(Vec3::X * 4.0, Vec3::ONE, "water")).unwrap();
+    ghosts.add(Ghost::cuboid(Vec3::X * 4.0, Vec3::splat(2.0), "water")).unwrap();
     let events = ghosts.update([along_x(0, 0.0, 8.0)]).unwrap();
     let expected = [(Enter, "water", 2.5), (Enter, "coin", 3.4), (Leave, "water", 5.5), (Enter, "goal", 6.5)];
     assert_eq!(events.len(), expected.len());
@@ -81,7 +81,7 @@ proptest! {
         for (offset, tag) in [(-depth, "grazed"), (depth, "passed")] {
             let turn = Quat::from_rotation_x(around);
             let pose = Pose::new(turn * Vec3::new(x, RADIUS + 0.1 + offset, 0.0), turn);
-            let shape = if is_box { Ghost::cuboid(pose, Vec3::splat(0.1), tag) } else { Ghost::sphere(pose.position, 0.1, tag) };
+            let shape = if is_box { Ghost::cuboid(pose, Vec3::splat(0.2), tag) } else { Ghost::sphere(pose.position, 0.1, tag) };
             ghosts.add(shape).unwrap();
         }
         let mut seen = Vec::new();

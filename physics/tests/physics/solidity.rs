@@ -50,8 +50,8 @@ proptest! {
             world.add_static(&part, pose, Material::DEFAULT).unwrap();
         }
         let lift = Pose::new(pose.position + pose.rotation * Vec3::new(10.0, -0.25, 0.0), pose.rotation);
-        world.add_platform(&Mesh::cuboid(Vec3::new(2.0, 0.25, 8.0)).unwrap(), lift, Material::DEFAULT).unwrap();
-        let ball = world.add_ball(Vec3::ZERO, BallOptions::DEFAULT.with_damping(0.0, 0.0)).unwrap();
+        world.add_platform(&Mesh::cuboid(Vec3::new(4.0, 0.5, 16.0)).unwrap(), lift, Material::DEFAULT).unwrap();
+        let ball = world.add_ball(Vec3::ZERO, BallOptions::DEFAULT.with_damping(0.0)).unwrap();
         let from = pose.position + pose.rotation * Vec3::new(start, RADIUS, 0.0);
         world.set_ball(ball, rolling(from, pose.rotation * heading(angle) * speed)).unwrap();
         for state in trace(&mut world, ball, 12.0 / speed) {

@@ -81,7 +81,7 @@ fn broken_meshes_are_refused_and_leave_the_merger_as_it_was() {
     assert_eq!(merger.add(part, (), &with_indices(&[0, 1])), Err(Error::PartialTriangle(2)));
     assert_eq!(
         merger.add(part, (), &with_indices(&[0, 1, 4])),
-        Err(Error::OutOfRange { what: "vertex", index: 4, count: 4 })
+        Err(Error::BadIndex { what: "vertex", index: 4, count: 4 })
     );
     assert_eq!(
         merger.add(part, (), &good.clone().translated(Vec3::NAN)),

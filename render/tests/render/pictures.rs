@@ -257,11 +257,11 @@ fn only_the_taken_item_goes_and_a_reset_brings_it_back() {
         let image = studio.shoot(Frame::new(SIZE, &views).with_time(time).with_quality(NO_GLOW));
         [64, 128].map(|x| image[(x, 64)][0] > 100)
     };
-    studio.scene.items(set).unwrap().take(1, 5.0).unwrap();
+    studio.scene.items_mut(set).unwrap().take(1, 5.0).unwrap();
     assert_eq!([shown(&mut studio, 4.9), shown(&mut studio, 5.5)], [[true, true], [true, false]]);
-    studio.scene.items(set).unwrap().reset();
+    studio.scene.items_mut(set).unwrap().reset();
     assert_eq!(shown(&mut studio, 6.0), [true, true]);
-    studio.scene.items(set).unwrap().set_reveal(0.0);
+    studio.scene.items_mut(set).unwrap().set_reveal(0.0);
     assert_eq!(shown(&mut studio, 6.0), [false, false]);
 }
 

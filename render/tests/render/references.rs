@@ -62,7 +62,7 @@ fn a_scene_with_one_of_everything_matches_its_references() {
     let cage = studio.scene.add_wire_model(&Mesh::sphere(1.2, 2)).unwrap();
 
     let sea = Sea::new(-8.0, &[0x8ac487, 0xacc4d0, 0xdcaeb0].map(Color::hex));
-    let environment = Environment::DEFAULT.with_sea(Some(sea)).with_fog(Some(Fog { start: 8.0, end: 60.0 }));
+    let environment = Environment::DEFAULT.with_sea(Some(sea)).with_fog(Some(Fog::new(8.0, 60.0)));
     let views = [View::new(Camera::new(Vec3::new(0.0, 4.0, 8.0), Vec3::ZERO)).with_environment(environment)];
     let balls =
         [Ball::new(Vec3::new(0.0, 1.2, 1.0), 1.2).with_rotation(Quat::from_rotation_z(0.4)).with_glow(1.0)];

@@ -155,7 +155,7 @@ fn mistakes_are_named_and_leave_the_scene_usable() {
             scene.add_items(&Mesh::default(), &[Item::new(Vec3::NAN, 1.0, RED)], ItemStyle::DEFAULT).err(),
             "item 0",
         ),
-        (scene.items(set).unwrap().take(0, 0.0).err(), "no item 0"),
+        (scene.items_mut(set).unwrap().take(0, 0.0).err(), "no item 0"),
         (scene.set_part(parts[0], PartPose::raised(f32::NAN)).err(), "not finite"),
         (Offscreen::new(&studio.device, &studio.queue, [4096, 1]).err(), "the limit is 2048"),
     ];

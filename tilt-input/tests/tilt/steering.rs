@@ -97,7 +97,7 @@ fn the_response_shapes_any_stick() {
         [0.25, 0.5],
         1e-6,
     );
-    assert_eq!(response.with_inversion(false, true).apply(1.0, 1.0), Stick::new(1.0, -1.0));
+    assert_eq!(response.with_invert_y(true).apply(1.0, 1.0), Stick::new(1.0, -1.0));
 }
 
 #[test]

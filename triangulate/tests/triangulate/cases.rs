@@ -1,14 +1,14 @@
 //! Clean, dirty and refused input.
 
-use wwm_triangulate::{Error, FillRule, Options, Repair, Source, Triangulator, triangulate};
+use wwm_triangulate::{Error, FillOptions, FillRule, Repair, Source, Triangulator, triangulate};
 
 use crate::invariants::{Ring, checked, rectangle};
 
 #[test]
 fn holes_and_the_islands_in_them_alternate() {
     let rings = [rectangle(0.0, 0.0, 9.0, 9.0), rectangle(1.0, 1.0, 7.0, 7.0), rectangle(2.0, 2.0, 1.0, 1.0)];
-    assert_eq!(checked(&rings, Options::DEFAULT).area(), 81.0 - 49.0 + 1.0);
-    assert_eq!(checked(&rings, Options::DEFAULT.with_fill_rule(FillRule::NonZero)).area(), 81.0);
+    assert_eq!(checked(&rings, FillOptions::DEFAULT).area(), 81.0 - 49.0 + 1.0);
+    assert_eq!(checked(&rings, FillOptions::DEFAULT.with_fill_rule(FillRule::NonZero)).area(), 81.0);
 }
 
 #[test]
@@ -26,13 +26,13 @@ fn rings_without_area_give_no_triangles() {
     for rings in
         [vec![], vec![vec![]], vec![vec![[1.0, 1.0]; 5]], vec![flat], vec![rectangle(0.0, 0.0, 1.0, 1.0); 2]]
     {
-        assert!(checked(&rings, Options::DEFAULT).triangles.is_empty());
+        assert!(checked(&rings, FillOptions::DEFAULT).triangles.is_empty());
     }
 }
 
 #[test]
 fn each_repair_is_reported() {
-    let repairs = |rings: &[Ring]| checked(rings, Options::DEFAULT).repairs;
+    let repairs = |rings: &[Ring]| checked(rings, FillOptions::DEFAULT).repairs;
     let closed = vec![[0.0, 0.0], [2.0, 0.0], [2.0, 0.0], [0.0, 2.0], [0.0, 0.0]];
     assert_eq!(repairs(&[closed]), [Repair::Repeated { vertex: 2, first: 1 }]);
     let bow_tie = vec![[0.0, 0.0], [2.0, 2.0], [2.0, 0.0], [0.0, 2.0]];
@@ -63,16 +63,16 @@ fn errors_name_their_cause_and_leave_the_output_alone() {
         |rings: &[Ring], options| triangulator.fill_rings(rings, &options, &mut mesh).unwrap_err();
     for bad in [f64::NAN, f64::INFINITY] {
         let rings = [rings[0].clone(), vec![], rectangle(0.0, 0.0, 1.0, bad)];
-        assert_eq!(error(&rings, Options::DEFAULT), Error::NotFinite { ring: 2, vertex: 2 });
+        assert_eq!(error(&rings, FillOptions::DEFAULT), Error::NotFinite { ring: 2, vertex: 2 });
     }
     assert_eq!(
-        error(&rings, Options::DEFAULT.with_max_added_vertices(1)),
+        error(&rings, FillOptions::DEFAULT.with_max_added_vertices(1)),
         Error::TooManyCrossings { limit: 1 }
     );
-    assert!(error(&rings, Options::DEFAULT.with_min_angle(45.0)).to_string().starts_with("min_angle"));
-    assert!(error(&rings, Options::DEFAULT.with_max_area(f64::NAN)).to_string().starts_with("max_area"));
+    assert!(error(&rings, FillOptions::DEFAULT.with_min_angle(45.0)).to_string().starts_with("min_angle"));
+    assert!(error(&rings, FillOptions::DEFAULT.with_max_area(f64::NAN)).to_string().starts_with("max_area"));
     assert_eq!(mesh, before);
-    triangulator.fill_rings(&rings, &Options::DEFAULT, &mut mesh).unwrap();
+    triangulator.fill_rings(&rings, &FillOptions::DEFAULT, &mut mesh).unwrap();
     assert_eq!(mesh, before);
 }
 
@@ -82,7 +82,7 @@ fn a_ring_that_jumps_about_is_filled_or_refused() {
     let overlapping: Ring = jumps(2000).map(|x| [x, 0.0]).chain([[0.0, 1.0]]).collect();
     let last = overlapping[1999][0];
     assert_eq!(triangulate(&[&overlapping]).unwrap().area(), last / 2.0);
-    let options = Options::DEFAULT.with_max_added_vertices(0);
+    let options = FillOptions::DEFAULT.with_max_added_vertices(0);
     let result = Triangulator::new().fill_rings(&[overlapping], &options, &mut Default::default());
     assert_eq!(result, Err(Error::TooManyCrossings { limit: 0 }));
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{DVec2, Vec3};
 use wwm_triangulate::lyon_path::{self, Path, math::point};
-use wwm_triangulate::{Options, Shape, Winding};
+use wwm_triangulate::{FillOptions, Shape, Winding};
 
 use crate::invariants::{Ring, checked, fill, rectangle, shape_of};
 
@@ -17,7 +17,7 @@ fn lines_and_points_count_only_inside() {
     let mut shape = shape_of(&frame());
     shape.add_line(&[[1.0, 5.0], [9.0, 5.0], [12.0, 5.0]]);
     shape.add_points(&[[5.0, 5.1], [5.0, 4.9], [2.0, 2.0], [20.0, 20.0]]);
-    let mesh = fill(&shape, Options::DEFAULT);
+    let mesh = fill(&shape, FillOptions::DEFAULT);
     assert!((mesh.area() - 96.0).abs() < 1e-9);
     assert_eq!(mesh.vertices[15..], [[10.0, 5.0]]);
     let unused: Vec<_> = (0..16).filter(|vertex| !mesh.triangles.concat().contains(vertex)).collect();
@@ -29,17 +29,17 @@ fn lines_and_points_count_only_inside() {
 }
 
 #[test]
-fn clockwise_mirrors_corners_and_neighbours() {
-    let options = Options::DEFAULT.with_neighbours(true);
+fn clockwise_mirrors_corners_and_neighbors() {
+    let options = FillOptions::DEFAULT.with_neighbors(true);
     let usual = fill(&shape_of(&frame()), options);
     let mirrored = fill(&shape_of(&frame()), options.with_winding(Winding::Clockwise));
     assert!(usual.triangles.iter().map(|&[a, b, c]| [a, c, b]).eq(mirrored.triangles));
-    assert!(usual.neighbours.iter().map(|&[ab, bc, ca]| [ca, bc, ab]).eq(mirrored.neighbours));
+    assert!(usual.neighbors.iter().map(|&[ab, bc, ca]| [ca, bc, ab]).eq(mirrored.neighbors));
 }
 
 #[test]
 fn refinement_meets_its_angle_and_area_also_within_a_loop_of_lines() {
-    let options = Options::DEFAULT.with_min_angle(28.0).with_max_area(0.5);
+    let options = FillOptions::DEFAULT.with_min_angle(28.0).with_max_area(0.5);
     let mut looped = shape_of(&frame());
     looped.add_line(&[[5.0, 5.0], [9.0, 5.0], [9.0, 9.0], [5.0, 9.0], [5.0, 5.0]]);
     for mesh in [checked(&frame(), options), fill(&looped, options)] {
@@ -55,7 +55,7 @@ fn refinement_meets_its_angle_and_area_also_within_a_loop_of_lines() {
 
 #[test]
 fn refinement_says_when_it_ran_out_of_vertices() {
-    let mesh = checked(&frame(), Options::DEFAULT.with_max_area(1e-9).with_max_added_vertices(50));
+    let mesh = checked(&frame(), FillOptions::DEFAULT.with_max_area(1e-9).with_max_added_vertices(50));
     assert!(mesh.refinement_stopped_early);
     assert_eq!(mesh.vertices.len(), 58);
 }
@@ -68,7 +68,7 @@ fn refinement_ends_where_a_rounded_crossing_dents_the_hull() {
         [-0.6846243821508843, 0.682629121799455],
     ];
     let stroke = vec![[0.3168396097771056, -0.635959608440273], [-0.029310514875339564, 0.6480381768192879]];
-    let options = Options::DEFAULT.with_max_area(0.1).with_max_added_vertices(100);
+    let options = FillOptions::DEFAULT.with_max_area(0.1).with_max_added_vertices(100);
     assert!(!checked(&[triangle, stroke], options).refinement_stopped_early);
 }
 
@@ -80,7 +80,7 @@ fn curves_are_followed_at_any_size() {
         path.add_circle(point(0.0, 0.0), size, lyon_path::Winding::Positive);
         let (path, mut shape) = (path.build(), Shape::new());
         assert!(shape.add_path(&path, 0.0).is_err());
-        let mesh = fill(shape.add_path(&path, 1e-3 * size).unwrap(), Options::DEFAULT);
+        let mesh = fill(shape.add_path(&path, 1e-3 * size).unwrap(), FillOptions::DEFAULT);
         assert!((mesh.area() / f64::from(size).powi(2) - 3.0 * std::f64::consts::PI).abs() < 0.02);
         assert_eq!(mesh.repairs, []);
     }
@@ -90,7 +90,7 @@ fn curves_are_followed_at_any_size() {
 fn slabs_are_closed_and_face_outwards() {
     for (winding, sign) in [(Winding::CounterClockwise, 1.0), (Winding::Clockwise, -1.0)] {
         for depth in [2.0, -2.0] {
-            let slab = fill(&shape_of(&frame()), Options::DEFAULT.with_winding(winding)).extrude(depth);
+            let slab = fill(&shape_of(&frame()), FillOptions::DEFAULT.with_winding(winding)).extrude(depth);
             let (mut volume, mut sides) = (0.0, BTreeSet::new());
             for triangle in &slab.triangles {
                 let [a, b, c] = triangle.map(|corner| Vec3::from(slab.positions[corner as usize]));

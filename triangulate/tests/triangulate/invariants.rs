@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use robust::{Coord, incircle, orient2d};
-use wwm_triangulate::{FillRule, Options, Shape, Triangulation, Triangulator};
+use wwm_triangulate::{FillOptions, FillRule, Shape, Triangulation, Triangulator};
 
 pub(crate) type Xy = [f64; 2];
 pub(crate) type Ring = Vec<Xy>;
@@ -12,7 +12,7 @@ pub(crate) fn rectangle(x: f64, y: f64, width: f64, height: f64) -> Ring {
     vec![[x, y], [x + width, y], [x + width, y + height], [x, y + height]]
 }
 
-pub(crate) fn fill(shape: &Shape, options: Options) -> Triangulation {
+pub(crate) fn fill(shape: &Shape, options: FillOptions) -> Triangulation {
     let mut mesh = Triangulation::default();
     Triangulator::new().fill(shape, &options, &mut mesh).unwrap();
     mesh
@@ -76,8 +76,8 @@ fn true_area(rings: &[Ring], rule: FillRule) -> f64 {
 }
 
 /// Triangulates `rings` and asserts area, orientation, boundary, neighbours and the Delaunay condition.
-pub(crate) fn checked(rings: &[Ring], options: Options) -> Triangulation {
-    let mesh = fill(&shape_of(rings), options.with_neighbours(true));
+pub(crate) fn checked(rings: &[Ring], options: FillOptions) -> Triangulation {
+    let mesh = fill(&shape_of(rings), options.with_neighbors(true));
     let input = rings.concat();
     assert_eq!(mesh.vertices[..input.len()], input);
     let size = input.as_flattened().iter().fold(0.0, |size, value| value.abs().max(size));
@@ -98,7 +98,7 @@ pub(crate) fn checked(rings: &[Ring], options: Options) -> Triangulation {
     for (&(a, b), &(triangle, c)) in &sides {
         let beyond = sides.get(&(b, a));
         let corner = mesh.triangles[triangle as usize].iter().position(|&corner| corner == a).unwrap();
-        assert_eq!(mesh.neighbours[triangle as usize][corner], beyond.map(|beyond| beyond.0));
+        assert_eq!(mesh.neighbors[triangle as usize][corner], beyond.map(|beyond| beyond.0));
         let delaunay = beyond
             .is_some_and(|&(_, d)| incircle(coord(at(a)), coord(at(b)), coord(at(c)), coord(at(d))) <= 0.0);
         assert!(delaunay || on_a_ring(a, b), "{a}-{b} is a gap, a T-junction or not Delaunay");

@@ -1,7 +1,7 @@
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wwm_triangulate::{FillRule, Options, Triangulation, Triangulator, triangulate};
+use wwm_triangulate::{FillOptions, FillRule, Triangulation, Triangulator, triangulate};
 
 use crate::invariants::{Ring, Xy, checked, rectangle};
 
@@ -43,9 +43,9 @@ fn skyline() -> impl Strategy<Value = Ring> {
     })
 }
 
-fn rule() -> impl Strategy<Value = Options> {
+fn rule() -> impl Strategy<Value = FillOptions> {
     prop_oneof![Just(FillRule::EvenOdd), Just(FillRule::NonZero)]
-        .prop_map(|rule| Options::DEFAULT.with_fill_rule(rule))
+        .prop_map(|rule| FillOptions::DEFAULT.with_fill_rule(rule))
 }
 
 fn nearly_collinear() -> impl Strategy<Value = Vec<Ring>> {
@@ -68,7 +68,7 @@ proptest! {
             ring.reverse();
         }
         let corners = ring.len() - usize::from(ring.first() == ring.last());
-        let mesh = checked(&[ring], Options::DEFAULT);
+        let mesh = checked(&[ring], FillOptions::DEFAULT);
         prop_assert_eq!(mesh.repairs, []);
         prop_assert_eq!(mesh.triangles.len(), corners - 2);
     }
@@ -99,13 +99,13 @@ proptest! {
     fn edges_through_nearly_one_point(ends in vec([-1.0..1.0f64, -1.0..1.0f64], 2..16), digits in 10..18i32) {
         let miss = 10f64.powi(-digits);
         let ring = ends.iter().flat_map(|&[x, y]| [[0.3 + x, 0.7 + y], [0.3 - x + miss * y, 0.7 - y]]);
-        checked(&[ring.collect()], Options::DEFAULT);
+        checked(&[ring.collect()], FillOptions::DEFAULT);
     }
 
     #[test]
     fn tiny_rings_far_from_the_origin(rings in scribbles(), digits in 0..17) {
         let far = |ring: &Ring| ring.iter().map(|point| point.map(|v| v + 10f64.powi(digits))).collect();
-        checked(&rings.iter().map(far).collect::<Vec<_>>(), Options::DEFAULT);
+        checked(&rings.iter().map(far).collect::<Vec<_>>(), FillOptions::DEFAULT);
     }
 
     #[test]
@@ -136,7 +136,7 @@ proptest! {
     fn a_used_workspace_is_as_good_as_new(shapes in vec(prop_oneof![grid_scribbles(1.0), vec(star(), 1)], 3)) {
         let (mut triangulator, mut mesh) = (Triangulator::new(), Triangulation::default());
         for rings in shapes {
-            triangulator.fill_rings(&rings, &Options::DEFAULT, &mut mesh).unwrap();
+            triangulator.fill_rings(&rings, &FillOptions::DEFAULT, &mut mesh).unwrap();
             prop_assert_eq!(&mesh, &triangulate(&rings).unwrap());
         }
     }

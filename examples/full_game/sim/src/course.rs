@@ -45,7 +45,7 @@ impl Course {
         let solid = |mesh: &wwm_maze_core::Mesh| Mesh::new(&mesh.positions, &mesh.triangles);
         let optional = |mesh: &wwm_maze_core::Mesh| (!mesh.triangles.is_empty()).then(|| solid(mesh));
         let platform =
-            |lift: &Lift| Mesh::cuboid(Vec3::new(lift.length, Geometry::DECK_THICKNESS, lift.width) / 2.0);
+            |lift: &Lift| Mesh::cuboid(Vec3::new(lift.length, Geometry::DECK_THICKNESS, lift.width));
         let lowest = stage.islands.iter().map(|island| island.height).fold(f32::MAX, f32::min);
         Ok(Self {
             identity: stage.identity(),
@@ -132,5 +132,5 @@ impl Course {
 /// The pose of a lift's box when its top is at `height`.
 pub(crate) fn platform_pose(lift: &Lift, height: f32) -> Pose {
     let turn = Quat::from_rotation_y(libm::atan2f(-lift.heading.z, lift.heading.x));
-    Pose::new(lift.centre.with_y(height - Geometry::DECK_THICKNESS / 2.0), turn)
+    Pose::new(lift.center.with_y(height - Geometry::DECK_THICKNESS / 2.0), turn)
 }

@@ -44,7 +44,7 @@ pub(crate) struct Passenger {
 
 /// A ball's offset from resting in the middle of the platform: toward the upper island, up, and sideways.
 fn offset(lift: &Lift, height: f32, position: Vec3) -> Vec3 {
-    let offset = position - lift.centre.with_y(height + BALL_RADIUS);
+    let offset = position - lift.center.with_y(height + BALL_RADIUS);
     Vec3::new(offset.dot(lift.heading), offset.y, offset.xz().perp_dot(lift.heading.xz()))
 }
 
@@ -99,7 +99,7 @@ pub(crate) fn should_leave(
 /// while the platform comes down, so that it can crush nothing against the coast.
 pub(crate) fn guide(lift: &Lift, trip: &Trip, tick: u32, position: Vec3, velocity: Vec3) -> Option<Vec3> {
     if is_aboard(lift, offset(lift, trip.height(lift, tick), position), 0.0) {
-        let inward = (lift.centre - position) * HOLD_RATE;
+        let inward = (lift.center - position) * HOLD_RATE;
         return Some(velocity.lerp(inward, 0.25).with_y(velocity.y));
     }
     let below = offset(lift, lift.heights[0], position);

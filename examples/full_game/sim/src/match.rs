@@ -339,6 +339,6 @@ fn prizes(course: &Course, mode: Mode) -> Result<Ghosts<Prize>, Error> {
         ghosts.add(Ghost::sphere(course.ball_at(portal.spot()), BALL_RADIUS, Prize::Portal(index)))?;
     }
     let beam = stage.floor_at(stage.goal) + Vec3::Y * (GOAL_HEIGHT / 2.0);
-    ghosts.add(Ghost::cylinder(beam, GOAL_HEIGHT / 2.0, GOAL_RADIUS, Prize::Goal))?;
+    ghosts.add(Ghost::cylinder(beam, GOAL_HEIGHT, GOAL_RADIUS, Prize::Goal))?;
     Ok(ghosts)
 }

@@ -48,7 +48,7 @@ fn the_fallback_carries_the_same_frames() {
     find(&mut screen, |event| {
         matches!(event, PeerEvent::Message(_, text) if text == "one\ntwo").then_some(())
     });
-    screen.broadcast("a\n\ndata: b");
+    screen.broadcast("a\n\ndata: b").unwrap();
     assert_eq!(frames.find(|frame| frame.starts_with('m')).unwrap(), "m0 a\n\ndata: b");
     assert!(post("{").contains("400"));
     assert!(fetch(relay.local_address(), "POST /relay/send?guess", "", "[]").contains("410"));

@@ -93,7 +93,7 @@ fn a_phone_that_does_not_read_is_dropped_and_holds_nobody_up() {
     let mut deaf = Raw::phone(&relay, &room, false);
     let id = find(&mut screen, |event| if let PeerEvent::Present(id) = event { Some(*id) } else { None });
     let (mut phone, seat) = enter(&url(&relay), Role::Phone, Join::Key(room.key));
-    assert!((0..100).all(|_| screen.send(id, &"x".repeat(200_000))));
+    assert!((0..100).all(|_| screen.send(id, &"x".repeat(200_000)).is_ok()));
     assert_talk(&mut screen, &mut phone, seat.id);
     assert_eq!(deaf.until('e'), "e\"too-slow\"");
 }

@@ -66,7 +66,9 @@ fn enter(url: &str, role: Role, join: Join) -> (Peer, Seat) {
 #[track_caller]
 fn assert_talk(screen: &mut Peer, phone: &mut Peer, id: PeerId) {
     let text = |number| format!("{number} \"é😀\"\n");
-    assert!((0..100).all(|number| screen.send(id, &text(number)) && phone.broadcast(&text(number))));
+    assert!(
+        (0..100).all(|number| screen.send(id, &text(number)).and(phone.broadcast(&text(number))).is_ok())
+    );
     for (peer, from) in [(screen, id), (phone, PeerId::SCREEN)] {
         for number in 0..100 {
             let message = find(peer, |event| matches!(event, PeerEvent::Message(..)).then(|| event.clone()));

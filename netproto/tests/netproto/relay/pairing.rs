@@ -23,7 +23,7 @@ fn several_phones_join_one_screen_by_code_or_link_over_tls() {
     first.send(two.id, "psst");
     drop(first);
     expect(&mut screen, PeerEvent::Left(one.id));
-    screen.broadcast("all");
+    screen.broadcast("all").unwrap();
     assert_eq!(second.wait(super::PATIENCE), Some(PeerEvent::Message(PeerId::SCREEN, "all".into())));
 }
 

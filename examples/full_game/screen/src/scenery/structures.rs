@@ -94,7 +94,7 @@ pub(super) fn lift(lift: &Lift) -> Result<Mesh, Error> {
 
     let size = 0.3 * lift.length.min(lift.width);
     for ahead in [lift.heading * size, -lift.heading * size] {
-        let (base, right) = (lift.centre + ahead * 0.25 + Vec3::Y * PAINT, ahead.cross(Vec3::Y) * 0.8);
+        let (base, right) = (lift.center + ahead * 0.25 + Vec3::Y * PAINT, ahead.cross(Vec3::Y) * 0.8);
         let mut arrow = Mesh::default();
         arrow.push_triangle([base - right, base + right, base + ahead * 0.85]);
         mesh.append(&arrow.with_color(palette::LIFT[1]));

@@ -70,10 +70,10 @@ impl Assembly {
             }
         }
         for (index, lift) in geometry.lifts.iter().enumerate() {
-            self.piece(Role::Fixture, lift.centre, &structures::lift_masts(lift))?;
+            self.piece(Role::Fixture, lift.center, &structures::lift_masts(lift))?;
             let part = self.piece(
                 Role::Lift { index, rest: lift.heights[0] },
-                lift.centre,
+                lift.center,
                 &structures::lift(lift)?,
             )?;
             if practice {
@@ -156,13 +156,13 @@ impl World {
     /// Returns where the item was.
     pub(super) fn take_item(&mut self, size: ItemSize, index: usize, time: f32) -> Option<Vec3> {
         let gems = &self.maze.as_ref()?.gems[size as usize];
-        self.scene.items(gems.set).and_then(|set| set.take(index, time)).ok()?;
+        self.scene.items_mut(gems.set).and_then(|set| set.take(index, time)).ok()?;
         Some(gems.items[index].position)
     }
 
     pub(super) fn reset_items(&mut self) {
         for gems in self.maze.iter().flat_map(|maze| &maze.gems) {
-            if let Ok(set) = self.scene.items(gems.set) {
+            if let Ok(set) = self.scene.items_mut(gems.set) {
                 set.reset();
             }
         }
@@ -222,7 +222,7 @@ impl Maze {
             scene.set_part(part, pose)?;
         }
         for gems in &self.gems {
-            scene.items(gems.set)?.set_reveal(share(frame.opening, ITEMS));
+            scene.items_mut(gems.set)?.set_reveal(share(frame.opening, ITEMS));
         }
         Ok(())
     }
@@ -268,6 +268,6 @@ fn environment(camera: &Camera, sea_level: f32) -> Environment {
     let haze = 0.08 + 0.24 * share(distance, 10.0..120.0);
     let sea = Sea::new(sea_level, &palette::SEA).with_facet(7.0).with_reach(reach).with_haze(haze);
     Environment::DEFAULT
-        .with_fog(Some(Fog { start: 18.0 + distance * 1.5, end: 170.0 + distance * 4.0 }))
+        .with_fog(Some(Fog::new(18.0 + distance * 1.5, 170.0 + distance * 4.0)))
         .with_sea(Some(sea))
 }

@@ -124,6 +124,6 @@ impl Show {
     fn is_within_earshot(&self, lift: usize) -> bool {
         let Some(lift) = self.level.course.lifts().get(lift) else { return false };
         let mut listeners = self.seats.iter().filter_map(|seat| self.actors.get(seat.player));
-        listeners.any(|actor| actor.position.with_y(lift.centre.y).distance(lift.centre) < EARSHOT)
+        listeners.any(|actor| actor.position.with_y(lift.center.y).distance(lift.center) < EARSHOT)
     }
 }

@@ -29,13 +29,13 @@ impl Table {
     }
 
     fn say(&self, message: Value) {
-        assert!(self.phone.broadcast(&message.to_string()));
+        self.phone.broadcast(&message.to_string()).unwrap();
     }
 
     fn hear(&mut self, part: &str) {
         self.game.until(
             part,
-            |_| matches!(self.phone.poll(), Some(PeerEvent::Message(_, text)) if text.contains(part)),
+            |_| matches!(self.phone.poll_event(), Some(PeerEvent::Message(_, text)) if text.contains(part)),
         );
     }
 }
@@ -60,7 +60,7 @@ fn a_silent_phone_is_lost_holds_nothing_and_comes_back() {
 #[test]
 fn an_uncalibrated_phone_is_level_as_play_begins_and_follows_the_settings() {
     let mut table = Table::joined();
-    table.game.phones.set_response(FIRST, Response::DEFAULT.with_sensitivity(2.0).with_inversion(false, true));
+    table.game.phones.set_response(FIRST, Response::DEFAULT.with_sensitivity(2.0).with_invert_y(true));
     table.game.phones.show(FIRST, &Mode::Play);
     table.say(json!({"control": {"beta": 40, "gamma": 0, "power": true}}));
     table.game.expect_stick([0.0; 2], true);

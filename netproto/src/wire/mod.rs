@@ -1,8 +1,9 @@
 //! The messages of `proto/wwm/stream.proto`, and the limits on them.
 
+// Committed, so that users need not build a protobuf compiler. A test keeps it current.
 #[allow(unreachable_pub, dead_code, reason = "generated")]
 mod generated {
-    include!(concat!(env!("OUT_DIR"), "/wwm.stream.rs"));
+    include!("generated.rs");
 }
 pub(crate) use generated::{ClientMessage, Hello, Reason, Refused, Request, ServerMessage, Welcome};
 
