@@ -1,40 +1,14 @@
 //! One client for both servers, so that it costs each the same.
 
-use std::path::Path;
-use std::sync::Arc;
-
 use futures_util::{SinkExt, StreamExt};
 use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
-use tokio_rustls::rustls::crypto::aws_lc_rs::default_provider;
-use tokio_rustls::rustls::pki_types::CertificateDer;
-use tokio_rustls::rustls::pki_types::pem::PemObject;
-use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
 use crate::server::{Kind, Server};
-
-/// Trusts the certificate that is kept in `home`.
-pub(crate) fn connector(home: &Path) -> TlsConnector {
-    let kept: serde_json::Value =
-        serde_json::from_slice(&std::fs::read(home.join("relay-certificate.json")).unwrap()).unwrap();
-    let mut roots = RootCertStore::empty();
-    roots
-        .add(CertificateDer::from_pem_slice(kept["certificate"].as_str().unwrap().as_bytes()).unwrap())
-        .unwrap();
-    let builder = ClientConfig::builder_with_provider(default_provider().into());
-    Arc::new(
-        builder
-            .with_safe_default_protocol_versions()
-            .unwrap()
-            .with_root_certificates(roots)
-            .with_no_client_auth(),
-    )
-    .into()
-}
 
 pub(crate) struct Client {
     socket: WebSocketStream<TlsStream<TcpStream>>,

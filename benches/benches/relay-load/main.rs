@@ -1,7 +1,11 @@
 //! The relay under load on loopback, beside Socket.IO: both over TLS, on one thread. Run `scripts/load-relay`.
 
 mod client;
+#[path = "../load/process.rs"]
+mod process;
 mod server;
+#[path = "../load/tls.rs"]
+mod tls;
 
 use std::time::Duration;
 
@@ -52,9 +56,9 @@ async fn load(server: &Server, tls: &TlsConnector, pairs: usize) -> f64 {
         });
     }
     sleep_until(measured_from).await;
-    let cpu_before = server.cpu_seconds();
+    let cpu_before = server.process.cpu_seconds();
     let results = screens.join_all().await;
-    let cpu = server.cpu_seconds() - cpu_before;
+    let cpu = server.process.cpu_seconds() - cpu_before;
 
     let mut latencies: Vec<_> = results.iter().flat_map(|result| result.1.iter().copied()).collect();
     latencies.sort_unstable();
@@ -71,12 +75,12 @@ async fn load(server: &Server, tls: &TlsConnector, pairs: usize) -> f64 {
 
 /// Each in a room of its own, which is the dearest case.
 async fn idle(server: &Server, tls: &TlsConnector) {
-    let (before, mut clients) = (server.resident_bytes(), Vec::new());
+    let (before, mut clients) = (server.process.resident_bytes(), Vec::new());
     for number in 0..IDLE_CONNECTIONS {
         clients.push(Client::screen(server, tls, number).await);
     }
     sleep(Duration::from_secs(1)).await;
-    let each = (server.resident_bytes() - before) / IDLE_CONNECTIONS as f64;
+    let each = (server.process.resident_bytes() - before) / IDLE_CONNECTIONS as f64;
     println!("{:?}, {IDLE_CONNECTIONS} idle connections: {:.1} KB each", server.kind, each / 1000.0);
 }
 
@@ -88,7 +92,7 @@ fn main() {
     }
     let home = tempfile::tempdir().unwrap();
     drop(server::start_relay(home.path()));
-    let (tls, start) = (client::connector(home.path()), |kind| Server::start(kind, home.path()));
+    let (tls, start) = (tls::connector(home.path()), |kind| Server::start(kind, home.path()));
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
         for pairs in [250, 1000] {
             let theirs = load(&start(Kind::SocketIo), &tls, pairs).await;

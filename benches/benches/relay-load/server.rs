@@ -2,10 +2,12 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use wwm_netproto::relay::{Limits, Relay, RelayOptions, Security};
+
+use crate::process::Process;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -32,7 +34,7 @@ pub(crate) fn serve(home: &Path) {
 pub(crate) struct Server {
     pub(crate) kind: Kind,
     pub(crate) port: u16,
-    process: Child,
+    pub(crate) process: Process,
 }
 
 impl Server {
@@ -49,32 +51,7 @@ impl Server {
         Self {
             kind,
             port: line.expect("run this through scripts/load-relay").unwrap().parse().unwrap(),
-            process,
+            process: Process(process),
         }
-    }
-
-    fn read(&self, file: &str) -> String {
-        std::fs::read_to_string(format!("/proc/{}/{file}", self.process.id()))
-            .expect("this benchmark needs Linux")
-    }
-
-    /// In user code and in the kernel, of all threads.
-    pub(crate) fn cpu_seconds(&self) -> f64 {
-        let stat = self.read("stat");
-        let ticks = stat.rsplit(") ").next().unwrap().split(' ').skip(11).take(2);
-        ticks.map(|field| field.parse::<f64>().unwrap()).sum::<f64>() / 100.0
-    }
-
-    pub(crate) fn resident_bytes(&self) -> f64 {
-        let status = self.read("status");
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-        line.trim_end_matches("kB").trim().parse::<f64>().unwrap() * 1024.0
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.process.kill().ok();
-        self.process.wait().ok();
     }
 }

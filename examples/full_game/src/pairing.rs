@@ -114,8 +114,7 @@ impl Pairing {
             let relay = options.start_relay(site())?;
             (relay.peer(Role::Screen, Join::New, wake)?, relay.urls(), Some(relay))
         };
-        let mut pairing =
-            Self { peer, relay, addresses, chosen: 0, checked: Duration::ZERO, seat: None };
+        let mut pairing = Self { peer, relay, addresses, chosen: 0, checked: Duration::ZERO, seat: None };
         // An embedded relay answers at once, so the caller can print the code straight away.
         if pairing.relay.is_some()
             && let Some(PeerEvent::Ready(seat)) = pairing.peer.wait(Duration::from_secs(2))
@@ -157,11 +156,16 @@ mod tests {
 
     #[test]
     fn a_relay_elsewhere_is_joined_and_failures_name_their_cure() {
-        let loopback = || PhoneOptions { listen: Some(([127, 0, 0, 1], 0).into()), ..PhoneOptions::default() };
+        let loopback =
+            || PhoneOptions { listen: Some(([127, 0, 0, 1], 0).into()), ..PhoneOptions::default() };
         let relay = loopback().start_relay(site()).unwrap();
         let error = |options| Pairing::start(&options, || {}).unwrap_err().to_string();
-        assert!(error(PhoneOptions { listen: Some(relay.local_address()), ..loopback() }).contains("--listen"));
-        assert!(error(PhoneOptions { relay: Some("ftp://127.0.0.1".into()), ..loopback() }).contains("https://"));
+        assert!(
+            error(PhoneOptions { listen: Some(relay.local_address()), ..loopback() }).contains("--listen")
+        );
+        assert!(
+            error(PhoneOptions { relay: Some("ftp://127.0.0.1".into()), ..loopback() }).contains("https://")
+        );
 
         let first_news = |relay| {
             let mut pairing = Pairing::start(&PhoneOptions { relay, ..loopback() }, || {}).unwrap();
@@ -169,6 +173,9 @@ mod tests {
         };
         assert!(matches!(first_news(relay.pinned_url()), PeerEvent::Ready(_)));
         let unpinned = first_news(relay.urls().pop());
-        assert!(matches!(&unpinned, PeerEvent::Disconnected(cause) if cause.contains("#sha256=")), "{unpinned:?}");
+        assert!(
+            matches!(&unpinned, PeerEvent::Disconnected(cause) if cause.contains("#sha256=")),
+            "{unpinned:?}"
+        );
     }
 }

@@ -35,6 +35,7 @@ impl FileResolver for BuiltIn {
 #[derive(Debug)]
 pub struct Protos {
     compiler: protox::Compiler,
+    is_non_exhaustive: bool,
 }
 
 impl Protos {
@@ -54,7 +55,14 @@ impl Protos {
         compiler.include_imports(true).include_source_info(true);
         // The debug form is the one with file, line and column.
         compiler.open_files(files).map_err(|error| GenerateError::Proto(format!("{error:?}")))?;
-        Ok(Self { compiler })
+        Ok(Self { compiler, is_non_exhaustive: false })
+    }
+
+    /// Marks the Rust types `#[non_exhaustive]`, so that a crate which exports them can add fields and values
+    /// without breaking its users. Default: false.
+    #[must_use]
+    pub fn with_non_exhaustive(self, is_non_exhaustive: bool) -> Self {
+        Self { is_non_exhaustive, ..self }
     }
 
     /// Writes prost's types into `folder`: a file `PACKAGE.rs` for each package. The game needs no
@@ -63,7 +71,11 @@ impl Protos {
     /// # Errors
     /// If a file cannot be written.
     pub fn write_rust(&self, folder: impl AsRef<Path>) -> Result<(), GenerateError> {
-        prost_build::Config::new()
+        let mut config = prost_build::Config::new();
+        if self.is_non_exhaustive {
+            config.type_attribute(".", "#[non_exhaustive]");
+        }
+        config
             .out_dir(folder.as_ref())
             .prost_path("::wwm_netproto::prost")
             .extern_path(".wwm.effect.Effect", "::wwm_netproto::Effect")

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { VERSION } from "../../../examples/full_game/phone/constants.js";
+import { VERSION } from "../../../examples/full_game/screen/phone/constants.js";
 import { Member } from "../member.js";
 
 /** The ways in which a phone goes: it says goodbye, its socket dies, or it falls silent with the socket open. */

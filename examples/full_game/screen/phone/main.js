@@ -3,8 +3,9 @@
 import { RelayPeer, parseJoin } from "/wwm/relay.js";
 import { showHud, showMap, showPlayer } from "./board.js";
 import { onHold, onRepeat, releaseAll } from "./buttons.js";
-import { HEARTBEAT_MS, MAX_TEXT, Navigation, VERSION, View } from "./constants.js";
+import { HEARTBEAT_MS, Navigation, VERSION, View } from "./constants.js";
 import { $, kept, toast, vibrate } from "./dom.js";
+import { onEntry, showEntry } from "./entry.js";
 import * as frame from "./frame.js";
 import { Steering } from "./steering.js";
 import { translatePage, word } from "./words.js";
@@ -79,12 +80,8 @@ function receive(message) {
   }
   if (message.outdated) outdated = true;
   if (message.view) {
-    const { kind, prompt, text, is_address } = message.view;
-    wanted = VIEWS[kind];
-    $("prompt").textContent = prompt;
-    $("entry").value = text;
-    $("entry").inputMode = is_address ? "url" : "text";
-    $("entry").autocapitalize = is_address ? "none" : "words";
+    wanted = VIEWS[message.view.kind];
+    showEntry(message.view);
   }
   if (message.view || message.outdated) render();
 }
@@ -158,14 +155,7 @@ $("code-form").onsubmit = $("digits").oninput = (event) => {
   if (join) peer.join(join);
 };
 
-$("entry").maxLength = MAX_TEXT;
-$("text-form").onsubmit = $("entry").oninput = (event) => {
-  event.preventDefault();
-  // A lone surrogate, as half-deleted emoji leave, is not valid JSON to the game.
-  const text = $("entry").value.replace(/\p{Surrogate}/gu, "");
-  send({ text: { text, done: event.type === "submit" } });
-};
-$("text-back").onclick = () => send({ navigate: Navigation.BACK });
+onEntry(send);
 
 for (const [name, navigate] of Object.entries(Navigation)) {
   const [button, press] = [$(name.toLowerCase()), () => send({ navigate })];
@@ -179,6 +169,7 @@ window.addEventListener("hashchange", followLink);
 setInterval(render, BLIP_MS / 4);
 
 translatePage();
+document.title = word("title");
 followLink();
 if (kept("started")) {
   steering.sensor.start();

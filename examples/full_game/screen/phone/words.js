@@ -11,7 +11,6 @@ export function word(key, otherwise = key) {
 
 export function translatePage() {
   document.documentElement.lang = language;
-  document.title = word("title");
   for (const element of document.querySelectorAll("[data-word]")) {
     element.textContent = word(element.getAttribute("data-word") ?? "");
   }

@@ -9,6 +9,9 @@ mod tests {
     #[test]
     fn it_names_the_current_versions() {
         let (protocol, phone) = (MazeProtocol::VERSION, crate::phone::VERSION);
-        assert!(super::EDITION.ends_with(&format!("protocol {protocol}, simulation {SIMULATION_VERSION}, phone {phone}.")));
+        assert!(
+            super::EDITION
+                .ends_with(&format!("protocol {protocol}, simulation {SIMULATION_VERSION}, phone {phone}."))
+        );
     }
 }

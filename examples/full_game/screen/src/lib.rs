@@ -31,8 +31,7 @@ pub use input::{Action, Device, Steering};
 pub use invitation::Invitation;
 pub use level::Level;
 pub use message::{
-    Board, Catalog, DeviceNews, Entry, Event, PageChoice, PhoneNews, Progress,
-    RecordingId, Request, RoomKind,
+    Board, Catalog, DeviceNews, Entry, Event, PageChoice, PhoneNews, Progress, RecordingId, Request, RoomKind,
 };
 pub use painter::Painter;
 pub use phone::phone_page;

@@ -92,6 +92,7 @@ pub enum Board {
 
 /// Names a stored recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum RecordingId {
     /// Every stage of a run.
     Run(i64),
@@ -101,6 +102,7 @@ pub enum RecordingId {
 
 /// A line of a ranking.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Entry {
     /// What to watch.
     pub recording: RecordingId,
@@ -118,6 +120,14 @@ pub struct Entry {
     pub medal: Option<Medal>,
     /// Whether it belongs to the latest run.
     pub is_latest: bool,
+}
+
+impl Entry {
+    /// A line for this recording and stage, with nothing else filled in.
+    pub fn new(recording: RecordingId, stage: u64) -> Self {
+        let (name, title) = Default::default();
+        Self { recording, stage, name, title, score: 0, seconds: 0.0, medal: None, is_latest: false }
+    }
 }
 
 /// Which of a host's rooms a guest wants.

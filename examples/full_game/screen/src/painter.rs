@@ -5,9 +5,9 @@ use std::sync::Arc;
 use wwm_game_sim::Mode;
 use wwm_render::{Camera, Quality, Stats};
 
-use crate::{GraphicsError, Show};
 use crate::scenery::{Error, Frame, ItemSize, Scenery, Viewport};
 use crate::show::DRAW_IN_SECONDS;
+use crate::{GraphicsError, Show};
 
 /// What the scenery has been told of the show so far. The rest is found by comparing, so a new painter can
 /// take over at any moment, as after a lost device.

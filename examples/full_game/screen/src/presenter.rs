@@ -46,7 +46,8 @@ impl Presenter {
         interface: Interface,
         hertz: Option<f32>,
     ) -> Result<Self, GraphicsError> {
-        let mut configuration = surface.get_default_config(&gpu.adapter, 1, 1).ok_or(GraphicsError::Surface)?;
+        let mut configuration =
+            surface.get_default_config(&gpu.adapter, 1, 1).ok_or(GraphicsError::Surface)?;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         configuration.format =
@@ -136,7 +137,10 @@ impl Presenter {
         self.gpu.queue.submit([encoder.finish()]);
         before_present();
         self.gpu.queue.present(texture);
-        Ok(Some(Shown { stats: stats?, level: screen.fixed_quality().is_none().then(|| self.governor.level()) }))
+        Ok(Some(Shown {
+            stats: stats?,
+            level: screen.fixed_quality().is_none().then(|| self.governor.level()),
+        }))
     }
 
     fn size(&self) -> [u32; 2] {

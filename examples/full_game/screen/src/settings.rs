@@ -183,7 +183,7 @@ impl Settings {
     /// How a phone's tilt or a gamepad's stick counts.
     pub fn response(&self) -> Response {
         let response = Response::DEFAULT.with_sensitivity(self.sensitivity).with_dead_zone(self.dead_zone);
-        response.with_inversion(self.invert_sideways, self.invert_forward)
+        response.with_invert_x(self.invert_sideways).with_invert_y(self.invert_forward)
     }
 
     pub(crate) fn remember(&mut self, page: &str) {

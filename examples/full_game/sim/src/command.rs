@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3};
 use wwm_physics::Control;
 
-use crate::Command;
+use crate::{Command, Order, Wish};
 
 /// The greatest tilt, in radians: a phone's, held fully forward.
 pub const MAX_TILT: f32 = 45_f32.to_radians();
@@ -21,6 +21,18 @@ impl Command {
             power: tilt.is_some(),
             ..Self::default()
         }
+    }
+
+    /// Also jumps, or does not.
+    #[must_use]
+    pub fn with_jump(self, jump: bool) -> Self {
+        Self { jump, ..self }
+    }
+
+    /// Also gives up the match, or does not.
+    #[must_use]
+    pub fn with_retire(self, retire: bool) -> Self {
+        Self { retire, ..self }
     }
 
     /// The tilt that acts on the ball, in radians toward the world's x and z. No command can exceed [`MAX_TILT`].
@@ -43,5 +55,11 @@ impl Command {
         } else {
             1.0
         })
+    }
+}
+
+impl From<Wish> for Order {
+    fn from(wish: Wish) -> Self {
+        Self { wish: Some(wish) }
     }
 }

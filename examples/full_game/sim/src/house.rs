@@ -137,7 +137,9 @@ impl House {
                 if self.captures.len() < MAX_WAITING_CAPTURES {
                     self.captures.push_back((door.clone(), address));
                 } else {
-                    room.finish_capture(Err("the server is busy with other pages; try again in a minute".into()));
+                    room.finish_capture(Err(
+                        "the server is busy with other pages; try again in a minute".into()
+                    ));
                 }
             }
             let view = |client| room.as_mut().map_or_else(View::default, |room| room.view(client));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use wwm_netproto::{Client, ClientOptions, Cue, Effect, Motion};
 
 use crate::predictor::Predictor;
-use crate::{Command, Course, Error, Lobby, MazeProtocol, Order, Parcel, State, Wish};
+use crate::{Command, Course, Error, Lobby, MazeProtocol, Parcel, State, Wish};
 
 /// What a [`Remote`] has learnt, in order.
 #[derive(Clone, Debug)]
@@ -92,7 +92,7 @@ impl Remote {
 
     /// Asks the room for something. Returns false if too much is waiting for a link that is down.
     pub fn wish(&mut self, wish: Wish) -> bool {
-        self.client.send(&Order { wish: Some(wish) }).is_ok()
+        self.client.send(&wish.into()).is_ok()
     }
 
     /// Steers the own ball, which answers at once. Returns false if the command cannot be sent now.

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use wwm_netproto::{ClientId, Server, ServerEvent};
 
 use crate::{
-    Error, Host, Lobby, MAX_PLAYERS, MazeProtocol, Member, Mode, Setup, Stance, TICK_RATE,
-    Track, View, Wish,
+    Error, Host, Lobby, MAX_PLAYERS, MazeProtocol, Member, Mode, Setup, Stance, TICK_RATE, Track, View, Wish,
 };
 
 /// The most characters in a name.
@@ -152,7 +151,11 @@ impl Room {
             races: self.races,
             can_capture: self.capture != Capture::Forbidden,
             is_capturing: matches!(self.capture, Capture::Wanted(_) | Capture::Awaited),
-            capture_failure: if let Capture::Idle(failure) = &self.capture { failure.clone() } else { String::new() },
+            capture_failure: if let Capture::Idle(failure) = &self.capture {
+                failure.clone()
+            } else {
+                String::new()
+            },
         };
         let wanted =
             you.and_then(|you| self.guests[you].parcel.as_mut()).filter(|(stage, _)| *stage == lobby.stage);

@@ -23,6 +23,12 @@ impl Setup {
         let entrants = names.into_iter().map(|name| Entrant { name: name.into(), score: 0, spare_balls });
         Self { mode: mode.into(), entrants: entrants.collect(), lead_in: 0 }
     }
+
+    /// Starts after this many ticks.
+    #[must_use]
+    pub fn with_lead_in(self, lead_in: u32) -> Self {
+        Self { lead_in, ..self }
+    }
 }
 
 impl State {

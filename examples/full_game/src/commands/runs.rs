@@ -68,7 +68,7 @@ pub(super) fn autoplay(page: &OsStr, record: Option<&Path>, options: &Options) -
         failures += usize::from(!outcome.finished);
         setup = take.last.as_ref().map_or(setup, |state| state.carried_over());
         if record.is_some() {
-            recording.takes.push(Take { texture: textured.texture_png()?, ..take });
+            recording.takes.push(take.with_texture(textured.texture_png()?));
         }
     }
     if let Some(path) = record {

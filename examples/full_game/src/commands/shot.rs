@@ -29,8 +29,13 @@ pub(super) fn run(job: &Shot, options: &Options) -> Result<()> {
         (level, at) = (Level::new(book.stage(index))?, at - length);
     }
     let quality = if job.quality == Fidelity::Full { Quality::FULL } else { Quality::LOWEST };
-    let stats =
-        render(&crate::gpu::without_window()?, &Arc::new(level), (at, job.view), (job.size, quality), &job.out)?;
+    let stats = render(
+        &crate::gpu::without_window()?,
+        &Arc::new(level),
+        (at, job.view),
+        (job.size, quality),
+        &job.out,
+    )?;
     if options.json {
         say_json(&json!({"draw_calls": stats.draw_calls, "triangles": stats.triangles}));
     } else {

@@ -126,9 +126,7 @@ fn furnish_menus(mailbox: &Mailbox) -> Result<()> {
     let mut catalog = Catalog::default();
     catalog.can_capture = find_browser().is_some();
     for bundled in &BUNDLED {
-        catalog
-            .covers
-            .push(Cover::new(bundled.name, bundled.page()?.picture()));
+        catalog.covers.push(Cover::new(bundled.name, bundled.page()?.picture()));
     }
     mailbox.post(Event::Catalog(catalog));
     Ok(())

@@ -157,7 +157,9 @@ impl Services {
                 Request::LoadGhost(stage) => self.archivist.give(Job::Ghost(stage)),
                 Request::SaveSettings(settings) => self.archivist.give(Job::SaveSettings(settings)),
                 Request::Sound(sound) => self.speaker.play(sound),
-                Request::TellPhone(peer, text) => self.phones.iter().for_each(|phones| phones.tell(peer, &text)),
+                Request::TellPhone(peer, text) => {
+                    self.phones.iter().for_each(|phones| phones.tell(peer, &text))
+                }
                 Request::SwitchAddress => self.phones.iter_mut().for_each(PhoneDesk::switch_address),
                 Request::Quit => self.should_quit = true,
                 _ => {}

@@ -26,13 +26,14 @@ impl PhoneDesk {
             note(format_args!("warning: phones cannot connect: {error}"));
             mailbox.post(Event::Invitation(Err(error.to_string())));
         });
-        let mut desk = Self { pairing: pairing.ok()?, mailbox: mailbox.clone(), announced: None, prints_json };
+        let mut desk =
+            Self { pairing: pairing.ok()?, mailbox: mailbox.clone(), announced: None, prints_json };
         desk.invite();
         Some(desk)
     }
 
     pub(super) fn deliver(&mut self, screen: &mut Screen, now: Duration) {
-        while let Some(event) = self.pairing.peer.poll() {
+        while let Some(event) = self.pairing.peer.poll_event() {
             let mut tell = |PeerId(peer), news| screen.handle(Event::Phone(peer, news));
             match event {
                 PeerEvent::Message(peer, text) => tell(peer, PhoneNews::Message(text)),
@@ -53,7 +54,7 @@ impl PhoneDesk {
     }
 
     pub(super) fn tell(&self, peer: u64, text: &str) {
-        self.pairing.peer.send(PeerId(peer), text);
+        _ = self.pairing.peer.send(PeerId(peer), text);
     }
 
     pub(super) fn switch_address(&mut self) {
@@ -83,6 +84,8 @@ impl PhoneDesk {
             _ = writeln!(std::io::stdout(), "{qr}");
         }
         say(format_args!("To steer with a phone, open {link} (or {address} and enter the code {code})."));
-        note("Its browser will warn of the certificate, which this computer made itself: go on past the warning.");
+        note(
+            "Its browser will warn of the certificate, which this computer made itself: go on past the warning.",
+        );
     }
 }

@@ -51,7 +51,8 @@ impl Graphics {
         figures: &[String],
     ) -> egui::FullOutput {
         let _span = tracing::debug_span!("interface").entered();
-        let (size, interface) = (window.inner_size().to_logical(window.scale_factor()), self.presenter.interface());
+        let (size, interface) =
+            (window.inner_size().to_logical(window.scale_factor()), self.presenter.interface());
         interface.fit(size.width, size.height);
         let mut output = interface.run(self.input.take_egui_input(window), screen, now, figures);
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));

@@ -188,8 +188,11 @@ impl ApplicationHandler<Signal> for App<'_> {
         if game.frame_due.take_if(|due| *due <= now).is_some() {
             game.window.request_redraw();
         }
-        let wake =
-            game.frame_due.into_iter().chain(game.services.patience(&game.screen).map(|patience| now + patience)).min();
+        let wake = game
+            .frame_due
+            .into_iter()
+            .chain(game.services.patience(&game.screen).map(|patience| now + patience))
+            .min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
@@ -256,7 +259,9 @@ impl Game {
             .chain(self.screen.next_frame())
             .min();
         let shown = tracing::debug_span!("paint").in_scope(|| {
-            graphics.presenter.paint(self.started.elapsed(), &self.screen, output, || self.window.pre_present_notify())
+            graphics
+                .presenter
+                .paint(self.started.elapsed(), &self.screen, output, || self.window.pre_present_notify())
         })?;
 
         // A hidden window has no display to wait for, and some displays never make anyone wait.

@@ -1,10 +1,10 @@
 //! The real window under Xvfb, with real key events.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::Value;
 
+use crate::browser::Browser;
 use crate::program::{PATIENCE, Running, Sandbox};
 
 /// The game on a display of its own.
@@ -57,22 +57,16 @@ fn a_phone_pairs_calibrates_and_tilts_the_ball_to_the_goal() {
     std::fs::create_dir(sandbox.path("home")).unwrap();
     std::fs::write(sandbox.path("home/settings.json"), r#"{"has_seen_tutorial": true}"#).unwrap();
     let desk = Desk::at_title(&sandbox);
-    let driver = concat!(env!("CARGO_MANIFEST_DIR"), "/phone/tests/driver.js");
-    let mut browser = Running::start(Command::new("node").arg(driver).stdin(Stdio::piped()));
-    let mut phone = |script: &str| {
-        writeln!(browser.0.stdin.as_mut().unwrap(), "{}", Value::from(script)).unwrap();
-        assert_eq!(browser.line(), "{}", "{script}");
-    };
-
-    phone(&format!("await phone.open({:?}); await phone.tilt(35, 0); await phone.tap('#begin')", desk.link));
+    let mut browser = Browser::start(&[]);
+    browser.run(&format!(
+        "await phone.open({:?}); await phone.tilt(35, 0); await phone.tap('#begin')",
+        desk.link
+    ));
     desk.reach("choose");
     desk.xdotool("type stage-1.json; key Return");
     desk.reach("play");
-    phone("await phone.press('#power'); await phone.tilt(10, 0)");
+    browser.run("await phone.press('#power'); await phone.tilt(10, 0)");
     desk.reach("result");
-    // The end of its input makes the driver close Chromium.
-    drop(browser.0.stdin.take());
-    browser.0.wait().unwrap();
     assert!(sandbox.json(&["scores"])[0]["score"].as_u64() > Some(100));
 }
 

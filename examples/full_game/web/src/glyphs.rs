@@ -23,9 +23,11 @@ extern "C" {
 
 pub(crate) fn rasterizer() -> GlyphRasterizer {
     GlyphRasterizer::new("browser", |request| {
-        let glyph = draw_glyph(request.cluster, request.font_size_px, *request.family != FontFamily::Proportional)?;
+        let glyph =
+            draw_glyph(request.cluster, request.font_size_px, *request.family != FontFamily::Proportional)?;
         let (pixels, width) = (glyph.pixels(), glyph.width());
-        let image = ColorImage::from_rgba_unmultiplied([width, pixels.len().checked_div(4 * width)?], &pixels);
+        let image =
+            ColorImage::from_rgba_unmultiplied([width, pixels.len().checked_div(4 * width)?], &pixels);
         let is_color = egui::has_emoji_presentation(request.cluster);
         let bitmap = GlyphBitmap { image, offset_px: vec2(glyph.left(), glyph.top()), is_color };
         Some(RasterizedGlyph { bitmap, advance_px: glyph.advance() })

@@ -33,7 +33,7 @@ fn time(milliseconds: f64) -> Duration {
     Duration::try_from_secs_f64(milliseconds / 1000.0).unwrap_or_default()
 }
 
-/// What the host must agree with.
+/// A host looks for these bytes in the build, to know that it matches.
 #[wasm_bindgen]
 pub fn edition() -> String {
     wwm_game_screen::EDITION.into()
@@ -137,12 +137,13 @@ impl Guest {
     /// the match on. Returns whether a frame is wanted.
     pub fn exchange(&mut self, now: f64) -> bool {
         let now = time(now);
-        let has_news = self.screen.tend_phones(now) | self.screen.follow_room(now, self.link.trouble.as_deref());
+        let has_news =
+            self.screen.tend_phones(now) | self.screen.follow_room(now, self.link.trouble.as_deref());
         if !self.is_visible {
             self.screen.update(now);
         }
         self.screen.send_input();
-        self.serve(now) || has_news
+        self.serve(now) || has_news || self.screen.is_animating()
     }
 
     /// Draws into a canvas of these CSS pixels, each `density` of its own. Returns the milliseconds until the next
@@ -217,7 +218,8 @@ impl Guest {
                 Request::EnterRoom(kind) => self.enter_room(kind == RoomKind::Own),
                 Request::LeftRoom(mut remote) => {
                     remote.client().leave();
-                    std::iter::from_fn(|| remote.client().poll_transmit(now)).for_each(|bytes| self.page.send(bytes));
+                    std::iter::from_fn(|| remote.client().poll_transmit(now))
+                        .for_each(|bytes| self.page.send(bytes));
                     self.page.leave_room();
                 }
                 Request::TellPhone(peer, text) => self.page.tell_phone(peer as f64, &text),

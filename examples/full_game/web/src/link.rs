@@ -28,7 +28,8 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    pub(crate) const NEW: Self = Self { socket: Socket::ClosedUntil(Duration::ZERO), failures: 0, trouble: None };
+    pub(crate) const NEW: Self =
+        Self { socket: Socket::ClosedUntil(Duration::ZERO), failures: 0, trouble: None };
 
     pub(crate) fn opened(&mut self, client: &mut Client<MazeProtocol>) {
         self.socket = Socket::Open;
@@ -53,7 +54,9 @@ impl Link {
                 self.socket = Socket::OpeningUntil(now + PATIENCE);
                 page.dial();
             }
-            (Socket::OpeningUntil(then), _) if now >= then => self.fail(now, client, page, "the host does not answer"),
+            (Socket::OpeningUntil(then), _) if now >= then => {
+                self.fail(now, client, page, "the host does not answer")
+            }
             (Socket::Open, Status::Disconnected) => self.fail(now, client, page, "the connection ended"),
             _ => {}
         }

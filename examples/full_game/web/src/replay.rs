@@ -9,7 +9,8 @@ use wwm_game_sim::{Recording, Verdict};
 pub fn replay(file: &[u8]) -> Result<String, JsError> {
     let mut stages = Vec::new();
     for take in Recording::from_file(file)?.takes {
-        let scores: Vec<_> = take.last.iter().flat_map(|state| &state.players).map(|player| player.score).collect();
+        let scores: Vec<_> =
+            take.last.iter().flat_map(|state| &state.players).map(|player| player.score).collect();
         stages.push(json!({"verified": take.verify()? == Verdict::Confirmed, "scores": scores}));
     }
     Ok(serde_json::to_string(&stages)?)

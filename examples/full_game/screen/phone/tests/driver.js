@@ -1,5 +1,5 @@
-// A phone in Chromium, for the Rust tests in src/phone/tests. Each line of standard input is the JSON of a
-// function body to run, and each is answered by a line of JSON.
+// A phone and a desktop in Chromium, for the Rust tests. Each line of standard input is the JSON of a function
+// body to run, and each is answered by a line of JSON.
 
 import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
@@ -11,15 +11,16 @@ const executablePath = process.env.PATH.split(delimiter)
   .map((folder) => join(folder, "chromium"))
   .find(existsSync);
 if (!executablePath) throw new Error("chromium is not on the PATH");
-const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--disable-gpu"] });
+const graphics = process.argv.includes("--webgl") ? ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] : ["--disable-gpu"];
+const browser = await chromium.launch({ executablePath, args: ["--disable-quic", ...graphics] });
+const errors = [];
 
-class Phone {
-  errors = [];
+class Device {
   #fingers = new Map();
 
-  async open(url, { locale = "en-US", socketHangs = false, denies = false } = {}) {
-    const viewport = { width: 390, height: 720 };
-    const options = { viewport, locale, ignoreHTTPSErrors: true, isMobile: true, hasTouch: true, deviceScaleFactor: 1 };
+  async open(url, { locale = "en-US", socketHangs = false, denies = false, isDesktop = false } = {}) {
+    const viewport = isDesktop ? { width: 800, height: 450 } : { width: 390, height: 720 };
+    const options = { viewport, locale, ignoreHTTPSErrors: true, isMobile: !isDesktop, hasTouch: !isDesktop };
     const context = await browser.newContext(options);
     // Emulated full screen would take the emulated rotation away.
     await context.addInitScript("Element.prototype.requestFullscreen = undefined");
@@ -32,7 +33,7 @@ class Phone {
     }
     this.page = await context.newPage();
     this.page.setDefaultTimeout(20_000);
-    this.page.on("pageerror", (error) => this.errors.push(error.stack));
+    this.page.on("pageerror", (error) => errors.push(error.stack));
     this.page.on("request", (request) => (this.posted ||= request.url().includes("/relay/send")));
     this.cdp = await context.newCDPSession(this.page);
     await this.page.goto(url);
@@ -84,12 +85,33 @@ class Phone {
     await this.release(selector);
   }
 
+  /** Waits for the browser build to show this screen. */
+  async reach(place) {
+    await this.page.waitForSelector(`[data-place="${place}"], #failure:not([hidden])`, { timeout: 100_000 });
+    if (await this.page.isVisible("#failure")) throw new Error(await this.page.textContent("#reason"));
+  }
+
+  /** A PNG file's bytes. */
+  async picture() {
+    return [...Buffer.from((await this.cdp.send("Page.captureScreenshot")).data, "base64")];
+  }
+
+  /** What another tab in front does to a page: no frames. Under test, Chromium keeps every page visible. */
+  hide(isHidden) {
+    return this.page.evaluate((hidden) => {
+      Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+      const held = (window.held ??= { request: requestAnimationFrame.bind(window), frames: [] });
+      window.requestAnimationFrame = hidden ? (frame) => held.frames.push(frame) : held.request;
+      document.dispatchEvent(new Event("visibilitychange"));
+      if (!hidden) held.frames.splice(0).forEach(held.request);
+    }, isHidden);
+  }
+
   /** Keeps a picture, if WWM_SCREENSHOTS names a folder. */
   async shoot(name) {
     if (!process.env.WWM_SCREENSHOTS) return;
     await this.page.waitForTimeout(400);
-    const { data } = await this.cdp.send("Page.captureScreenshot");
-    await writeFile(join(process.env.WWM_SCREENSHOTS, `${name}.png`), data, "base64");
+    await writeFile(join(process.env.WWM_SCREENSHOTS, `${name}.png`), Buffer.from(await this.picture()));
   }
 
   #touch(type, touchPoints) {
@@ -97,12 +119,12 @@ class Phone {
   }
 }
 
-const phone = new Phone();
+const [phone, desk] = [new Device(), new Device()];
 const AsyncFunction = (async () => {}).constructor;
 for await (const line of createInterface({ input: process.stdin })) {
-  const answer = await new AsyncFunction("phone", "page", JSON.parse(line))(phone, phone.page).then(
-    (value) => ({ value, error: phone.errors[0] }),
-    (error) => ({ error: phone.errors[0] ?? error.stack }),
+  const answer = await new AsyncFunction("phone", "page", "desk", JSON.parse(line))(phone, phone.page, desk).then(
+    (value) => ({ value, error: errors[0] }),
+    (error) => ({ error: errors[0] ?? error.stack }),
   );
   console.log(JSON.stringify(answer));
 }

@@ -25,8 +25,8 @@ use crate::settings::Binding;
 use crate::sound::Sound;
 use crate::words::Words;
 use crate::{
-    Board, Catalog, Device, Entry, Event, Invitation, Level, PageChoice, Progress, Request, RoomKind, Settings, Show,
-    Steering,
+    Board, Catalog, Device, Entry, Event, Invitation, Level, PageChoice, Progress, Request, RoomKind,
+    Settings, Show, Steering,
 };
 
 /// How long a notice stays.
@@ -225,7 +225,8 @@ impl Screen {
 
     /// The next thing to do for the screen.
     pub fn poll_request(&mut self) -> Option<Request> {
-        self.requests.extend(self.handsets.outbox.drain(..).map(|(peer, text)| Request::TellPhone(peer, text)));
+        self.requests
+            .extend(self.handsets.outbox.drain(..).map(|(peer, text)| Request::TellPhone(peer, text)));
         self.requests.pop_front()
     }
 

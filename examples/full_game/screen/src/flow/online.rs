@@ -122,7 +122,7 @@ impl Screen {
 
     pub(super) fn retire(&mut self) {
         if let Some(seat) = self.online.as_ref().and_then(|online| online.remote.lobby()?.seat) {
-            self.wish(Wish::Steer(Command { retire: true, ..Command::steer(seat as usize, None) }));
+            self.wish(Wish::Steer(Command::steer(seat as usize, None).with_retire(true)));
         }
         self.go(Place::Room);
     }
@@ -137,7 +137,8 @@ impl Screen {
 
     pub(super) fn room_rows(&self) -> Vec<Vec<Item>> {
         let leave = self.item("leave", Look::Plain, Choice::Back);
-        let Some((online, lobby)) = self.online.as_ref().and_then(|online| Some((online, online.remote.lobby()?)))
+        let Some((online, lobby)) =
+            self.online.as_ref().and_then(|online| Some((online, online.remote.lobby()?)))
         else {
             return vec![vec![leave]];
         };

@@ -25,7 +25,11 @@ impl Screen {
             let stick = control.stick.into();
             self.set_steering(
                 device,
-                if control.touch { Steering::stick(stick, 0.0) } else { Steering::phone(stick, control.power) },
+                if control.touch {
+                    Steering::stick(stick, 0.0)
+                } else {
+                    Steering::phone(stick, control.power)
+                },
             );
             self.handsets.set_response(phone, self.settings.response());
             self.handsets.show(phone, &self.phone_mode(device));
@@ -49,9 +53,13 @@ impl Screen {
             PhoneEvent::Back(phone) => self.hear_of(device(phone), DeviceNews::Present),
             PhoneEvent::Lost(phone) => self.hear_of(device(phone), DeviceNews::Lost),
             PhoneEvent::Left(phone) => self.forget(device(phone)),
-            PhoneEvent::Calibrating(phone, share) => self.hear_of(device(phone), DeviceNews::Calibrating(share)),
+            PhoneEvent::Calibrating(phone, share) => {
+                self.hear_of(device(phone), DeviceNews::Calibrating(share))
+            }
             PhoneEvent::Calibrated(phone) => self.hear_of(device(phone), DeviceNews::Calibrated),
-            PhoneEvent::CalibrationTimedOut(phone) => self.hear_of(device(phone), DeviceNews::CalibrationFailed),
+            PhoneEvent::CalibrationTimedOut(phone) => {
+                self.hear_of(device(phone), DeviceNews::CalibrationFailed)
+            }
             PhoneEvent::Jump(phone) => self.act(device(phone), Action::Jump),
             PhoneEvent::Menu(phone) => self.act(device(phone), Action::Menu),
             PhoneEvent::Navigate(phone, navigation) => self.act(device(phone), menu_action(navigation)),
@@ -107,7 +115,9 @@ impl Screen {
         self.handsets.set_hud(phone, hud);
         let [r, g, b, _] = crate::scenery::PLAYER_COLORS.get(index)?.0;
         let badge = match game.state.mode() {
-            wwm_game_sim::Mode::Race => Player { name: self.words.name(&player.name, index), color: [r, g, b] },
+            wwm_game_sim::Mode::Race => {
+                Player { name: self.words.name(&player.name, index), color: [r, g, b] }
+            }
             _ => Player { name: String::new(), color: LONE_COLOR },
         };
         self.handsets.set_player(phone, &badge);

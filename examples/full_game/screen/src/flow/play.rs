@@ -83,7 +83,7 @@ impl Screen {
         self.run = Some(Run {
             can_go_on: earlier.is_some(),
             setup: earlier.map_or_else(
-                || Setup { lead_in, ..Setup::new(mode, names.iter().map(String::as_str)) },
+                || Setup::new(mode, names.iter().map(String::as_str)).with_lead_in(lead_in),
                 |run| run.setup,
             ),
             levels: Vec::new(),
@@ -244,9 +244,7 @@ impl Screen {
             // Only thousands of unanswered commands fail, and by then the link is being made anew.
             match &mut self.online {
                 Some(online) => _ = online.remote.steer(command),
-                None => {
-                    _ = game.client().map(|client| client.send(&Order { wish: Some(Wish::Steer(command)) }))
-                }
+                None => _ = game.client().map(|client| client.send(&Wish::Steer(command).into())),
             }
         }
         let now = self.now.unwrap_or_default();
@@ -314,8 +312,8 @@ impl Screen {
                     Some(self.device)
                 };
                 if let Some(Device::Phone(id)) = device {
- self.handsets.vibrate(PhoneId(id), strength);
-}
+                    self.handsets.vibrate(PhoneId(id), strength);
+                }
             }
             Reaction::Portal(portal)
                 if self.place == Place::Play && self.run.as_ref().is_some_and(|run| run.lesson.is_none()) =>

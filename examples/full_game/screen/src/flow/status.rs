@@ -57,7 +57,9 @@ impl Screen {
             game.state.standings().into_iter().filter_map(|index| game.state.players.get(index))
         });
         let line = |player: &Player| {
-            let seconds = player.goal_time.map(|ticks| (f64::from(ticks) * 100.0 / f64::from(TICK_RATE)).round() / 100.0);
+            let seconds = player
+                .goal_time
+                .map(|ticks| (f64::from(ticks) * 100.0 / f64::from(TICK_RATE)).round() / 100.0);
             serde_json::json!({"name": player.name, "score": player.score, "seconds": seconds})
         };
         players.map(line).collect()

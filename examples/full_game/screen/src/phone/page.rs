@@ -6,7 +6,7 @@ macro_rules! files {
     ($($name:literal),*) => { [$((concat!("/", $name), include_str!(concat!("../../phone/", $name)))),*] };
 }
 
-pub(super) const FILES: [(&str, &str); 11] = files![
+pub(super) const FILES: [(&str, &str); 12] = files![
     "index.html",
     "icon.svg",
     "page.css",
@@ -14,6 +14,7 @@ pub(super) const FILES: [(&str, &str); 11] = files![
     "board.js",
     "buttons.js",
     "dom.js",
+    "entry.js",
     "frame.js",
     "main.js",
     "steering.js",

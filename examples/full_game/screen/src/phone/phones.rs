@@ -41,7 +41,8 @@ impl Phones {
             }
         }
         for (&peer, handset) in &mut self.handsets {
-            handset.update(now, self.map.as_deref(), &mut events, |text| self.outbox.push((peer, text.into())));
+            handset
+                .update(now, self.map.as_deref(), &mut events, |text| self.outbox.push((peer, text.into())));
         }
         events
     }

@@ -225,8 +225,7 @@ impl Show {
             let velocity =
                 self.actors.get(seat.player).map_or(Vec2::ZERO, |actor| seat.chase.to_view(actor.velocity));
             let tilt = seat.steering.power.then(|| seat.chase.to_world(seat.steering.tilt_at(velocity)));
-            let command =
-                Command { jump: std::mem::take(&mut seat.wants_jump), ..Command::steer(seat.player, tilt) };
+            let command = Command::steer(seat.player, tilt).with_jump(std::mem::take(&mut seat.wants_jump));
             command.differs_from(&std::mem::replace(&mut seat.sent, command)).then_some(command)
         };
         self.seats.iter_mut().filter(|_| self.is_steered).filter_map(changed).collect()

@@ -11,7 +11,10 @@ use crate::flow::menu::Look;
 impl Canvas<'_> {
     pub(super) fn title(&mut self) {
         let height = 254.0 + 66.0 * self.menu.rows.len() as f32;
-        let place = Rect::from_min_size(self.full.left_center() + vec2(44.0, -4.0 - height / 2.0), vec2(360.0, height));
+        let place = Rect::from_min_size(
+            self.full.left_center() + vec2(44.0, -4.0 - height / 2.0),
+            vec2(360.0, height),
+        );
         let mut room = self.panel_at(place);
         let logo = take_top(&mut room, 128.0, 2.0);
         let letters = [("w", TEAL, -100.0), ("w", GREEN, -6.0), ("m", PINK, 92.0)];

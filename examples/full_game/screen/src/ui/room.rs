@@ -16,7 +16,10 @@ impl Canvas<'_> {
     pub(super) fn room(&mut self) {
         let is_own = self.screen.online.as_ref().is_some_and(|online| online.kind == RoomKind::Own);
         let mut room = self.panel(940.0, 640.0);
-        self.pen.heading(take_top(&mut room, 44.0, 12.0), &self.word(if is_own { "choose-page" } else { "lobby" }));
+        self.pen.heading(
+            take_top(&mut room, 44.0, 12.0),
+            &self.word(if is_own { "choose-page" } else { "lobby" }),
+        );
         let mut preview = take_left(&mut room, 330.0, 30.0);
         self.footer(&mut room);
         if self.menu.rows.len() > 1 {
@@ -36,7 +39,8 @@ impl Canvas<'_> {
         }
         let Some(level) = online.level() else { return };
         let map = self.pictures.map(self.ui.ctx(), level);
-        let size = map.resolution_vec2() * ((preview.size() - vec2(24.0, 24.0)) / map.resolution_vec2()).min_elem();
+        let size =
+            map.resolution_vec2() * ((preview.size() - vec2(24.0, 24.0)) / map.resolution_vec2()).min_elem();
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         pen.0.image(map.id(), Rect::from_center_size(preview.center(), size), whole, PAPER);
         if is_own {
@@ -47,7 +51,8 @@ impl Canvas<'_> {
     }
 
     fn status(&self, online: &Online) -> (String, Color32) {
-        let trouble = |key, reason: &str| (self.screen.words.with(key, [("reason", reason.into())]), darker(RED));
+        let trouble =
+            |key, reason: &str| (self.screen.words.with(key, [("reason", reason.into())]), darker(RED));
         let key = match (&online.trouble, online.remote.lobby()) {
             (Some(reason), _) => return trouble("link-down", reason),
             (_, None) => "connecting",
@@ -66,7 +71,9 @@ impl Canvas<'_> {
     fn members(&self, mut room: Rect, lobby: &Lobby) {
         let (pen, you) = (&self.pen, lobby.you as usize);
         // Whoever is beyond the last line still sees themselves.
-        for (index, member) in lobby.members.iter().enumerate().skip(you.saturating_sub(LINES - 1)).take(LINES) {
+        for (index, member) in
+            lobby.members.iter().enumerate().skip(you.saturating_sub(LINES - 1)).take(LINES)
+        {
             let rect = take_top(&mut room, 40.0, 4.0);
             pen.0.rect_filled(rect, 12.0, if index == you { MIST.lerp_to_gamma(TEAL, 0.2) } else { MIST });
             let (key, colour) = match member.stance() {
@@ -78,7 +85,13 @@ impl Canvas<'_> {
             let mut line = rect.shrink2(vec2(12.0, 0.0));
             pen.ball(take_left(&mut line, 24.0, 10.0).center(), 11.0, colour);
             let (name, stance) = line.split_left_right_at_fraction(0.64);
-            pen.line(name, Align2::LEFT_CENTER, &self.screen.words.name(&member.name, index), heavy(19.0), INK);
+            pen.line(
+                name,
+                Align2::LEFT_CENTER,
+                &self.screen.words.name(&member.name, index),
+                heavy(19.0),
+                INK,
+            );
             pen.caption(stance, Align2::RIGHT_CENTER, &self.word(key));
         }
     }

@@ -38,10 +38,7 @@ pub(super) fn fonts(font: &FontData) -> FontDefinitions {
         [("regular", 500.0, FontFamily::Proportional), (HEAVY, 830.0, FontFamily::Name(HEAVY.into()))];
     for (name, weight, family) in faces {
         let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
-        fonts.font_data.insert(
-            name.into(),
-            Arc::new(font.clone().tweak(tweak)),
-        );
+        fonts.font_data.insert(name.into(), Arc::new(font.clone().tweak(tweak)));
         fonts.families.insert(family, vec![name.into()]);
     }
     fonts.families.insert(FontFamily::Monospace, vec!["regular".into()]);

@@ -15,6 +15,11 @@ const MAGIC: &[u8; 8] = b"WWMREC\r\n";
 const FORMAT: u32 = 1;
 
 impl Recording {
+    /// A recording of these stages, in this order.
+    pub fn new(takes: Vec<Take>) -> Self {
+        Self { takes }
+    }
+
     /// The size of the largest file that is read.
     pub const MAX_BYTES: u64 = 512 << 20;
 

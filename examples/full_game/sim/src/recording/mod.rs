@@ -112,6 +112,12 @@ pub enum Verdict {
 }
 
 impl Take {
+    /// Adds the stage's texture, a PNG file, without which it cannot be watched.
+    #[must_use]
+    pub fn with_texture(self, texture: Vec<u8>) -> Self {
+        Self { texture, ..self }
+    }
+
     /// Prepares the stage that was played.
     pub fn course(&self) -> Result<Course, Error> {
         Course::from_json(&self.stage)

@@ -29,7 +29,8 @@ struct Party {
 impl Party {
     /// With this many racers in a race that has begun.
     fn racing(course: Arc<Course>, racers: usize) -> Self {
-        let room = Room::new(vec![Track::new(Arc::clone(&course), b"texture".into()).unwrap().into()]).unwrap();
+        let room =
+            Room::new(vec![Track::new(Arc::clone(&course), b"texture".into()).unwrap().into()]).unwrap();
         let net = Network::new(Server::new(ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32)), 7);
         let mut party = Self { net, room, course, remotes: Vec::new(), pilots: Vec::new(), parcels: 0 };
         (0..racers).for_each(|_| party.join());
@@ -123,7 +124,7 @@ fn the_own_ball_answers_within_a_frame_and_nobody_steers_another() {
     let mut party = Party::racing(three_islands(), 2);
     let (own, other) = (party.seat(0), party.seat(1));
     let before = [party.ball(0, own), party.ball(1, other)];
-    party.with(0, |remote| remote.steer(Command { jump: true, ..Command::steer(own, None) }));
+    party.with(0, |remote| remote.steer(Command::steer(own, None).with_jump(true)));
     party.frame();
     assert!(party.ball(0, own).y > before[0].y + 0.1, "{}", party.ball(0, own));
     assert!(party.ball(1, own).y < before[0].y + 0.02, "the other player cannot know yet");

@@ -10,7 +10,7 @@ fn take() -> Take {
 
 #[test]
 fn a_recording_is_confirmed_and_its_reel_ends_where_the_match_did() {
-    let file = Recording { takes: vec![take()] }.to_file();
+    let file = Recording::new(vec![take()]).to_file();
     let take = &Recording::from_file(&file).unwrap().takes[0];
     assert_eq!(take.verify().unwrap(), Verdict::Confirmed);
 
@@ -33,7 +33,8 @@ fn changed_commands_or_scores_diverge_and_other_versions_are_unverified() {
     let mut boosted = take();
     boosted.last.as_mut().unwrap().players[0].score += 1;
     assert!(matches!(boosted.verify(), Ok(Verdict::Diverged(_))));
-    assert_eq!(Take { simulation: 999, ..steered }.verify().unwrap(), Verdict::Unverified);
+    steered.simulation = 999;
+    assert_eq!(steered.verify().unwrap(), Verdict::Unverified);
 }
 
 #[test]
@@ -47,7 +48,7 @@ proptest! {
 
     #[test]
     fn any_damage_is_noticed(at: prop::sample::Index, flip in 1_u8..=255) {
-        let mut file = Recording { takes: vec![take()] }.to_file();
+        let mut file = Recording::new(vec![take()]).to_file();
         let at = at.index(file.len());
         prop_assert!(Recording::from_file(&file[..at]).is_err());
         file[at] ^= flip;

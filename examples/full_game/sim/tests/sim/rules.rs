@@ -73,14 +73,14 @@ fn practice_has_no_clock_and_rails_on_its_bridges() {
 fn rails_can_be_jumped() {
     let mut table = Table::of(Mode::Solo, 1);
     table.wait(0.2);
-    table.send(Command { jump: true, ..Command::steer(0, Some(Vec2::NEG_X * KEY_TILT)) });
+    table.send(Command::steer(0, Some(Vec2::NEG_X * KEY_TILT)).with_jump(true));
     table.until(4, |table| table.count(Kind::Fell) == 1);
 }
 
 #[test]
 fn racers_start_side_by_side_and_the_others_get_thirty_seconds() {
     let mut table =
-        Table::new(&three_islands(), &Setup { lead_in: 3 * TICK_RATE, ..Setup::new(Mode::Race, [""; 8]) });
+        Table::new(&three_islands(), &Setup::new(Mode::Race, [""; 8]).with_lead_in(3 * TICK_RATE));
     table.send(Command::steer(0, Some(Vec2::X * KEY_TILT)));
     let grid: Vec<Vec3> = (0..8).map(|player| table.ball(player)).collect();
     for (player, place) in grid.iter().enumerate() {
@@ -100,11 +100,15 @@ fn racers_start_side_by_side_and_the_others_get_thirty_seconds() {
 
 #[test]
 fn a_cheating_command_gains_nothing() {
-    let forged = Command { tilt_x: i32::MAX, tilt_z: i32::MIN, power: true, ..Command::default() };
-    assert!((forged.tilt().length() - MAX_TILT).abs() < 1e-5);
+    let forged = |player, power| {
+        let mut command = Command::steer(player, None);
+        (command.tilt_x, command.tilt_z, command.power) = (i32::MAX, i32::MIN, power);
+        command
+    };
+    assert!((forged(0, true).tilt().length() - MAX_TILT).abs() < 1e-5);
     let mut table = Table::of(Mode::Solo, 1);
-    table.send(Command { player: 9, ..forged });
-    table.send(Command { power: false, ..forged });
+    table.send(forged(9, true));
+    table.send(forged(0, false));
     table.wait(1.0);
     assert!(table.ball(0).abs_diff_eq(Vec3::new(3.0, 0.5, 6.0), 0.01));
     assert!(Match::new(three_islands(), &Setup::new(Mode::Race, [""; 9])).is_err());

@@ -27,7 +27,7 @@ proptest! {
         let mut table = Table::new(&course, &Setup::new(Mode::Practice, [""]));
         let mut last_away = (Vec3::ZERO, 0);
         for (angle, tilt, jump) in moves {
-            table.send(Command { jump, ..Command::steer(0, Some(Vec2::from_angle(angle) * tilt.max(0.2))) });
+            table.send(Command::steer(0, Some(Vec2::from_angle(angle) * tilt.max(0.2))).with_jump(jump));
             for _ in 0..TICK_RATE * 2 / 3 {
                 let (from, was_rolling) = (table.ball(0), table.player(0).phase() == Phase::Rolling);
                 table.step();

@@ -34,7 +34,10 @@ impl Bundle {
     /// Reads all of it now, so that building another does not disturb a running host.
     pub(super) fn load(folder: &Path) -> Result<Self> {
         Self::read(folder).map_err(|error| {
-            anyhow::anyhow!("{error:#}. Build it with `scripts/web '{}'` in wwm's source folder", folder.display())
+            anyhow::anyhow!(
+                "{error:#}. Build it with `scripts/web '{}'` in wwm's source folder",
+                folder.display()
+            )
         })
     }
 
@@ -44,7 +47,9 @@ impl Bundle {
         let (mut files, mut size) = (BTreeMap::new(), 0);
         for entry in std::fs::read_dir(folder)? {
             let path = entry?.path();
-            let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".gz")) else { continue };
+            let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".gz")) else {
+                continue;
+            };
             if name.starts_with('.') {
                 continue; // what an archiver or a file manager has left
             }
@@ -54,7 +59,11 @@ impl Bundle {
             unpacked.with_context(|| format!("{} is damaged", path.display()))?;
             if name == WASM {
                 let is_ours = plain.windows(EDITION.len()).any(|bytes| bytes == EDITION.as_bytes());
-                ensure!(is_ours, "the browser build in {} is for another version of the game", folder.display());
+                ensure!(
+                    is_ours,
+                    "the browser build in {} is for another version of the game",
+                    folder.display()
+                );
                 size = plain.len();
             }
             files.insert(name.to_owned(), Resource::new(name, packed).with_encoding("gzip"));
@@ -68,14 +77,17 @@ pub(super) fn site(bundle: Option<Bundle>, link: &str, backdrop: &Track) -> Site
     let mut files = BTreeMap::new();
     let mut page = notice("This host has no browser build", NO_BUNDLE);
     if let Some(Bundle { files: own, size }) = bundle {
-        let about = serde_json::json!({"edition": EDITION, "size": size}).to_string();
+        let about = serde_json::json!({"size": size}).to_string();
         page = own[PAGE].clone();
         files.extend(own.into_iter().map(|(name, file)| (format!("/web/{name}"), file)));
         files.insert("/web/about.json".into(), Resource::new(".json", about));
         files.insert("/web/font.ttf".into(), compressed(".ttf", FONT));
         files.insert(format!("{link}/backdrop.bin"), Resource::new(".bin", backdrop.parcel().to_bytes()));
     }
-    let stale = notice("This link does not work", "<p>It is incomplete, or from before the host was last started.</p>");
+    let stale = notice(
+        "This link does not work",
+        "<p>It is incomplete, or from before the host was last started.</p>",
+    );
     let link = link.to_owned();
     crate::pairing::site().with_handler(move |path| {
         let is_linked = path.strip_prefix(&link).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));

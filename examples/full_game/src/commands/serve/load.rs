@@ -33,12 +33,20 @@ impl Load {
     }
 
     /// Counts `ticks` that were played at `now`, and reports every few seconds.
-    pub(super) fn record(&mut self, now: Duration, ticks: u32, busy: Duration, house: &House) -> Option<Report> {
-        (self.ticks, self.rounds, self.busy) = (self.ticks + ticks, self.rounds + ticks.min(1), self.busy + busy);
+    pub(super) fn record(
+        &mut self,
+        now: Duration,
+        ticks: u32,
+        busy: Duration,
+        house: &House,
+    ) -> Option<Report> {
+        (self.ticks, self.rounds, self.busy) =
+            (self.ticks + ticks, self.rounds + ticks.min(1), self.busy + busy);
         let elapsed = Some(now - self.since).filter(|&elapsed| elapsed >= INTERVAL)?.as_secs_f32();
         let Self { ticks, rounds, busy, .. } = std::mem::replace(self, Self::since(now));
         let due = ticks.max((elapsed * TICK_RATE as f32) as u32 - 1);
-        let is_playing = |room: &&wwm_game_sim::Room| room.race().is_some_and(|race| race.game().state().end.is_none());
+        let is_playing =
+            |room: &&wwm_game_sim::Room| room.race().is_some_and(|race| race.game().state().end.is_none());
         Some(Report {
             rooms: house.rooms().count(),
             matches: house.rooms().filter(is_playing).count(),

@@ -33,7 +33,10 @@ struct Flags {
 }
 
 pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
-    ensure!(options.relay.is_none(), "a host is its own relay; to join it to others, use --nats in place of --relay");
+    ensure!(
+        options.relay.is_none(),
+        "a host is its own relay; to join it to others, use --nats in place of --relay"
+    );
     let (home, code) = (Home::find(), random_code());
     let bundle = Bundle::load(&job.web.clone().unwrap_or_else(|| home.folder().join("web")))
         .inspect_err(|error| note(format_args!("warning: browsers cannot play: {error:#}")))
@@ -41,7 +44,8 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
     let tracks = match &job.page {
         Some(page) => tracks_of(&open_book(page, options)?)?,
         None => {
-            let books = BUNDLED.iter().map(|bundled| Book::new(Material::Page(bundled.page()?), options.seed));
+            let books =
+                BUNDLED.iter().map(|bundled| Book::new(Material::Page(bundled.page()?), options.seed));
             books.map(|book| tracks_of(&book?)).collect::<Result<Vec<_>>>()?.concat()
         }
     };
@@ -99,7 +103,7 @@ fn keep_house(mut house: House, mut hub: Hub, flags: &Flags, options: &Options) 
     while !flags.should_stop.load(Ordering::Relaxed) {
         let (now, was_empty) = (started.elapsed(), house.is_empty());
         flags.is_idle.store(was_empty, Ordering::SeqCst);
-        while let Some(event) = hub.poll() {
+        while let Some(event) = hub.poll_event() {
             match event {
                 HubEvent::Opened { connection, path, .. } => {
                     house.connect(now, connection, path.strip_prefix(PATH).unwrap_or_default())
@@ -123,7 +127,8 @@ fn keep_house(mut house: House, mut hub: Hub, flags: &Flags, options: &Options) 
             say_json(&report);
         }
         let is_asleep = was_empty && house.is_empty();
-        let wait = if is_asleep { Duration::from_secs(1) } else { clock.until_next_step().saturating_sub(busy) };
+        let wait =
+            if is_asleep { Duration::from_secs(1) } else { clock.until_next_step().saturating_sub(busy) };
         std::thread::park_timeout(wait);
     }
     Ok(())

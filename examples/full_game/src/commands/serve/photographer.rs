@@ -31,7 +31,8 @@ impl Photographer {
             note(format_args!("a guest asks for {address}"));
             // Without the cache, so that guests cannot fill the disk.
             let (opener, seed) = (Opener::new(&self.cancel), self.seed);
-            let capture = move || super::tracks_of(&Book::new(opener.open_public(&address, &Narrator)?, seed)?);
+            let capture =
+                move || super::tracks_of(&Book::new(opener.open_public(&address, &Narrator)?, seed)?);
             self.work = Some(std::thread::spawn(capture));
         }
     }

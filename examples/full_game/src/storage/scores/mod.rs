@@ -86,22 +86,15 @@ impl Scores {
         };
         let entry = |row: &Row<'_>| {
             let (run, seconds, par): (i64, f64, Option<u32>) = (row.get(1)?, row.get(6)?, row.get(7)?);
-            Ok(Entry {
-                recording: if board == Board::Runs {
-                    RecordingId::Run(run)
-                } else {
-                    RecordingId::Stage(row.get(0)?)
-                },
-                stage: row.get::<_, i64>(2)?.cast_unsigned(),
-                name: row.get(3)?,
-                title: row.get(4)?,
-                score: row.get::<_, i64>(5)?.try_into().unwrap_or(u32::MAX),
-                seconds: seconds as f32,
-                medal: par.and_then(|par| {
-                    Medal::for_time((seconds * 1000.0).round() as u32, par.saturating_mul(1000))
-                }),
-                is_latest: self.latest_run == Some(run),
-            })
+            let recording =
+                if board == Board::Runs { RecordingId::Run(run) } else { RecordingId::Stage(row.get(0)?) };
+            let mut entry = Entry::new(recording, row.get::<_, i64>(2)?.cast_unsigned());
+            (entry.name, entry.title, entry.seconds) = (row.get(3)?, row.get(4)?, seconds as f32);
+            entry.score = row.get::<_, i64>(5)?.try_into().unwrap_or(u32::MAX);
+            entry.medal = par
+                .and_then(|par| Medal::for_time((seconds * 1000.0).round() as u32, par.saturating_mul(1000)));
+            entry.is_latest = self.latest_run == Some(run);
+            Ok(entry)
         };
         let read = || -> rusqlite::Result<_> {
             self.connection
@@ -116,6 +109,7 @@ impl Scores {
         let (column, id) = match id {
             RecordingId::Run(id) => ("run", id),
             RecordingId::Stage(id) => ("takes.id", id),
+            _ => anyhow::bail!("{id:?} is not stored"),
         };
         let query = format!(
             "SELECT recording, png FROM takes JOIN textures ON textures.id = texture WHERE {column} = ?1 ORDER BY takes.id"
@@ -125,10 +119,10 @@ impl Scores {
             statement.query_map([id], |row| Ok((row.get::<_, Vec<u8>>(0)?, row.get::<_, Vec<u8>>(1)?)))?
         {
             let (file, texture) = row?;
-            takes.extend(Recording::from_file(&file)?.takes.pop().map(|take| Take { texture, ..take }));
+            takes.extend(Recording::from_file(&file)?.takes.pop().map(|take| take.with_texture(texture)));
         }
         ensure!(!takes.is_empty(), "the recording is gone");
-        Ok(Recording { takes })
+        Ok(Recording::new(takes))
     }
 
     /// The quickest finish of a stage, without its texture.
@@ -201,7 +195,7 @@ fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }:
             wwm_game_sim::seconds(player.goal_time.unwrap_or(take.ticks.saturating_sub(last.start))),
             level.trial.par_seconds(),
             texture,
-            Recording { takes: vec![take.clone()] }.to_file(),
+            Recording::new(vec![take.clone()]).to_file(),
         ],
     )?;
     transaction.commit()?;

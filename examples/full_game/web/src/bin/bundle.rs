@@ -13,9 +13,15 @@ fn main() -> Result<()> {
     let folder = arguments.next().or_else(usual_folder).context("there is no home folder; name a folder")?;
 
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    bindgen.input_path(wasm).out_name("wwm").web(true)?.remove_name_section(true).remove_producers_section(true);
+    bindgen
+        .input_path(wasm)
+        .out_name("wwm")
+        .web(true)?
+        .remove_name_section(true)
+        .remove_producers_section(true);
     let mut bound = bindgen.generate_output()?;
-    let mut files = vec![("wwm.js".to_owned(), bound.js().into()), ("wwm.wasm".into(), bound.wasm_mut().emit_wasm())];
+    let mut files =
+        vec![("wwm.js".to_owned(), bound.js().into()), ("wwm.wasm".into(), bound.wasm_mut().emit_wasm())];
     for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("page"))? {
         let path = entry?.path();
         if path.extension().is_some_and(|kind| kind == "html" || kind == "css" || kind == "js") {

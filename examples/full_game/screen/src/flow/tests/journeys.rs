@@ -10,7 +10,10 @@ fn a_newcomer_with_a_phone_is_calibrated_taught_and_offered_pages() {
     for news in [DeviceNews::Present, DeviceNews::Calibrating(0.5)] {
         rig.screen.handle(Event::Device(PHONE, news));
     }
-    assert_eq!((rig.screen.place, rig.screen.phone_mode(PHONE)), (Place::Calibrate, crate::phone::Mode::Calibrate));
+    assert_eq!(
+        (rig.screen.place, rig.screen.phone_mode(PHONE)),
+        (Place::Calibrate, crate::phone::Mode::Calibrate)
+    );
     rig.screen.handle(Event::Device(PHONE, DeviceNews::Calibrated));
     rig.supply(1);
     rig.wait(crate::scenery::OPENING_SECONDS);

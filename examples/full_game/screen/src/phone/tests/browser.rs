@@ -154,8 +154,7 @@ fn tilt_plays_over_the_fallback() {
 
 fn play_by_touch(options: &str, title: &str) {
     let (game, mut browser) = (&mut Game::start(), Browser::start());
-    let (address, code) =
-        (game.relay.urls()[0].replace("https", "http"), game.seat.code.clone());
+    let (address, code) = (game.relay.urls()[0].replace("https", "http"), game.seat.code.clone());
     let wrong = format!("{:06}", (code.parse::<u32>().unwrap() + 1) % 1_000_000);
     browser.run(game, &format!("await phone.open({address:?}, {options})"));
     assert_eq!(browser.run(game, "return page.title()"), title);

@@ -43,7 +43,7 @@ impl Game {
 
     fn frame(&mut self) {
         std::thread::sleep(Duration::from_millis(8));
-        while let Some(event) = self.peer.poll() {
+        while let Some(event) = self.peer.poll_event() {
             self.phones.inbox.extend(match event {
                 PeerEvent::Message(peer, text) => Some((peer.0, PhoneNews::Message(text))),
                 PeerEvent::Lost(peer) => Some((peer.0, PhoneNews::Lost)),

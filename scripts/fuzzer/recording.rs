@@ -34,10 +34,12 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
         let mut take = Trial::run_with(&LEVEL.course, &Setup::new(mode, vec!["Zoë"; players])).unwrap().take;
         take.moments.iter_mut().for_each(|moment| moment.tick = moment.tick * 40 / take.ticks);
         take.commands.truncate(8);
-        take.commands.push(Command { tick: 36, jump: true, retire: true, ..Command::steer(0, Some(Vec2::X)) });
+        let mut last = Command::steer(0, Some(Vec2::X)).with_jump(true).with_retire(true);
+        last.tick = 36;
+        take.commands.push(last);
         take.motion.truncate(11);
         (take.ticks, take.stage) = (40, Vec::new());
-        Recording { takes: vec![take] }.to_file().split_off(HEADER)
+        Recording::new(vec![take]).to_file().split_off(HEADER)
     };
     [(Mode::Solo, 1), (Mode::Practice, 1), (Mode::Race, 3)].map(seed).into()
 }
@@ -58,7 +60,8 @@ pub(crate) fn run(body: &[u8]) {
         let now = Duration::from_millis(frame * frame * 8);
         // Laying out is slow, so most frames do without.
         if frame == 3 || frame == 9 {
-            let mut output = INTERFACE.with_borrow_mut(|it| it.run(Default::default(), &mut screen, now, &[]));
+            let mut output =
+                INTERFACE.with_borrow_mut(|it| it.run(Default::default(), &mut screen, now, &[]));
             output.textures_delta.clear();
         }
         screen.update(now);
@@ -94,7 +97,9 @@ pub(crate) fn mutate(mut bytes: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
     let number = dice.pick(&[small, small, small, 1000, (1 << 31) - 1, 1 << 31, u32::MAX.into(), !1]);
     let chosen = dice.below(fields.len());
     match (dice.below(12), fields.get_mut(chosen)) {
-        (0, _) | (_, None) => fields.push((1 + dice.below(13) as u32, WireType::Varint, Field::Number(number))),
+        (0, _) | (_, None) => {
+            fields.push((1 + dice.below(13) as u32, WireType::Varint, Field::Number(number)))
+        }
         (1, _) => dice.rearrange(&mut fields),
         (_, Some((.., Field::Number(old)))) => *old = number,
         (_, Some((_, wire_type, Field::Bytes(inner)))) => match mutate(inner, dice) {

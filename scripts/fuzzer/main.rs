@@ -3,11 +3,11 @@
 #![cfg_attr(fuzzing, no_main)]
 #![cfg_attr(not(fuzzing), allow(dead_code, reason = "only libFuzzer needs seeds and mutations"))]
 
-#[path = "../netproto/tests/netproto/hostile/decoders.rs"]
+#[path = "../../netproto/tests/netproto/hostile/decoders.rs"]
 mod decoders;
 mod dice;
 #[allow(dead_code, unreachable_pub, reason = "private to the library, and needs nothing else of it")]
-#[path = "../netproto/src/relay/frame.rs"]
+#[path = "../../netproto/src/relay/frame.rs"]
 mod frame;
 #[cfg(fuzzing)]
 mod libfuzzer;

@@ -15,7 +15,7 @@ pub(crate) const VARIED: &[u8] = include_bytes!("varied-stage.json");
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
     Stage::from_json(VARIED).expect("the seed is valid");
-    vec![VARIED.into(), include_bytes!("../examples/full_game/tests/samples/stage-1.json").into()]
+    vec![VARIED.into(), include_bytes!("../../examples/full_game/tests/samples/stage-1.json").into()]
 }
 
 pub(crate) fn run(bytes: &[u8]) {
@@ -65,7 +65,8 @@ pub(crate) fn mutate(bytes: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
         (_, Value::Array(list)) => dice.rearrange(list),
         (_, number @ Value::Number(_)) => {
             let old = number.as_f64()?;
-            let new = dice.pick(&[old + f64::from(step.x), old + 1.0, old - 1.0, old * 2.0, 0.0, 1e-40, 5e3, 1e39]);
+            let new =
+                dice.pick(&[old + f64::from(step.x), old + 1.0, old - 1.0, old * 2.0, 0.0, 1e-40, 5e3, 1e39]);
             *number = if new.fract() == 0.0 && new < 1e9 { json!(new as i64) } else { json!(new) };
         }
         (_, text @ Value::String(_)) => *text = dice.pick(&["deck", "lift", "", "https://é\u{202e}"]).into(),

@@ -1,0 +1,102 @@
+//! A client that the autopilot steers at 60 frames a second. It does not predict, so that one core runs hundreds.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use futures_util::{SinkExt, StreamExt};
+use glam::Vec3;
+use tokio::net::TcpStream;
+use tokio::time::{Instant, timeout_at};
+use tokio_rustls::TlsConnector;
+use tokio_tungstenite::client_async_with_config;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use wwm_game_sim::{Autopilot, Course, Remote, Report, Stance, TICK_RATE, Wish};
+use wwm_netproto::Motion;
+
+const FRAME_RATE: u32 = 60;
+
+/// What all players share.
+pub(crate) struct Crowd {
+    tls: TlsConnector,
+    course: OnceLock<Arc<Course>>,
+    /// Players who have the stage.
+    pub seated: AtomicUsize,
+    /// Players with a number below this get ready.
+    pub started: AtomicUsize,
+    /// Bytes of payload.
+    pub received: AtomicUsize,
+    pub commands: AtomicUsize,
+}
+
+impl Crowd {
+    pub(crate) fn new(tls: TlsConnector) -> Self {
+        let (course, seated, started, received, commands) = Default::default();
+        Self { tls, course, seated, started, received, commands }
+    }
+}
+
+struct Player {
+    remote: Remote,
+    number: usize,
+    is_ready: bool,
+    pilot: Option<Autopilot>,
+    /// The latest motion, carried on to now, and the tick that it arrived with.
+    guess: (Motion, u32),
+}
+
+impl Player {
+    fn frame(&mut self, crowd: &Crowd, now: Duration) -> Option<()> {
+        for report in self.remote.update(now).unwrap() {
+            if let Report::Parcel(parcel) = report {
+                crowd.course.get_or_init(|| Arc::new(Course::from_json(&parcel.stage).unwrap()));
+                crowd.seated.fetch_add(1, Relaxed);
+            }
+        }
+        if !self.is_ready && self.number < crowd.started.load(Relaxed) {
+            self.is_ready = self.remote.wish(Wish::Stance(Stance::Ready.into()));
+        }
+        let (latest, (motion, arrived)) = (self.remote.client().latest_motion()?, &mut self.guess);
+        if std::mem::replace(arrived, latest.tick) != latest.tick {
+            motion.clone_from(latest);
+        }
+        motion.tick += TICK_RATE / FRAME_RATE;
+        for body in &mut motion.bodies {
+            body.position =
+                (Vec3::from(body.position) + Vec3::from(body.velocity) / FRAME_RATE as f32).into();
+        }
+        let (seat, course) = (self.remote.lobby()?.seat?, crowd.course.get()?);
+        let pilot = self.pilot.get_or_insert_with(|| Autopilot::new(Arc::clone(course), seat as usize));
+        let command = pilot.steer(self.remote.state()?, motion)?;
+        crowd.commands.fetch_add(1, Relaxed);
+        self.remote.wish(Wish::Steer(command)).then_some(())
+    }
+}
+
+/// Returns only if the connection ends.
+pub(crate) async fn play(crowd: Arc<Crowd>, link: String, number: usize) -> Option<()> {
+    let stream = TcpStream::connect(link.split('/').nth(2)?).await.ok()?;
+    stream.set_nodelay(true).ok()?;
+    let stream = crowd.tls.connect("127.0.0.1".try_into().ok()?, stream).await.ok()?;
+    let config = WebSocketConfig::default().read_buffer_size(4096);
+    let (mut socket, _) =
+        client_async_with_config(link.replace("https", "wss"), stream, Some(config)).await.ok()?;
+
+    let remote = Remote::new((number as u128).to_le_bytes(), "");
+    let mut player = Player { remote, number, is_ready: false, pilot: None, guess: Default::default() };
+    player.remote.client().connect();
+    let began = Instant::now();
+    loop {
+        let next_frame = Instant::now() + Duration::from_secs(1) / FRAME_RATE;
+        player.frame(&crowd, began.elapsed());
+        while let Some(bytes) = player.remote.client().poll_transmit(began.elapsed()) {
+            socket.send(bytes.into()).await.ok()?;
+        }
+        while let Ok(message) = timeout_at(next_frame, socket.next()).await {
+            let bytes = message?.ok().filter(|message| !message.is_close())?.into_data();
+            crowd.received.fetch_add(bytes.len(), Relaxed);
+            player.remote.client().receive(began.elapsed(), &bytes).ok()?;
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! A host, and native clients on real sockets that the autopilot steers.
+
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use wwm_game_screen::Level;
+use wwm_game_sim::{Autopilot, Remote, Report};
+use wwm_maze_core::TexturedStage;
+use wwm_netproto::websocket::{Dialer, random_token};
+
+use crate::program::{PATIENCE, Running, Sandbox};
+
+/// Serves the sandbox's stage. Returns the link too.
+pub(crate) fn host(sandbox: &Sandbox, options: &[&str]) -> (Running, String) {
+    let arguments = ["serve", "stage-1.json", "--listen", "127.0.0.1:0", "--json"];
+    let host = Running::start(sandbox.command(&arguments).args(options));
+    let link = serde_json::from_str::<Value>(&host.line()).unwrap()["link"].as_str().unwrap().to_owned();
+    (host, link)
+}
+
+#[track_caller]
+pub(crate) fn until(guests: &mut [Guest], is_done: impl Fn(&mut Guest) -> bool) {
+    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let started = Instant::now();
+    while !guests.iter_mut().all(&is_done) {
+        let errors: Vec<_> = guests.iter().map(|guest| guest.dialer.error()).collect();
+        assert!(started.elapsed() < PATIENCE, "{errors:?}");
+        guests.iter_mut().for_each(|guest| guest.update(EPOCH.elapsed()));
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub(crate) struct Guest {
+    pub remote: Remote,
+    dialer: Dialer,
+    level: Option<Level>,
+    pilot: Option<Autopilot>,
+}
+
+impl Guest {
+    pub(crate) fn new(link: &str, name: &str) -> Self {
+        let dialer = Dialer::new(link.parse().unwrap(), || ()).unwrap();
+        Self { remote: Remote::new(random_token(), name), dialer, level: None, pilot: None }
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.dialer.pump(now, self.remote.client());
+        for report in self.remote.update(now).unwrap() {
+            if let Report::Parcel(parcel) = report {
+                let level =
+                    Level::new(TexturedStage::from_bytes(&parcel.stage, &parcel.texture).unwrap()).unwrap();
+                self.remote.set_course(Arc::clone(&self.level.insert(level).course));
+            }
+        }
+        let seat = self.remote.lobby().and_then(|lobby| lobby.seat);
+        if let (Some(seat), Some(level), Some(state)) = (seat, &self.level, self.remote.predicted_state()) {
+            let pilot =
+                self.pilot.get_or_insert_with(|| Autopilot::new(Arc::clone(&level.course), seat as usize));
+            pilot
+                .steer(&state, self.remote.motion())
+                .into_iter()
+                .for_each(|command| _ = self.remote.steer(command));
+        }
+    }
+}

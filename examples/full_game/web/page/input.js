@@ -1,0 +1,35 @@
+// Keys, pasted text and pointers.
+
+import { $ } from "/dom.js";
+
+/** @param {import("./game.js").Game} game */
+export function followInput(game) {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    if (event.target instanceof HTMLInputElement || !game.guest) return;
+    const [isDown, isCommand] = [event.type === "keydown", (event.ctrlKey && !event.altKey) || event.metaKey];
+    // The browser keeps its shortcuts and function keys. Windows reports AltGr as Control and Alt.
+    const isBrowsers = isCommand || /^F\d/.test(event.key) || (event.altKey && event.key.startsWith("Arrow"));
+    if (!isBrowsers) event.preventDefault();
+    game.act((guest) => {
+      guest.key(event.key, event.code, isDown, event.shiftKey, isCommand);
+      if (isDown && !isCommand && [...event.key].length === 1) guest.text(event.key);
+    });
+  }
+  window.addEventListener("keydown", onKey);
+  window.addEventListener("keyup", onKey);
+  window.addEventListener("paste", ({ target, clipboardData }) => {
+    if (!(target instanceof HTMLInputElement)) game.act((guest) => guest.text(clipboardData?.getData("text") ?? ""));
+  });
+
+  const picture = $("picture");
+  /** Offsets are in the picture's own axes, however the page has turned it. @param {boolean} [isDown] */
+  const point = (isDown) => (/** @type {PointerEvent} */ event) => {
+    if (!event.isPrimary || event.button > 0) return;
+    if (isDown) picture.setPointerCapture(event.pointerId);
+    game.act((guest) => guest.point(event.offsetX, event.offsetY, isDown));
+  };
+  picture.addEventListener("pointerdown", point(true));
+  picture.addEventListener("pointerup", point(false));
+  picture.addEventListener("pointermove", point());
+}

@@ -1,0 +1,74 @@
+// From the link to a running game: the cards that come first, and the one that says what went wrong.
+
+import { $, kept } from "/dom.js";
+import { translatePage, word } from "/words.js";
+import { Game } from "./game.js";
+import { followInput } from "./input.js";
+import { loadBackdrop, loadGuest } from "./loader.js";
+import { isAnothersGame, pairPhones } from "./pairing.js";
+import { Shell } from "./shell.js";
+import { Speaker } from "./speaker.js";
+
+/** @type {Game | null} */
+let game = null;
+
+/** @param {string} [id] The card to show, if any. */
+function showCard(id) {
+  for (const card of document.querySelectorAll("section")) card.hidden = card.id !== id;
+}
+
+/** @param {string} card @param {string} button @param {() => void} [inTap] What only a tap may do. */
+function ask(card, button, inTap) {
+  showCard(card);
+  return new Promise((resolve) => ($(button).onclick = () => resolve(inTap?.())));
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  game?.stop();
+  $("reason").textContent ||= error instanceof Error ? error.message : String(error);
+  showCard("failure");
+}
+
+async function start() {
+  const isHeld = matchMedia("(pointer: coarse)").matches;
+  if (isHeld && isAnothersGame()) {
+    $("be-controller").onclick = () => location.assign(`/${location.hash}`);
+    await ask("offer", "decline");
+  }
+  if (!document.createElement("canvas").getContext("webgl2")) throw new Error(word("no-webgl"));
+
+  showCard("loading");
+  const [shell, speaker] = [new Shell(), new Speaker()];
+  const [guest, backdrop, handheld] = await Promise.all([
+    loadGuest(shell, speaker.sampleRate, (share) => $("progress").setAttribute("value", String(share))),
+    loadBackdrop(shell.hostPath),
+    isHeld ? import("./handheld.js").then(({ Handheld }) => Handheld.create()) : null,
+  ]);
+  guest.setBackdrop(backdrop);
+  if (handheld) await ask("start", "begin", () => handheld.askForTilt());
+  showCard();
+
+  const running = (game = shell.game = new Game(guest));
+  shell.phones = [pairPhones(running), ...(handheld ? [handheld] : [])];
+  followInput(running);
+  speaker.play(running);
+  if (shell.room) running.tell((guest) => guest.enterRoom(shell.room?.isOwn ?? false));
+  handheld?.connect(running);
+}
+
+window.addEventListener("error", (event) => fail(event.error ?? event.message));
+window.addEventListener("unhandledrejection", (event) => fail(event.reason));
+$("reload").onclick = () => location.reload();
+// Phones take the graphics away from a tab that is left for long. A reload keeps the seat and the pairing.
+$("picture").addEventListener("webglcontextlost", () => {
+  const isRepeated = Date.now() - Number(kept("lost-at")) < 60_000;
+  kept("lost-at", String(Date.now()));
+  game?.stop();
+  if (isRepeated) fail(word("no-webgl"));
+  else location.reload();
+});
+
+translatePage();
+document.title = word("game-title");
+start();

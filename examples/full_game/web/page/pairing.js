@@ -1,0 +1,44 @@
+// Pairs phones with this page through the host's relay, which keeps the pairing code in the page's address.
+
+import { kept } from "/dom.js";
+import { RelayPeer, parseJoin } from "/wwm/relay.js";
+
+/** This tab's token for the pairing in its address, if that is its own. */
+function ownToken() {
+  const [join, token] = [parseJoin(location.hash), kept("pairing")];
+  return join && typeof join === "object" && "key" in join && token?.startsWith(join.key) ? token : null;
+}
+
+/** Whether the address came from a tab that runs the game. */
+export function isAnothersGame() {
+  return parseJoin(location.hash) !== null && !ownToken();
+}
+
+/** @param {import("./game.js").Game} game @returns {import("./shell.js").Phones} */
+export function pairPhones(game) {
+  let token = ownToken();
+  /** @type {number[]} */
+  let present = [];
+  const relay = new RelayPeer({
+    role: "screen",
+    onMessage: (text, from) => game.tell((guest) => guest.phone(from, text)),
+    onChange() {
+      const { seat, rejection } = relay;
+      const lost = present.filter((phone) => !relay.present.has(phone));
+      present = [...relay.present];
+      if (seat) kept("pairing", (token = seat.token));
+      if (rejection && token) {
+        // The pairing has expired, or a copy of this tab has taken it.
+        token = null;
+        return relay.join("new");
+      }
+      game.act((guest) => {
+        lost.forEach((phone) => guest.phone(phone));
+        if (seat) guest.invite(`${location.origin}/#${seat.code}-${seat.key}`, seat.code);
+        if (rejection) guest.withdraw(rejection);
+      });
+    },
+  });
+  relay.join(token ? { token } : "new");
+  return { tell: (peer, text) => relay.present.has(peer) && relay.send(text, peer) };
+}

@@ -1,0 +1,33 @@
+// What `scripts/web` generates from ../src, where each is documented.
+
+export default function init(options: { module_or_path: Response }): Promise<unknown>;
+
+export class Guest {
+  static start(
+    page: object,
+    canvas: HTMLElement,
+    font: Uint8Array,
+    settings: string,
+    locale: string,
+    sampleRate: number,
+  ): Promise<Guest>;
+  setBackdrop(parcel: Uint8Array): void;
+  setPresence(isVisible: boolean, isFocused: boolean): void;
+  enterRoom(isOwn: boolean): void;
+  opened(): void;
+  received(now: number, bytes: Uint8Array): void;
+  closed(now: number): void;
+  invite(link: string, code: string): void;
+  withdraw(reason: string): void;
+  phone(peer: number, text?: string): void;
+  key(key: string, code: string, isDown: boolean, shift: boolean, command: boolean): void;
+  text(text: string): void;
+  point(x: number, y: number, isDown?: boolean): void;
+  exchange(now: number): boolean;
+  frame(now: number, width: number, height: number, density: number): number | undefined;
+  sound(frames: number): Float32Array;
+  place(): string;
+  standings(): string;
+  wantsFullscreen(): boolean;
+  wantsAwake(): boolean;
+}
