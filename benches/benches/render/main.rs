@@ -5,7 +5,7 @@ mod glow;
 mod gpu;
 // Depending on the game's crate would switch rapier to its slower, deterministic mode in the physics suite.
 #[path = "../../../examples/full_game/screen/src/scenery/mod.rs"]
-#[allow(dead_code, unused_imports, unreachable_pub, reason = "the benchmark uses a part of it")]
+#[allow(dead_code, unused_imports, reason = "the benchmark uses a part of it")]
 mod scenery;
 mod stage;
 mod wire;

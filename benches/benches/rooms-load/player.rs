@@ -13,6 +13,7 @@ use tokio_rustls::TlsConnector;
 use tokio_tungstenite::client_async_with_config;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use wwm_game_sim::{Autopilot, Course, Remote, Report, Stance, TICK_RATE, Wish};
+use wwm_maze_core::Stage;
 use wwm_netproto::Motion;
 
 const FRAME_RATE: u32 = 60;
@@ -50,7 +51,8 @@ impl Player {
     fn frame(&mut self, crowd: &Crowd, now: Duration) -> Option<()> {
         for report in self.remote.update(now).unwrap() {
             if let Report::Parcel(parcel) = report {
-                crowd.course.get_or_init(|| Arc::new(Course::from_json(&parcel.stage).unwrap()));
+                let read = || Course::new(&Stage::from_json(&parcel.stage).unwrap()).unwrap().into();
+                crowd.course.get_or_init(read);
                 crowd.seated.fetch_add(1, Relaxed);
             }
         }

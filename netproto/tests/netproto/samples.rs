@@ -36,17 +36,16 @@ impl Session {
     }
 
     fn up(&mut self, time: u64) -> Vec<ServerEvent<Ledger>> {
-        for bytes in from_fn(|| self.client.poll_transmit(ms(time))).collect::<Vec<_>>() {
-            println!("\n@{time} client {}", bytes.iter().map(|b| format!("{b:02x}")).collect::<String>());
+        assert!(from_fn(|| self.client.poll_transmit(ms(time))).count() > 0);
+        for bytes in messages(time, "client") {
             self.server.receive(ms(time), CONNECTION, &bytes).unwrap();
         }
         from_fn(|| self.server.poll_event()).collect()
     }
 
     fn down(&mut self, time: u64) -> Vec<Cue<Ledger>> {
-        for t in self.server.flush(ms(time), |_| History { values: vec![1, -2] }).collect::<Vec<_>>() {
-            let wwm_netproto::Transmit::Send(_, bytes) = t else { continue };
-            println!("\n@{time} server {}", bytes.iter().map(|b| format!("{b:02x}")).collect::<String>());
+        assert!(self.server.flush(ms(time), |_| History { values: vec![1, -2] }).count() > 0);
+        for bytes in messages(time, "server") {
             self.client.receive(ms(time), &bytes).unwrap();
         }
         from_fn(|| self.client.poll(ms(time))).collect()

@@ -107,7 +107,7 @@ mod tests {
         for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
             let (settings, warning) = home_with(&bytes).1.load_settings();
             assert_eq!(
-                (settings.sensitivity, settings.language.as_deref(), warning),
+                (settings.response().sensitivity, settings.language.as_deref(), warning),
                 (2.0, Some("de"), None)
             );
         }

@@ -20,7 +20,7 @@ fn several_phones_join_one_screen_by_code_or_link_over_tls() {
     assert_talk(&mut screen, &mut second, two.id);
 
     // Neither heard the other, nor what was meant for the other.
-    first.send(two.id, "psst");
+    first.send(two.id, "psst").unwrap();
     drop(first);
     expect(&mut screen, PeerEvent::Left(one.id));
     screen.broadcast("all").unwrap();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Mode, Order, Phase, Setup, TICK_RATE, Wish};
+use wwm_game_sim::{Mode, Phase, Setup, TICK_RATE, Wish};
 
 use super::{Place, Screen};
 use crate::phone::PhoneId;

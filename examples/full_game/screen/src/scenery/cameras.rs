@@ -90,7 +90,7 @@ fn corners(low: Vec3, high: Vec3) -> impl Iterator<Item = Vec3> {
 }
 
 /// Shows the whole stage from above, the top of the page uppermost, in a picture `aspect` times as wide as high.
-pub fn map_camera(stage: &Stage, aspect: f32) -> Camera {
+pub(crate) fn map_camera(stage: &Stage, aspect: f32) -> Camera {
     let Extent { low, high, .. } = Extent::of(stage);
     // What is nearer looks larger, so the aim lies a little toward the camera.
     let target = low.midpoint(high) + Vec3::Z * (high.z - low.z) * 0.06;
@@ -99,7 +99,7 @@ pub fn map_camera(stage: &Stage, aspect: f32) -> Camera {
 
 /// The camera at a point of the opening, from 0 to 1. It faces the upright page, rises as that lies down,
 /// swings round the growing maze, and dives to `chase`.
-pub fn opening_camera(stage: &Stage, aspect: f32, progress: f32, chase: &Camera) -> Camera {
+pub(crate) fn opening_camera(stage: &Stage, aspect: f32, progress: f32, chase: &Camera) -> Camera {
     let dive = ease(share(progress, DIVE));
     if dive >= 1.0 {
         return *chase;

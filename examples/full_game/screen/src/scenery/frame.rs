@@ -7,7 +7,7 @@ use super::PLAYER_COLORS;
 
 /// Where everything is now.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame<'a> {
+pub(crate) struct Frame<'a> {
     /// Seconds on the clock that items, fireworks and splashes are timed by.
     pub time: f32,
     /// What the frame may spend.
@@ -40,7 +40,7 @@ impl Default for Frame<'_> {
 
 /// One camera's picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Viewport {
+pub(crate) struct Viewport {
     /// Fog and sea draw back as the eye leaves the target, so aim at what matters, not just in its direction.
     pub camera: Camera,
     /// Left, top, width and height, as shares of the target.
@@ -51,19 +51,19 @@ pub struct Viewport {
 
 impl Viewport {
     /// A view of play that fills the target.
-    pub fn chase(camera: Camera) -> Self {
+    pub(crate) fn chase(camera: Camera) -> Self {
         Self { camera, rect: [0.0, 0.0, 1.0, 1.0], is_map: false }
     }
 
     /// A map that fills the target; see [`map_camera`](super::map_camera).
-    pub fn map(camera: Camera) -> Self {
+    pub(crate) fn map(camera: Camera) -> Self {
         Self { is_map: true, ..Self::chase(camera) }
     }
 }
 
 /// A player's ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ball {
+pub(crate) struct Ball {
     /// Its centre.
     pub position: Vec3,
     /// How it has turned.
@@ -87,7 +87,7 @@ impl Default for Ball {
 
 /// Which of a stage's two lists an item is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ItemSize {
+pub(crate) enum ItemSize {
     /// `Stage::small_items`.
     Small,
     /// `Stage::large_items`.

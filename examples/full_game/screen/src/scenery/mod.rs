@@ -19,24 +19,23 @@ use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::{Stage, StageFault};
 use wwm_render::{Burst, Color, Renderer, Stats};
 
-pub use self::cameras::{map_camera, opening_camera};
-pub use self::frame::{Ball, Frame, ItemSize, Viewport};
-pub use self::opening::{OPENING_SECONDS, ball_formed};
-pub use self::palette::PLAYER_COLORS;
+pub(crate) use self::cameras::{map_camera, opening_camera};
+pub(crate) use self::frame::{Ball, Frame, ItemSize, Viewport};
+pub(crate) use self::opening::{OPENING_SECONDS, ball_formed};
+pub(crate) use self::palette::PLAYER_COLORS;
 use self::world::World;
 
 /// How far the sea lies below the lowest island.
 const SEA_DEPTH: f32 = 16.0;
 
 /// The world height of the sea under a stage.
-pub fn sea_level(stage: &Stage) -> f32 {
+pub(crate) fn sea_level(stage: &Stage) -> f32 {
     cameras::Extent::of(stage).low.y - SEA_DEPTH
 }
 
 /// Why a stage cannot be shown.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
+pub(crate) enum Error {
     /// The stage is not valid.
     #[error(transparent)]
     Stage(#[from] StageFault),
@@ -47,7 +46,7 @@ pub enum Error {
 
 /// Draws one stage at a time, or only the sea while there is none.
 #[derive(Debug)]
-pub struct Scenery {
+pub(crate) struct Scenery {
     renderer: Renderer,
     world: World,
     has_drawn: bool,
@@ -55,25 +54,29 @@ pub struct Scenery {
 
 impl Scenery {
     /// Draws to targets of this format. One that is not `Srgb` looks the same, and is faster in software.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target_format: wgpu::TextureFormat) -> Self {
+    pub(crate) fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        target_format: wgpu::TextureFormat,
+    ) -> Self {
         let renderer = Renderer::new(device, queue, target_format);
         Self { world: World::empty(&renderer), renderer, has_drawn: false }
     }
 
     /// Replaces the stage; after an error the old one stays. `practice` puts rails on the bridges.
-    pub fn load(&mut self, stage: &Stage, texture: &RgbaImage, practice: bool) -> Result<(), Error> {
+    pub(crate) fn load(&mut self, stage: &Stage, texture: &RgbaImage, practice: bool) -> Result<(), Error> {
         self.world = World::new(&self.renderer, stage, texture, practice)?;
         Ok(())
     }
 
     /// Frees the stage, and leaves the sea at a height of −16.
-    pub fn unload(&mut self) {
+    pub(crate) fn unload(&mut self) {
         self.world = World::empty(&self.renderer);
     }
 
     /// Records a frame that replaces all of `target`, which is `size` pixels large.
     /// Submit the encoder before drawing the next.
-    pub fn draw(
+    pub(crate) fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         target: &wgpu::TextureView,
@@ -89,7 +92,7 @@ impl Scenery {
     }
 
     /// Pops an item at `time`; a time long past removes it silently. An unknown item is ignored.
-    pub fn take_item(&mut self, size: ItemSize, index: usize, time: f32) {
+    pub(crate) fn take_item(&mut self, size: ItemSize, index: usize, time: f32) {
         let Some(position) = self.world.take_item(size, index, time) else { return };
         let sparkle =
             Burst::firework(position, time, [palette::ITEM, palette::ITEM_SPARKLE]).with_trail(0.06);
@@ -104,13 +107,13 @@ impl Scenery {
     }
 
     /// Puts every item back, and ends all fireworks.
-    pub fn reset_items(&mut self) {
+    pub(crate) fn reset_items(&mut self) {
         self.world.reset_items();
         self.world.scene.clear_bursts();
     }
 
     /// Starts a display of about four seconds: a fountain at `position`, then shells from 3 to 14 above it.
-    pub fn fireworks(&mut self, position: Vec3, time: f32) {
+    pub(crate) fn fireworks(&mut self, position: Vec3, time: f32) {
         let colors =
             |shell: usize| [shell, shell + 2].map(|i| palette::FIREWORKS[i % palette::FIREWORKS.len()]);
         for jet in 0..3 {
@@ -131,7 +134,7 @@ impl Scenery {
     }
 
     /// Throws up spray where a ball meets the sea.
-    pub fn splash(&mut self, position: Vec3, time: f32) {
+    pub(crate) fn splash(&mut self, position: Vec3, time: f32) {
         let spray = Burst::splash(position, time, [palette::SPRAY, Color::WHITE]);
         self.world.scene.add_burst(spray);
         let foam = Burst::splash(position, time, [Color::WHITE; 2]);

@@ -8,7 +8,7 @@ use glam::{Mat4, Vec3};
 use super::cameras::Extent;
 
 /// The length that the opening is paced for.
-pub const OPENING_SECONDS: f32 = 7.0;
+pub(crate) const OPENING_SECONDS: f32 = 7.0;
 
 pub(super) const LYING_DOWN: Range<f32> = 0.1..0.33;
 pub(super) const ISLANDS: Range<f32> = 0.33..0.58;
@@ -19,7 +19,7 @@ pub(super) const DIVE: Range<f32> = 0.62..0.9;
 const BALL: Range<f32> = 0.78..1.0;
 
 /// What [`Ball::formed`](super::Ball::formed) should be at this point of the opening.
-pub fn ball_formed(opening: f32) -> f32 {
+pub(crate) fn ball_formed(opening: f32) -> f32 {
     share(opening, BALL)
 }
 

@@ -13,7 +13,7 @@ const fn colors<const N: usize>(hex: [u32; N]) -> [Color; N] {
 }
 
 /// A colour for each player.
-pub const PLAYER_COLORS: [Color; 8] =
+pub(crate) const PLAYER_COLORS: [Color; 8] =
     colors([0x1e90ff, 0xff5a3c, 0x2fc45a, 0xa55cff, 0xffb400, 0x00c8d7, 0xff5fb4, 0x6b7a90]);
 
 /// In the order in which the bands follow each other.

@@ -73,9 +73,9 @@ pub(super) fn notes(sound: Sound) -> Vec<Note> {
 /// Harder knocks are louder and brighter.
 fn knock(obstacle: Obstacle, strength: f32) -> Vec<Note> {
     let body = match obstacle {
-        Obstacle::Floor => Note::new(Sine, 150.0, 0.18, 0.7 * strength).gliding(0.4),
         Obstacle::Rail => Note::new(Bell, 330.0, 0.22, 0.45 * strength),
         Obstacle::Ball => Note::new(Mallet, 1250.0, 0.08, 0.6 * strength),
+        _ => Note::new(Sine, 150.0, 0.18, 0.7 * strength).gliding(0.4),
     };
     vec![body, Note::new(Noise, 900.0 + 3000.0 * strength, 0.05, 0.5 * strength)]
 }

@@ -201,7 +201,7 @@ fn balls_or_name(pen: &Pen, room: Rect, show: &Show, seat: &Seat, words: &Words)
     let label = match show.state.mode() {
         Mode::Practice => words.get("practice"),
         Mode::Race => words.name(&player.name, seat.player),
-        Mode::Solo => {
+        _ => {
             for slot in 0..3 {
                 let centre = chip.center() + vec2(38.0 * (slot as f32 - 1.0), 0.0);
                 match slot < player.spare_balls {

@@ -80,7 +80,7 @@ impl Canvas<'_> {
                 _ if !member.connected => ("stance-away", RED),
                 Stance::Ready => ("ready", GREEN),
                 Stance::Watching => ("stance-watching", SOFT_INK),
-                Stance::Waiting => ("stance-waiting", EDGE),
+                _ => ("stance-waiting", EDGE),
             };
             let mut line = rect.shrink2(vec2(12.0, 0.0));
             pen.ball(take_left(&mut line, 24.0, 10.0).center(), 11.0, colour);
