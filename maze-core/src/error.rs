@@ -60,6 +60,9 @@ pub enum Error {
     /// A folder holds neither a page nor stages.
     #[error("the folder holds no page.png, stage-1.json or index.html; name a file in it")]
     EmptyFolder,
+    /// A folder holds more than any page makes.
+    #[error("the folder holds more than 100 stages, or 150 million pixels of textures; split it")]
+    TooManyStages,
     /// A file is of no kind that can be played.
     #[error("this is not a picture (PNG, JPEG, WebP, GIF), a saved page (HTML, MHTML) or a stage file")]
     UnknownFile,

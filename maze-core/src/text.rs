@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::Error;
+use crate::files::MAX_JSON_BYTES;
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; anything else is taken as Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -51,6 +52,9 @@ pub(crate) fn from_json<T: DeserializeOwned>(
     #[derive(Deserialize)]
     struct Versioned {
         format: u64,
+    }
+    if bytes.len() as u64 > MAX_JSON_BYTES {
+        return Err(Error::TooLarge { limit: MAX_JSON_BYTES });
     }
     let text = decode(bytes);
     // The version is read first, because a newer file may differ in any other way.

@@ -8,6 +8,9 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, ima
 use super::Page;
 use crate::Error;
 
+/// Longer than any page. Scaling takes memory by the row and the column, so a thin strip could cost gigabytes.
+const MAX_SIDE: u32 = 100_000;
+
 /// Decodes a picture by its content, not its name, and turns it as its EXIF data says.
 pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, Error> {
     let damaged =
@@ -48,6 +51,9 @@ fn jpeg_is_complete(mut bytes: &[u8]) -> bool {
 pub(super) fn check_pixels(width: u32, height: u32) -> Result<(), Error> {
     let problem = match u64::from(width) * u64::from(height) {
         0 => "is empty".into(),
+        1..=Page::MAX_PIXELS if width.max(height) > MAX_SIDE => {
+            format!("is over the limit of {MAX_SIDE} a side")
+        }
         1..=Page::MAX_PIXELS => return Ok(()),
         _ => {
             format!("is over the limit of {} million; crop it or scale it down", Page::MAX_PIXELS / 1_000_000)

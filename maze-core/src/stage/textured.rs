@@ -9,6 +9,10 @@ use crate::files::{self, MAX_JSON_BYTES, MAX_PICTURE_BYTES};
 use crate::page::picture;
 use crate::{Error, Page, Stage, StageFault};
 
+// Of one folder. Both are more than the largest page makes.
+const MAX_STAGES: usize = 100;
+const MAX_TEXTURE_PIXELS: usize = 150_000_000;
+
 /// A stage with the picture that lies on its islands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TexturedStage {
@@ -47,14 +51,25 @@ impl TexturedStage {
     /// Reads `stage-1.json`, `stage-2.json` and so on from `folder`, up to the first that is missing.
     ///
     /// # Errors
-    /// Those of [`TexturedStage::load`], also if there is no `stage-1.json`.
+    /// Those of [`TexturedStage::load`], also if there is no `stage-1.json`; and [`Error::TooManyStages`].
     pub fn load_all(folder: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
-        let paths = (1..).map(|number| stage_path(folder.as_ref(), number));
-        paths
-            .enumerate()
-            .take_while(|(index, path)| *index == 0 || path.exists())
-            .map(|(_, p)| Self::load(p))
-            .collect()
+        let folder = folder.as_ref();
+        let too_much = || Err(Error::TooManyStages).in_file(folder);
+        let count =
+            (2..=MAX_STAGES + 1).take_while(|&number| stage_path(folder, number).exists()).count() + 1;
+        if count > MAX_STAGES {
+            return too_much();
+        }
+        let (mut stages, mut pixels) = (Vec::new(), 0);
+        for number in 1..=count {
+            let textured = Self::load(stage_path(folder, number))?;
+            pixels += textured.texture.pixels().len();
+            if pixels > MAX_TEXTURE_PIXELS {
+                return too_much();
+            }
+            stages.push(textured);
+        }
+        Ok(stages)
     }
 
     /// Writes the stage to `path`, and its texture beside it under the name in [`Stage::image`].

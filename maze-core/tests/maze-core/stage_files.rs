@@ -103,6 +103,21 @@ fn a_folder_of_stages_loads_as_it_was_saved() {
     assert!(TexturedStage::load_all(&folder).unwrap_err().to_string().contains("stage-1.png"));
 }
 
+#[test]
+fn what_no_page_makes_is_refused_before_it_is_unpacked() {
+    let folder = tempfile::tempdir().unwrap();
+    (1..=101)
+        .for_each(|number| std::fs::write(folder.path().join(format!("stage-{number}.json")), "").unwrap());
+    assert!(TexturedStage::load_all(&folder).unwrap_err().to_string().contains("more than 100 stages"));
+    assert!(Stage::from_json(&vec![b' '; 17 << 20]).unwrap_err().to_string().contains("limit of 16 MB"));
+
+    let page = plain_page();
+    let mut strip = TexturedStage::new(first_stage(&page), &page);
+    strip.texture = wwm_maze_core::image::RgbaImage::new(100_001, 1);
+    let read = TexturedStage::from_bytes(strip.stage.to_json().as_bytes(), &strip.texture_png().unwrap());
+    assert!(read.unwrap_err().to_string().contains("100000 a side"));
+}
+
 fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
     match value {
         Value::Array(items) => {

@@ -56,9 +56,11 @@ export const pages = {
     return isRefused(build(file("page.png", huge)), /limit of 128 million/);
   },
   "picture 50 times as tall as wide": () => works(blocks(640, 32_000), [40, 1500], /stage-38/),
-  "picture 12,000 times as tall as wide": () => isRefused(white(100, 1_200_000), /50 times as tall/),
+  "picture 12,000 times as tall as wide": () => isRefused(white(100, 1_200_000), /100000 a side/),
+  "picture 900 times as tall as wide": () => isRefused(white(100, 90_000), /50 times as tall/),
   "picture 26 times as wide as tall": () => works(blocks(2600, 100), [3, 200]),
-  "picture 30 million times as wide as tall": () => isRefused(white(60_000_000, 2), /26 times as wide/),
+  "picture 30 million times as wide as tall": () => isRefused(white(60_000_000, 2), /100000 a side/),
+  "picture 900 times as wide as tall": () => isRefused(white(90_000, 100), /26 times as wide/),
   "picture file of 255 MB": () =>
     works(build(file("page.png", blocksPng(1280, 800, [chunk("paDd", Buffer.alloc(255 * MB))]))), [10, 700]),
   "picture file of 8 GB": () => isRefused(build(file("page.png", blocksPng(64, 64), 8192 * MB)), /limit of 256 MB/),
@@ -92,5 +94,5 @@ export const pages = {
   "capture: 1,000 redirects": () => served((origin) => isRefused(capture(`${origin}/1000`), /redirect/, CAPTURE)),
   "capture: an address of 7,990 bytes": () => served((origin) => works(capture(`${origin}/`.padEnd(7990, "a")), CAPTURE)),
   "capture: an address of 100,000 bytes": () =>
-    served((origin) => isRefused(capture(`${origin}/`.padEnd(100_000, "a")), /8000/)),
+    served((origin) => isRefused(capture(`${origin}/`.padEnd(100_000, "a")), /not a web address/)),
 };

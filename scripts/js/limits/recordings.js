@@ -57,7 +57,7 @@ export const recordings = {
   "recording of 511 MB": async () => works(await replay(takes(7, field(TEXTURE, Buffer.alloc(73 * MB)))), [10, 1300]),
   "recording of 8 GB": async () => isRefused(await replay(file("run.wwmrec", "WWMREC\r\n", 8192 * MB)), /limit of 512 MB/),
   "recording of 1,000 stages": async () => works(await replay(takes(1000)), [60, 200], /stage 1000.*confirmed/),
-  "recording of 200 million empty stages": async () => isRefused(await replay(recording(repeat(field(1), 2e8))), /no players/, READ),
+  "recording of 200 million empty stages": async () => isRefused(await replay(recording(repeat(field(1), 2e8))), /1000 stages/, READ),
   "recording of 20,000 stages": async () => isRefused(await replay(takes(20_000)), /1000 stages/),
   "recording of two hours": async () => works(await replay(takes(1, UNCHECKED, ...lasting(2))), [3, 200]),
   "recording of 50 hours": async () => isRefused(await replay(takes(1, UNCHECKED, ...lasting(50))), /two hours/, READ),
@@ -70,9 +70,9 @@ export const recordings = {
   "recording of 200 million effects": async () =>
     isRefused(await replay(takes(1, field(MOMENT, repeat(field(2), 2e8)))), /10 million/, READ),
   "recording of 100 million players": async () =>
-    isRefused(await replay(takes(1, field(FIRST, repeat(field(3), 1e8)))), /players/, READ),
+    isRefused(await replay(takes(1, field(FIRST, repeat(field(3), 1e8)))), /10 million/, READ),
   "recording with a name of 100 MB": async () =>
-    isRefused(await replay(takes(1, UNCHECKED, field(FIRST, field(3, field(1, Buffer.alloc(100 * MB, "a")))))), /players/, READ),
+    isRefused(await replay(takes(1, UNCHECKED, field(FIRST, field(3, field(1, Buffer.alloc(100 * MB, "a")))))), /10 million/, READ),
   "recording with a stage of 300 MB": async () =>
     isRefused(await replay(takes(1, field(STAGE, Buffer.alloc(300 * MB, " ")))), /limit of 16 MB/, READ),
 };

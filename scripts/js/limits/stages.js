@@ -123,14 +123,14 @@ export const stages = {
   "stage file of 8 GB": () => isRefused([GAME, "autoplay", file("stage.json", "{", 8192 * MB)], /limit of 16 MB/),
   "stage texture of 128 million pixels": () => works(autoplay(grid(2, 1), 1, blocksPng(9800, 13_000)), [40, 1500]),
   "stage texture of 60 million pixels in a row": () =>
-    isRefused(autoplay(grid(2, 1), 1, png(60e6, 1, () => Buffer.alloc(180e6))), /65535/),
+    isRefused(autoplay(grid(2, 1), 1, png(60e6, 1, () => Buffer.alloc(180e6))), /100000 a side/),
 
   "folder of 100 stages": () => works(autoplay(grid(20, 1), 100), [15, 200], /stage 100/),
   "folder of 10,000 stages": () => isRefused(autoplay(grid(20, 1), 10_000), /more than 100 stages/),
-  "folder with 122 million pixels of textures": () =>
-    works(autoplay(grid(20, 1), 14, blocksPng(2560, 3400)), [15, 800], /stage 14/),
+  "folder with 148 million pixels of textures": () =>
+    works(autoplay(grid(20, 1), 17, blocksPng(2560, 3400)), [15, 900], /stage 17/),
   "folder with 870 million pixels of textures": () =>
-    isRefused(autoplay(grid(20, 1), 100, blocksPng(2560, 3400)), /128 million/, [15, 800]),
+    isRefused(autoplay(grid(20, 1), 100, blocksPng(2560, 3400)), /150 million/, [15, 900]),
 
   "shot of 8192 pixels a side": () => works(shot(grid(2, 1), "8192x8192"), [90, 2000]),
   "shot of 100,000 pixels a side": () => isRefused(shot(grid(2, 1), "100000x100000"), /1 to 8192/),

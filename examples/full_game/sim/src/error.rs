@@ -20,6 +20,9 @@ pub enum Error {
     /// The recording has a later format.
     #[error("the recording has format {0}, which is newer than this program; update the game to open it")]
     NewerRecording(u32),
+    /// The recording is beyond the limits.
+    #[error("the recording is over the limit of 1000 stages, or of 10 million commands, effects and frames")]
+    RecordingTooLarge,
     /// The recording was cut short or changed.
     #[error("the recording is damaged: {0}")]
     DamagedRecording(String),

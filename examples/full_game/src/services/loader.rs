@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use wwm_game_screen::{Catalog, Cover, Event, Level, PageChoice, Progress};
@@ -14,6 +15,8 @@ use crate::storage::Home;
 
 /// The page that the autopilot plays behind the title.
 const BACKDROP: &str = "shop";
+/// A recording's stages are unpacked only as the earlier ones have been watched, since each takes up to 35 MB.
+const LEVELS_AT_ONCE: usize = 3;
 
 /// Belongs to one load, and is void once that is cancelled. So a late answer cannot pass for the next load's.
 #[derive(Clone, Debug, Default)]
@@ -100,8 +103,15 @@ impl Loader {
 
     pub(super) fn load_recording(&mut self, read: impl FnOnce() -> Result<Recording> + Send + 'static) {
         self.send_on(move |errand| {
+            let mut sent = Vec::new();
             for take in read()?.takes.into_iter().take_while(|_| errand.ticket.is_valid()) {
-                errand.post(Event::Take(Arc::new(Level::of_take(&take)?), Box::new(take)));
+                let level = Arc::new(Level::of_take(&take)?);
+                sent.push(Arc::downgrade(&level));
+                errand.post(Event::Take(level, Box::new(take)));
+                while errand.ticket.is_valid() && sent.len() >= LEVELS_AT_ONCE {
+                    std::thread::sleep(Duration::from_millis(100));
+                    sent.retain(|level| level.strong_count() > 0);
+                }
             }
             Ok(())
         });

@@ -50,6 +50,7 @@ impl Recording {
         if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
             return Err(damaged("it was cut short or changed, so its checksum is wrong"));
         }
+        super::census::check(body)?;
         let recording = Self::read(body).map_err(|error| damaged(&error.to_string()))?;
         recording.takes.iter().try_for_each(Take::check)?;
         if recording.takes.is_empty() { Err(damaged("it holds no stage")) } else { Ok(recording) }

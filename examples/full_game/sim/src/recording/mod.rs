@@ -1,5 +1,6 @@
 //! Recording a match, and simulating a recording again.
 
+mod census;
 mod file;
 mod reel;
 
@@ -136,6 +137,11 @@ impl Take {
                 commands.split_at(commands.iter().take_while(|command| command.tick == tick).count());
             let _ = again.step(due)?;
             commands = later;
+            // Stops at once, so that a false recording cannot keep it busy for hours.
+            let frames = &again.take.motion;
+            if again.game.tick() == tick || frames.last() != self.motion.get(frames.len() - 1) {
+                break;
+            }
         }
         let again = again.take();
         let moment =
@@ -161,6 +167,8 @@ impl Take {
             "a stage lasts over two hours"
         } else if !has_players(&self.first) || !has_players(&self.last) || self.motion.is_empty() {
             "a stage has no players"
+        } else if self.motion.len() as u32 <= self.ticks / TICKS_PER_FRAME {
+            "a stage lasts longer than its motion"
         } else {
             return Ok(());
         };

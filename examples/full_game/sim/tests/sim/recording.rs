@@ -43,6 +43,18 @@ fn other_files_are_told_from_newer_recordings() {
     assert!(matches!(Recording::from_file(b"WWMREC\r\n\x02\0\0\0\0\0\0\0"), Err(Error::NewerRecording(2))));
 }
 
+#[test]
+fn a_small_file_cannot_ask_for_much_memory_or_time() {
+    let read = |takes| Recording::from_file(&Recording::new(takes).to_file()).unwrap_err();
+    assert!(matches!(read(vec![Take::default(); 1001]), Error::RecordingTooLarge));
+    let mut long_named = take();
+    long_named.first.as_mut().unwrap().players[0].name = "a".repeat(10_000_000);
+    assert!(matches!(read(vec![long_named]), Error::RecordingTooLarge));
+    let mut endless = take();
+    endless.ticks = 800_000;
+    assert!(read(vec![endless]).to_string().contains("longer than its motion"));
+}
+
 proptest! {
     #![proptest_config(seeded(32))]
 
