@@ -27,8 +27,7 @@ const PATIENCE: Duration = Duration::from_secs(90);
 fn start_host(home: &Path) -> (Process, mpsc::Receiver<Value>) {
     let mut command = Command::new("taskset");
     command.args(["--cpu-list", "0"]).arg(std::env::current_exe().unwrap());
-    // Behind a proxy, one address may have any number of connections.
-    command.args(["serve", "news", "--listen", "127.0.0.1:0", "--rooms", "5000", "--behind-proxy", "--json"]);
+    command.args(["serve", "news", "--listen", "127.0.0.1:0", "--rooms", "5000", "--json"]);
     command.env("WWM_HOME", home).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().expect("this benchmark needs Linux and taskset");
     let (lines, (sender, receiver)) = (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use glam::Vec3;
-use tokio::net::TcpStream;
+use tokio::net::TcpSocket;
 use tokio::time::{Instant, timeout_at};
 use tokio_rustls::TlsConnector;
 use tokio_tungstenite::client_async_with_config;
@@ -78,7 +78,10 @@ impl Player {
 
 /// Returns only if the connection ends.
 pub(crate) async fn play(crowd: Arc<Crowd>, link: String, number: usize) -> Option<()> {
-    let stream = TcpStream::connect(link.split('/').nth(2)?).await.ok()?;
+    // A host takes only so many connections from one address, and loopback has millions.
+    let socket = TcpSocket::new_v4().ok()?;
+    socket.bind(([127, 0, 1, 1 + (number / 100) as u8], 0).into()).ok()?;
+    let stream = socket.connect(link.split('/').nth(2)?.parse().ok()?).await.ok()?;
     stream.set_nodelay(true).ok()?;
     let stream = crowd.tls.connect("127.0.0.1".try_into().ok()?, stream).await.ok()?;
     let config = WebSocketConfig::default().read_buffer_size(4096);

@@ -1,9 +1,4 @@
-//! What a player of wwm sees and hears: the flow from title to ranking, the interface and the scenery.
-//!
-//! A [`Screen`] touches no file, thread or socket. The program around it feeds it [`Event`]s, carries out its
-//! [`Request`]s, and lets a [`Presenter`] draw it. Everything that it shows of a match is a [`Show`], which
-//! follows from snapshots, effects and motion alone, so live play, replays and the title's demonstration are
-//! the same code.
+#![doc = include_str!("../README.md")]
 
 mod cover;
 mod edition;

@@ -1,9 +1,4 @@
-//! The authoritative match of wwm: commands in, effects and motion out.
-//!
-//! A [`Course`] is a stage made ready to play. A [`Match`] on it advances one tick at a time and owns no
-//! clock, thread or socket. A [`Host`] puts it behind a `wwm-netproto` server, the [`Autopilot`] plays it
-//! from what any client sees, and a [`Take`] records it. Across machines a [`Room`] runs race after race,
-//! a [`House`] holds many rooms, and a [`Remote`] follows one.
+#![doc = include_str!("../README.md")]
 
 mod arena;
 mod autopilot;

@@ -29,9 +29,13 @@ struct Visit {
 
 impl Visit {
     fn new() -> Self {
+        Self::with(&[])
+    }
+
+    fn with(options: &[&str]) -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let (_turn, sandbox) = (TURN.lock().unwrap_or_else(PoisonError::into_inner), Sandbox::with_stage());
-        let (_host, link) = host(&sandbox, &["--web", bundle().to_str().unwrap()]);
+        let (_host, link) = host(&sandbox, &[&["--web", bundle().to_str().unwrap()], options].concat());
         Self { browser: Browser::start(&["--webgl"]), link, _host, sandbox, _turn }
     }
 
@@ -148,6 +152,27 @@ fn the_address_of_a_game_makes_a_phone_its_controller() {
     );
     let standings = visit.standings("desk");
     assert!(standings[0]["seconds"].is_number() && standings[1].is_null(), "{standings}");
+}
+
+#[test]
+#[cfg(feature = "nats")]
+#[ignore = "needs nats-server, Node, Chromium and the browser build"]
+fn a_phone_on_one_host_steers_a_browser_on_another() {
+    let mut command = std::process::Command::new("nats-server");
+    let nats = Running::start(command.args(["-a", "127.0.0.1", "-p", "-1", "--log", "/dev/stdout"]));
+    let line = std::iter::repeat_with(|| nats.line()).find(|line| line.contains("client connections")).unwrap();
+    let options = ["--nats", &format!("nats://127.0.0.1:{}", line.rsplit(':').next().unwrap())];
+    let mut visit = Visit::with(&options);
+    let (_other, link) = host(&visit.sandbox, &options);
+    visit.open_on_desk();
+    visit.press("Enter", "connect");
+    visit.browser.run(&format!(
+        "await desk.page.waitForURL(/#\\d{{6}}-/); await phone.open(new URL(`/${{new URL(desk.page.url()).hash}}`, {link:?}).href);
+         await phone.tilt(35, 0); await phone.tap('#begin'); await desk.reach('room');
+         await desk.page.waitForTimeout(1000); await phone.tap('#confirm'); await desk.reach('play');
+         await phone.press('#power'); await phone.tilt(10, 0)"
+    ));
+    assert!(visit.standings("desk")[0]["seconds"].is_number());
 }
 
 #[test]

@@ -1,7 +1,6 @@
 // Gives the game its news and its frames, and only as many of those as it wants.
 
 import { $ } from "/dom.js";
-import "/frame.js";
 
 /** @typedef {import("./wwm.js").Guest} Guest */
 

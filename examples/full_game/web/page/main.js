@@ -1,6 +1,7 @@
 // From the link to a running game: the cards that come first, and the one that says what went wrong.
 
 import { $, kept } from "/dom.js";
+import * as frame from "/frame.js";
 import { translatePage, word } from "/words.js";
 import { Game } from "./game.js";
 import { followInput } from "./input.js";
@@ -69,6 +70,8 @@ $("picture").addEventListener("webglcontextlost", () => {
   else location.reload();
 });
 
+frame.lockRotation(false);
+frame.followSystem();
 translatePage();
 document.title = word("game-title");
 start();

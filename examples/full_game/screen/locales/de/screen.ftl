@@ -17,6 +17,7 @@ connect = Dein Handy ist der Controller
 connect-wifi = Verbinde dein Handy mit demselben WLAN wie diesen Computer.
 connect-scan = Scanne den Code mit der Kamera.
 connect-warning = Der Browser warnt vor der Verbindung, weil dieser Computer sein Zertifikat selbst erstellt hat. Wähle „Erweitert“ oder „Details“ und fahre fort.
+connect-guest-warning = Falls der Browser vor dem Zertifikat des Hosts warnt, wähle „Erweitert“ oder „Details“ und fahre fort.
 connect-trouble = Es tut sich nichts? Meist ist eine Firewall, ein Gäste-WLAN oder ein VPN im Weg.
 or-open = oder öffnen und Ziffern eingeben
 other-address = Andere Adresse

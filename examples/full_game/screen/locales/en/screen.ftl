@@ -17,6 +17,7 @@ connect = Your phone is the controller
 connect-wifi = Put your phone on the same Wi-Fi as this computer.
 connect-scan = Scan the code with its camera.
 connect-warning = The browser warns that the connection is not private, because this computer made its own certificate. Choose “Advanced” or “Show details”, and go on.
+connect-guest-warning = If its browser warns about the host’s certificate, choose “Advanced” or “Show details”, and go on.
 connect-trouble = Nothing happens? A firewall, a guest Wi-Fi or a VPN usually stands in the way.
 or-open = or open, and type the digits
 other-address = Another address

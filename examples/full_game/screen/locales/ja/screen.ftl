@@ -17,6 +17,7 @@ connect = スマートフォンがコントローラー
 connect-wifi = このパソコンと同じWi-Fiにスマートフォンをつなぎます。
 connect-scan = カメラでコードを読み取ります。
 connect-warning = このパソコンが作った証明書を使うため、ブラウザに警告が出ます。「詳細」を開いて先へ進んでください。
+connect-guest-warning = ホストの証明書についてブラウザに警告が出たら、「詳細」を開いて先へ進んでください。
 connect-trouble = つながらないときは、ファイアウォール、ゲスト用Wi-Fi、VPNを確認してください。
 or-open = または開いて数字を入力
 other-address = 別のアドレス

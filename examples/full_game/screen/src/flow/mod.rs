@@ -114,7 +114,7 @@ pub struct Screen {
     pub(crate) ranking: Ranking,
 
     /// Whether it can play only in a host's rooms.
-    is_guest: bool,
+    pub(crate) is_guest: bool,
     /// The room that a guest has chosen, while they are still connecting a phone.
     destination: Option<RoomKind>,
     pub(crate) online: Option<Online>,

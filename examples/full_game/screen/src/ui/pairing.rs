@@ -20,7 +20,8 @@ impl Canvas<'_> {
         self.code(take_left(&mut room, 330.0, 36.0));
         self.footer(&mut room);
         self.row(take_bottom(&mut room, 62.0, 12.0), 0);
-        for (index, key) in ["connect-wifi", "connect-scan", "connect-warning"].into_iter().enumerate() {
+        let warning = if self.screen.is_guest { "connect-guest-warning" } else { "connect-warning" };
+        for (index, key) in ["connect-wifi", "connect-scan", warning].into_iter().enumerate() {
             let mut text = room;
             let bullet = take_left(&mut text, 32.0, 14.0).with_max_y(room.top() + 26.0);
             self.pen.0.circle_filled(bullet.center(), 16.0, DEEP_TEAL);
