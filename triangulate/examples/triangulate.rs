@@ -8,6 +8,9 @@ use std::path::Path;
 use std::process::ExitCode;
 
 fn run(path: &Path) -> Result<(), Box<dyn Error>> {
+    if path.metadata()?.len() > 256 << 20 {
+        return Err("the file is larger than the limit of 256 MB".into());
+    }
     let text = std::fs::read_to_string(path)?;
     let rings: Vec<Vec<[f64; 2]>> = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
     let mesh = wwm_triangulate::triangulate(&rings)?;

@@ -13,6 +13,8 @@ use crate::text::printable;
 
 /// How often the cancel flag is looked at.
 const TICK: Duration = Duration::from_millis(20);
+/// A chain of pages that each leave at once never finishes loading, so it is counted here.
+const MOST_NAVIGATIONS: usize = 20;
 
 /// What is known of the main frame's latest document.
 #[derive(Debug, Default)]
@@ -170,7 +172,7 @@ impl<'a> Tab<'a> {
             Some("Inspector.targetCrashed") => Err(CaptureError::Browser("the page crashed its tab".into())),
             Some(event) => {
                 self.handle(event, &message["params"]);
-                Ok(None)
+                if self.navigations > MOST_NAVIGATIONS { Err(CaptureError::Restless) } else { Ok(None) }
             }
             None => Ok(Some(message)),
         }

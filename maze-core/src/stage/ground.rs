@@ -29,15 +29,20 @@ impl Stage {
     pub(crate) fn grounds(&self) -> Vec<Ground> {
         let mut grounds: Vec<_> =
             self.islands.iter().map(|island| Ground::new(island, self.ball_radius)).collect();
+        let edges_of = |island: &Island| island.rings().map(<[Vec2]>::len).sum::<usize>();
+        // Searching the coast only saves work, so each island may do no more of it than real rails need.
+        let mut searches: Vec<_> = self.islands.iter().map(|island| 64 * edges_of(island)).collect();
         for rail in &self.rails {
             // Most rails repeat the coast, and change nothing.
-            let ground = &mut grounds[rail.island];
-            let mut coast = self.islands[rail.island].coast().cycle().peekable();
-            let edges = self.islands[rail.island].rings().map(<[Vec2]>::len).sum::<usize>();
+            let (island, search) = (&self.islands[rail.island], &mut searches[rail.island]);
+            let (mut coast, edges) = (island.coast().cycle().peekable(), edges_of(island));
             for piece in plane::segments(&rail.points) {
                 let covers = |edge: &Segment| edge.distance(piece.a).max(edge.distance(piece.b)) < 0.01;
-                if (0..edges).all(|_| coast.next_if(|edge| !covers(edge)).is_some()) {
-                    ground.keep_clear_of(piece);
+                let most = edges.min(*search);
+                let passed = std::iter::from_fn(|| coast.next_if(|edge| !covers(edge))).take(most).count();
+                *search -= passed;
+                if passed == most {
+                    grounds[rail.island].keep_clear_of(piece);
                 }
             }
         }

@@ -141,6 +141,7 @@ fn each_failure_has_its_own_message() {
         ("/broken", "503 Busy", String::new()),
         ("/file", "200 OK\r\nContent-Disposition: attachment", "data".into()),
         ("/loop", "302 Found\r\nLocation: /loop", String::new()),
+        html("/restless", "<script>location.search = Math.random()</script>"),
         html("/blank", ""),
     ]);
     let closed = Server::start([]).source("/");
@@ -149,6 +150,7 @@ fn each_failure_has_its_own_message() {
         (server.source("/broken"), "HTTP error 503"),
         (server.source("/file"), "a file to download"),
         (server.source("/loop"), "redirects in a circle"),
+        (server.source("/restless"), "keeps reloading"),
         (server.source("/blank"), "the page is blank"),
         (closed, "nothing answers there"),
     ] {

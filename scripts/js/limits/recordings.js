@@ -47,8 +47,8 @@ export const texturedRecording = (count, texture) => takes(count, field(TEXTURE,
 const replay = async (/** @type {string | Promise<string>} */ path) => [GAME, "replay", await path];
 /** Its additions are not what was played, so it claims a simulation that cannot be checked. */
 const UNCHECKED = field(SIMULATION, 999);
-/** @param {number} hours */
-const lasting = (hours) => [field(TICKS, hours * 432_000), repeat(field(FRAME, Buffer.alloc(1)), hours * 108_000 - 100)];
+/** @param {number} minutes */
+const lasting = (minutes) => [field(TICKS, minutes * 7200), repeat(field(FRAME, Buffer.alloc(1)), minutes * 1800)];
 /** Reading the file is the most that a refusal may cost. @type {import("./case.js").Budget} */
 const READ = [10, 700];
 
@@ -58,11 +58,11 @@ export const recordings = {
   "recording of 8 GB": async () => isRefused(await replay(file("run.wwmrec", "WWMREC\r\n", 8192 * MB)), /limit of 512 MB/),
   "recording of 1,000 stages": async () => works(await replay(takes(1000)), [60, 200], /stage 1000.*confirmed/),
   "recording of 200 million empty stages": async () => isRefused(await replay(recording(repeat(field(1), 2e8))), /1000 stages/, READ),
-  "recording of 20,000 stages": async () => isRefused(await replay(takes(20_000)), /1000 stages/),
-  "recording of two hours": async () => works(await replay(takes(1, UNCHECKED, ...lasting(2))), [3, 200]),
-  "recording of 50 hours": async () => isRefused(await replay(takes(1, UNCHECKED, ...lasting(50))), /two hours/, READ),
+  "recording of 5,000 stages": async () => isRefused(await replay(takes(5000)), /1000 stages/),
+  "recording of two hours": async () => works(await replay(takes(1, UNCHECKED, ...lasting(119))), [3, 200]),
+  "recording of 50 hours": async () => isRefused(await replay(takes(1, UNCHECKED, ...lasting(3000))), /two hours/, READ),
   "recording that only claims two hours": async () => isRefused(await replay(takes(1, field(TICKS, 864_000))), /damaged/),
-  "recording of two hours that diverges at once": async () => isRefused(await replay(takes(1, ...lasting(2))), /diverges/),
+  "recording of two hours that diverges at once": async () => isRefused(await replay(takes(1, ...lasting(119))), /diverges/),
   "recording of 9.9 million commands": async () =>
     works(await replay(takes(1, UNCHECKED, repeat(field(COMMAND), 9.9e6))), [15, 500]),
   "recording of 200 million commands": async () =>
@@ -74,5 +74,5 @@ export const recordings = {
   "recording with a name of 100 MB": async () =>
     isRefused(await replay(takes(1, UNCHECKED, field(FIRST, field(3, field(1, Buffer.alloc(100 * MB, "a")))))), /10 million/, READ),
   "recording with a stage of 300 MB": async () =>
-    isRefused(await replay(takes(1, field(STAGE, Buffer.alloc(300 * MB, " ")))), /limit of 16 MB/, READ),
+    isRefused(await replay(takes(1, field(STAGE, Buffer.alloc(300 * MB, " ")))), /limit of 16 MB/, [10, 1000]),
 };

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { Member } from "../member.js";
 import { RELAY, until } from "../programs.js";
-import { capped, MB } from "./case.js";
+import { capped, expectText, MB } from "./case.js";
 
 /** @typedef {(role: "phone" | "screen", join: import("../member.js").Join, address?: number) => Promise<Member>} Enter */
 
@@ -78,7 +78,8 @@ const messageRate = (role, rate) =>
     }
     await until("every message", () => receiver.heard === 80 * Math.floor(0.095 * rate));
     send(50 * rate);
-    await isDropped(sender, "too-fast");
+    // Closing on a flood that is still arriving resets the connection, which can overtake the reason.
+    expectText(await until("the end of a connection", () => sender.ending), /too-fast|closed/);
   }, [20, 100]);
 
 /** @type {import("./case.js").Cases} */

@@ -111,6 +111,11 @@ export const stages = {
   "stage with 9,990 rails": () => works(shot(fenced(9990, 4)), DRAWN),
   "stage with 100,000 rails": () => isRefused(autoplay(fenced(100_000, 2)), /number of rails/),
   "stage with 59,000 points on rails": () => works(shot(fenced(47, 1000)), DRAWN),
+  "stage with 9,990 rails across it"() {
+    const stage = grid(2, 1);
+    const across = list(9990, (n) => ({ island: 0, points: list(6, (k) => [5 + (k % 2) * 600, 5 + (k % 2) * 50 + n / 1000]) }));
+    return isRefused(autoplay({ ...stage, rails: [...stage.rails, ...across] }), /extent/);
+  },
   "stage with 500,000 points on rails": () => isRefused(autoplay(fenced(500, 1000)), /points on rails/),
   "stage with 9,990 items": () => works(shot(items(9990)), DRAWN),
   "stage with 400,000 items": () => isRefused(autoplay(items(400_000)), /number of items/),

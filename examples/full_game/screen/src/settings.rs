@@ -152,19 +152,24 @@ pub enum SettingsError {
 impl Settings {
     /// Reads a settings file: UTF-8 or, with a byte-order mark, UTF-16. Numbers out of range are brought within it.
     pub fn from_file(bytes: &[u8]) -> Result<Self, SettingsError> {
-        let malformed = |error: serde_json::Error| SettingsError::Malformed(error.to_string());
         let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
         if has_errors {
             return Err(SettingsError::Malformed("it is not UTF-8 text".into()));
         }
-        let value: serde_json::Value = serde_json::from_str(&text).map_err(malformed)?;
+        Self::from_json(&text)
+    }
+
+    /// The same for text. It spares a browser build the tables of every encoding.
+    pub fn from_json(text: &str) -> Result<Self, SettingsError> {
+        let malformed = |error: serde_json::Error| SettingsError::Malformed(error.to_string());
+        let value: serde_json::Value = serde_json::from_str(text).map_err(malformed)?;
         if let Some(newer) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(SettingsError::Newer(newer));
         }
         if !value.is_object() {
             return Err(SettingsError::Malformed("it is not a JSON object".into()));
         }
-        let mut settings: Self = serde_json::from_str(&text).map_err(malformed)?;
+        let mut settings: Self = serde_json::from_str(text).map_err(malformed)?;
         settings.sensitivity = settings.sensitivity.clamp(0.5, 2.0);
         settings.dead_zone = settings.dead_zone.clamp(0.0, 0.3);
         settings.music_volume = settings.music_volume.clamp(0.0, 1.0);

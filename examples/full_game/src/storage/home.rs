@@ -49,21 +49,19 @@ impl Home {
         if !path.exists() {
             return (Settings::default(), None);
         }
+        let set_aside = |reason: String| {
+            let mut names = (1..).map(|number| self.folder.join(format!("settings.damaged-{number}.json")));
+            let kept = names.find(|name| !name.exists()).filter(|name| std::fs::rename(&path, name).is_ok());
+            format!(
+                "the settings are damaged ({reason}); they are kept as {}",
+                kept.as_ref().unwrap_or(&path).display()
+            )
+        };
         let warning = match read_at_most(&path, MAX_SETTINGS_BYTES).map(|bytes| Settings::from_file(&bytes)) {
             Ok(Ok(settings)) => return (settings, None),
             Ok(Err(error @ SettingsError::Newer(_))) => format!("{} is left alone: {error}", path.display()),
-            Ok(Err(error)) => {
-                let names = (1..).map(|number| self.folder.join(format!("settings.damaged-{number}.json")));
-                let kept = names
-                    .into_iter()
-                    .find(|name| !name.exists())
-                    .filter(|name| std::fs::rename(&path, name).is_ok());
-                format!(
-                    "the settings are damaged ({error}); they are kept as {}",
-                    kept.unwrap_or(path).display()
-                )
-            }
-            Err(error) => format!("{error:#}"),
+            Ok(Err(error)) => set_aside(error.to_string()),
+            Err(error) => set_aside(error.root_cause().to_string()),
         };
         (Settings::default(), Some(format!("Using the default settings: {warning}")))
     }
@@ -99,6 +97,15 @@ mod tests {
         for (key, value) in json(sample).as_object().unwrap() {
             assert_eq!(&json(&settings.to_file())[key], value, "{key}");
         }
+    }
+
+    #[test]
+    fn an_oversized_file_is_set_aside_and_not_overwritten() {
+        let (folder, home) = home_with(&vec![b' '; 2 << 20]);
+        let (settings, warning) = home.load_settings();
+        assert!(warning.unwrap().contains("limit of 1 MB"));
+        home.save_settings(&settings).unwrap();
+        assert_eq!(folder.path().join("settings.damaged-1.json").metadata().unwrap().len(), 2 << 20);
     }
 
     #[test]

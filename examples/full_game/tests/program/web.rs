@@ -160,7 +160,8 @@ fn the_address_of_a_game_makes_a_phone_its_controller() {
 fn a_phone_on_one_host_steers_a_browser_on_another() {
     let mut command = std::process::Command::new("nats-server");
     let nats = Running::start(command.args(["-a", "127.0.0.1", "-p", "-1", "--log", "/dev/stdout"]));
-    let line = std::iter::repeat_with(|| nats.line()).find(|line| line.contains("client connections")).unwrap();
+    let line =
+        std::iter::repeat_with(|| nats.line()).find(|line| line.contains("client connections")).unwrap();
     let options = ["--nats", &format!("nats://127.0.0.1:{}", line.rsplit(':').next().unwrap())];
     let mut visit = Visit::with(&options);
     let (_other, link) = host(&visit.sandbox, &options);

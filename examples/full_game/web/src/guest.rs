@@ -56,7 +56,7 @@ impl Guest {
         let gpu = Gpu::open(&instance, Some(&surface), report).await?;
         let interface = Interface::with_font(&egui::FontData::from_owned(font));
         interface.context().add_glyph_rasterizer(crate::glyphs::rasterizer());
-        let settings = Settings::from_file(settings.as_bytes()).unwrap_or_default();
+        let settings = Settings::from_json(&settings).unwrap_or_default();
         Ok(Self {
             screen: Screen::new(settings, &locale).for_guest(),
             presenter: Presenter::new(gpu, surface, interface, None)?,

@@ -154,7 +154,7 @@ impl Take {
             && (&again.first, &again.last, again.motion.len())
                 == (&self.first, &self.last, self.motion.len());
         Ok(first_difference
-            .or((!is_same).then_some(self.ticks))
+            .or((!is_same).then_some(again.ticks))
             .map_or(Verdict::Confirmed, Verdict::Diverged))
     }
 
