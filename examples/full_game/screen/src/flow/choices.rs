@@ -141,6 +141,7 @@ impl Screen {
             Place::Room if self.spells_address => {
                 if !self.address.trim().is_empty() {
                     self.wish(Wish::Capture(self.address.trim().into()));
+                    self.focus = self.menu().first_focus();
                 }
             }
             Place::Room => {
