@@ -125,7 +125,7 @@ impl Visit {
             (&Method::POST, "/relay/send") => fallback::deliver(node, request).await,
             (&Method::GET, _) if game.is_some() => self.upgrade(request, game),
             (&Method::GET | &Method::HEAD, _) => match self.look_up(path).await {
-                Some(resource) => file(resource),
+                Some(resource) => file_if_changed(&request, resource),
                 None => text(StatusCode::NOT_FOUND, "not found\n"),
             },
             _ => text(StatusCode::METHOD_NOT_ALLOWED, "method not allowed\n"),
@@ -225,6 +225,18 @@ fn redirect(request: &Request) -> Response {
 pub(super) fn text(status: StatusCode, body: impl AsRef<[u8]> + Send + 'static) -> Response {
     let mut response = file(Resource::new(".txt", body));
     *response.status_mut() = status;
+    response
+}
+
+fn file_if_changed(request: &Request, resource: Resource) -> Response {
+    let tag = resource.entity_tag();
+    // The header is a list, and a proxy that compresses puts `W/` before a tag.
+    let is_known = header(request, header::IF_NONE_MATCH).is_some_and(|known| known.contains(&tag));
+    let mut response = if is_known { Response::default() } else { file(resource) };
+    if is_known {
+        *response.status_mut() = StatusCode::NOT_MODIFIED;
+    }
+    set(&mut response, header::ETAG, &tag);
     response
 }
 

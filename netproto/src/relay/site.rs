@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::hash::{DefaultHasher, Hasher};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,12 +14,13 @@ use crate::websocket::Acceptor;
 /// The most that [`Site::with_folder`] reads of one file.
 const MAX_FILE: u64 = 64 << 20;
 
-/// One response.
+/// One response. A browser that already has the same bytes is told so, and does not fetch them again.
 #[derive(Clone, Debug)]
 pub struct Resource {
     pub(super) content_type: &'static str,
     pub(super) content_encoding: Option<&'static str>,
     pub(super) body: Bytes,
+    hash: u64,
 }
 
 impl Resource {
@@ -38,13 +40,19 @@ impl Resource {
             "woff2" => "font/woff2",
             _ => "application/octet-stream",
         };
-        Self { content_type, content_encoding: None, body: Bytes::from_owner(body) }
+        let mut hasher = DefaultHasher::new();
+        hasher.write(body.as_ref());
+        Self { content_type, content_encoding: None, body: Bytes::from_owner(body), hash: hasher.finish() }
     }
 
     /// Says that the body is already compressed, by `gzip` or `br`.
     #[must_use]
     pub fn with_encoding(self, encoding: &'static str) -> Self {
         Self { content_encoding: Some(encoding), ..self }
+    }
+
+    pub(super) fn entity_tag(&self) -> String {
+        format!("\"{:016x}\"", self.hash)
     }
 }
 

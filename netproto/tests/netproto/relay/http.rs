@@ -117,6 +117,20 @@ fn a_folder_is_served_and_nothing_outside_it() {
 }
 
 #[test]
+fn a_file_is_sent_again_only_once_it_has_changed() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.js"), "old").unwrap();
+    let site = Site::new().with_folder(folder.path());
+    let relay = Relay::start(loopback().with_security(Security::Plain).with_site(site)).unwrap();
+    let first = fetch(relay.local_address(), "GET /game.js", "", "");
+    let tag = first.lines().find_map(|line| line.strip_prefix("etag: ")).unwrap();
+    let again = || fetch(relay.local_address(), "GET /game.js", &format!("If-None-Match: W/{tag}\r\n"), "");
+    assert!(again().starts_with("HTTP/1.0 304") && again().ends_with("\r\n\r\n"), "{}", again());
+    fs::write(folder.path().join("game.js"), "new").unwrap();
+    assert!(again().starts_with("HTTP/1.0 200") && again().ends_with("new"));
+}
+
+#[test]
 fn a_supplied_certificate_is_used_or_its_fault_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let [certificate, key] = ["chain.pem", "key.pem"].map(|name| folder.path().join(name));
