@@ -6,10 +6,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use wwm_maze_core::Source;
-use wwm_maze_core::capture::{Cancel, CaptureError, CaptureOptions, Step, Warning};
+use wwm_maze_core::capture::{Cancel, CaptureError, CaptureOptions, Step};
 use wwm_maze_core::capture::{capture, find_browser, stop_all_browsers};
 
-use crate::server::{Server, html, turn};
+use crate::server::{Server, turn};
 
 /// A script that runs `before` and then the real browser, and notes its own arguments.
 fn wrapper(folder: &Path, before: &str) -> PathBuf {
@@ -102,6 +102,10 @@ fn a_killed_program_leaves_nothing_behind() {
 #[ignore = "needs Chrome, Chromium or Edge, and the Liberation or DejaVu fonts"]
 #[cfg(target_os = "linux")]
 fn a_script_without_a_font_is_reported() {
+    use wwm_maze_core::capture::Warning;
+
+    use crate::server::html;
+
     let _turn = turn();
     let scratch = tempfile::tempdir().unwrap();
     let fonts = "<fontconfig><dir>/usr/share/fonts</dir><cachedir>/var/cache/fontconfig</cachedir><selectfont>\

@@ -143,7 +143,7 @@ impl House {
                 }
             }
             let view = |client| room.as_mut().map_or_else(View::default, |room| room.view(client));
-            server.flush(now, view).into_iter().for_each(&mut send);
+            server.flush(now, view).for_each(&mut send);
             *connections > 0 || room.as_ref().is_some_and(|room| !room.is_empty())
         });
         self.captures.retain(|(door, _)| self.spaces.contains_key(door));

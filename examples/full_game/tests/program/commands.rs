@@ -1,6 +1,6 @@
 use std::fs;
 
-use crate::program::{Sandbox, errors};
+use crate::program::Sandbox;
 
 const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples");
 
@@ -68,6 +68,8 @@ fn wrong_usage_is_2_and_failure_is_1_with_the_cause() {
 #[cfg(target_os = "linux")]
 #[test]
 fn without_a_display_or_an_adapter_it_still_plays_and_writes_the_plan() {
+    use crate::program::errors;
+
     let sandbox = Sandbox::new();
     let output = sandbox.command(&[]).env("WGPU_BACKEND", "metal").output().unwrap();
     assert!(output.status.success(), "{}", errors(&output));

@@ -138,11 +138,10 @@ impl Screen {
                 });
             }
             Place::Lobby => self.controllers.entry(self.device).or_default().name = clean_name(&self.name),
+            Place::Room if self.spells_address && self.address.trim().is_empty() => {}
             Place::Room if self.spells_address => {
-                if !self.address.trim().is_empty() {
-                    self.wish(Wish::Capture(self.address.trim().into()));
-                    self.focus = self.menu().first_focus();
-                }
+                self.wish(Wish::Capture(self.address.trim().into()));
+                self.focus = self.menu().first_focus();
             }
             Place::Room => {
                 self.settings.name = clean_name(&self.name);
