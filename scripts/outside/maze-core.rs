@@ -6,8 +6,10 @@ use wwm_maze_core::image::{Rgba, RgbaImage};
 use wwm_maze_core::{BuildOptions, Geometry, Navigator, Page, build};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let is_book =
-        |x: u32, y: u32| (40..260).contains(&(x % 320)) && (30..130).contains(&(y % 180)) && x % 9 < 5;
+    let is_book = |x: u32, y: u32| {
+        let top = 70 + x / 9 * 7 % 20;
+        (40..260).contains(&(x % 320)) && (top..130).contains(&(y % 180)) && x % 9 < 5
+    };
     let pixel = |x, y| Rgba(if is_book(x, y) { [120, 40, 20, 255] } else { [255; 4] });
     RgbaImage::from_fn(1280, 540, pixel).save("shelves.png")?;
 
