@@ -39,6 +39,7 @@ impl From<Vec3> for Pose {
 /// What can be drawn between two steps.
 pub trait Interpolate {
     /// The value `share` of the way, from 0 to 1, from `self` to `next`.
+    #[must_use]
     fn interpolate(&self, next: &Self, share: f32) -> Self;
 }
 
