@@ -9,8 +9,10 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, sleep, timeout};
 use tokio_tungstenite::WebSocketStream;
-use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::protocol::frame::Frame;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
+use tokio_tungstenite::tungstenite::{Bytes, Message};
 
 use super::background::Postbox;
 use super::bucket::Bucket;
@@ -19,6 +21,9 @@ use super::bucket::Bucket;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
 /// How long a connection that is being closed waits for the other side to close too.
 pub(crate) const LINGER: Duration = Duration::from_millis(500);
+/// Longer messages go in pieces. Tungstenite's buffer stays as large as the largest frame that it has held, and
+/// on a slow link one long write would outlast [`PATIENCE`].
+const MAX_FRAME: usize = 16 << 10;
 
 pub(crate) trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
 impl<T: AsyncRead + AsyncWrite + Send + Unpin> Io for T {}
@@ -66,13 +71,7 @@ pub(super) async fn carry<T>(
     loop {
         tokio::select! {
             count = outgoing.recv_many(&mut batch, 64) => {
-                let write = async {
-                    for bytes in batch.drain(..) {
-                        socket.feed(Message::binary(bytes)).await?;
-                    }
-                    socket.flush().await
-                };
-                if count == 0 || !matches!(timeout(PATIENCE, write).await, Ok(Ok(()))) {
+                if count == 0 || write(&mut socket, batch.drain(..)).await.is_none() {
                     break;
                 }
             }
@@ -89,6 +88,20 @@ pub(super) async fn carry<T>(
         }
     }
     hang_up(&mut socket).await;
+}
+
+async fn write(socket: &mut Socket, messages: impl Iterator<Item = Vec<u8>>) -> Option<()> {
+    for mut rest in messages.map(Bytes::from) {
+        for kind in std::iter::once(Data::Binary).chain(std::iter::repeat(Data::Continue)) {
+            let piece = rest.split_to(rest.len().min(MAX_FRAME));
+            let frame = Frame::message(piece, OpCode::Data(kind), rest.is_empty());
+            timeout(PATIENCE, socket.feed(Message::Frame(frame))).await.ok()?.ok()?;
+            if rest.is_empty() {
+                break;
+            }
+        }
+    }
+    timeout(PATIENCE, socket.flush()).await.ok()?.ok()
 }
 
 /// Reads on until the other side closes too: dropping a socket with unread data resets it, and the last

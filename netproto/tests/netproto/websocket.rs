@@ -59,6 +59,27 @@ fn a_stream_survives_the_loss_of_its_socket() {
 }
 
 #[test]
+fn a_snapshot_of_many_frames_arrives_whole() {
+    let mut hub = Hub::new(|| {});
+    let address = hub.listen(([127, 0, 0, 1], 0).into()).unwrap();
+    let mut server = Server::<Ledger>::new(ServerOptions::DEFAULT);
+    let mut client = Client::<Ledger>::new(random_token(), ClientOptions::DEFAULT);
+    let mut dialer = Dialer::new(format!("ws://{address}").parse().unwrap(), || {}).unwrap();
+    let (began, state) = (Instant::now(), History { values: (0..200_000).collect() });
+    loop {
+        std::thread::sleep(ms(2));
+        let now = began.elapsed();
+        assert!(now < ms(30_000), "{:?}", dialer.error());
+        hub.receive(now, &mut server);
+        hub.send(server.flush(now, |_| state.clone()));
+        dialer.pump(now, &mut client);
+        if let Some(Cue::Snapshot(shown)) = client.poll(now) {
+            return assert!(shown == state);
+        }
+    }
+}
+
+#[test]
 fn addresses_are_checked_when_they_are_read() {
     assert_eq!(" WS://[::1]:90/a?b#123456 ".parse::<Endpoint>().unwrap().to_string(), "http://[::1]:90/a?b");
     for (text, reason) in [
