@@ -105,7 +105,7 @@ fn main() -> ExitCode {
     };
     let mut loads: Vec<_> = std::env::args().filter_map(read).collect();
     if loads.is_empty() {
-        loads = vec![(100, 1), (200, 1), (400, 1), (25, 8)];
+        loads = vec![(100, 1), (125, 1), (150, 1), (200, 1), (25, 8)];
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     loads.into_iter().for_each(|(rooms, racers)| runtime.block_on(load(rooms, racers)));

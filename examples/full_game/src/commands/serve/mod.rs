@@ -100,6 +100,7 @@ fn tracks_of(book: &Book) -> Result<Vec<Arc<Track>>> {
 fn keep_house(mut house: House, mut hub: Hub, flags: &Flags, options: &Options) -> Result<()> {
     let (started, mut clock, mut last) = (Instant::now(), FixedClock::new(TICK_RATE)?, Duration::ZERO);
     let (mut photographer, mut load) = (Photographer::new(options.seed), Load::default());
+    let mut outgoing = Vec::new();
     while !flags.should_stop.load(Ordering::Relaxed) {
         let (now, was_empty) = (started.elapsed(), house.is_empty());
         flags.is_idle.store(was_empty, Ordering::SeqCst);
@@ -116,10 +117,12 @@ fn keep_house(mut house: House, mut hub: Hub, flags: &Flags, options: &Options) 
         photographer.serve(&mut house);
         let ticks = clock.advance(now - std::mem::replace(&mut last, now));
         for _ in 0..ticks {
-            for failure in house.step(now, |transmit| hub.send([transmit])) {
+            for failure in house.step(now, |transmit| outgoing.push(transmit)) {
                 note(format_args!("warning: a room was closed: {failure}"));
             }
         }
+        // All at once, so that the sockets' thread is woken once and not for each room.
+        hub.send(outgoing.drain(..));
         let busy = started.elapsed() - now;
         if was_empty {
             load = Load::since(now);
