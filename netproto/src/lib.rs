@@ -10,6 +10,7 @@ mod motion;
 mod packet;
 mod playback;
 mod protocol;
+mod reconnect;
 #[cfg(feature = "relay")]
 pub mod relay;
 mod server;
@@ -31,5 +32,6 @@ pub use prost;
 #[cfg(feature = "serde")]
 pub use protocol::Serde;
 pub use protocol::{Payload, Protocol};
+pub use reconnect::{LinkAction, Reconnector};
 pub use server::{ClientId, ConnectionId, Server, ServerEvent, ServerOptions, Transmit};
 pub use wire::{MAX_CLIENT_MESSAGE, MAX_COMMAND, MAX_PACKET_ITEMS, MAX_SERVER_MESSAGE, WIRE_VERSION};

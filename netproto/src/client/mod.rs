@@ -1,11 +1,13 @@
 //! The player's end of the stream.
 
+mod held;
 mod options;
 mod requests;
 
 use std::fmt;
 use std::time::Duration;
 
+use held::{Held, Item};
 pub use options::ClientOptions;
 use requests::Requests;
 
@@ -65,6 +67,9 @@ pub struct Client<P: Protocol> {
     input: Option<Vec<u8>>,
     leaving: bool,
     round_trip: Option<Duration>,
+    last_heard: Option<Duration>,
+    sessions_lost: u32,
+    held: Held<P>,
     playback: Playback<P>,
     latest: Option<Motion>,
     buffer: Option<MotionBuffer>,
@@ -90,6 +95,9 @@ impl<P: Protocol> Client<P> {
             input: None,
             leaving: false,
             round_trip: None,
+            last_heard: None,
+            sessions_lost: 0,
+            held: Held::new(),
             playback: Playback::new(options.playback),
             latest: None,
             buffer: None,
@@ -152,6 +160,7 @@ impl<P: Protocol> Client<P> {
             return Ok(());
         }
         self.connection.waiting_since = None;
+        self.last_heard = Some(now);
         wire::decode(bytes, MAX_SERVER_MESSAGE)
             .and_then(|message| self.read(now, message))
             .inspect_err(|_| self.disconnect())
@@ -159,6 +168,10 @@ impl<P: Protocol> Client<P> {
 
     /// The next cue that is due. Call it until it returns `None`.
     pub fn poll(&mut self, now: Duration) -> Option<Cue<P>> {
+        if !self.held.is_empty() {
+            let shown = self.motion(now).map_or(u32::MAX, |motion| motion.tick);
+            self.held.release(now, shown, &mut self.playback);
+        }
         let cue = self.playback.poll(now)?;
         if let Cue::End(playing) = &cue
             && playing.timing().reports
@@ -206,6 +219,7 @@ impl<P: Protocol> Client<P> {
 
     /// See [`Playback::skip`].
     pub fn skip_playback(&mut self, now: Duration) {
+        self.held.release(now, u32::MAX, &mut self.playback);
         self.playback.skip(now);
     }
 
@@ -222,6 +236,17 @@ impl<P: Protocol> Client<P> {
     /// The smoothed time to the server and back.
     pub fn round_trip(&self) -> Option<Duration> {
         self.round_trip
+    }
+
+    /// How long the server has been silent, across reconnections; zero before its first word. On a working link it
+    /// stays under [`ClientOptions::ping_interval`] plus the jitter, so more than that is worth telling the player.
+    pub fn silence(&self, now: Duration) -> Duration {
+        self.last_heard.map_or(Duration::ZERO, |heard| now.saturating_sub(heard))
+    }
+
+    /// How often this client came back to find that the server had forgotten it, and joined as a new one.
+    pub fn sessions_lost(&self) -> u32 {
+        self.sessions_lost
     }
 
     /// How many commands and reports the server has yet to acknowledge.
@@ -292,12 +317,17 @@ impl<P: Protocol> Client<P> {
             self.round_trip = Some(self.round_trip.map_or(trip, |old| old - old / 4 + trip / 4));
         }
         if let (Some(bytes), Some(decoder)) = (message.motion, &mut self.connection.decoder) {
+            let previous_tick = self.latest.as_ref().map_or(0, |motion| motion.tick);
             let mut first = Motion::default();
             decoder.decode(&bytes, self.latest.as_mut().unwrap_or(&mut first))?;
             let motion = self.latest.get_or_insert(first);
             self.connection.motion_received += 1;
             if let Some(buffer) = &mut self.buffer {
                 buffer.push(now, motion);
+            }
+            if motion.tick < previous_tick {
+                // The ticks that these wait for belong to a timeline that has ended.
+                self.held.release(now, u32::MAX, &mut self.playback);
             }
         }
         if let Some(bytes) = message.feedback {
@@ -307,16 +337,28 @@ impl<P: Protocol> Client<P> {
             if message.sequence <= self.received {
                 return Err(DecodeError::Unexpected("a snapshot out of order"));
             }
-            self.playback.push_snapshot(now, Payload::read(&bytes)?);
+            self.enqueue(now, Item::Snapshot(Payload::read(&bytes)?));
             self.received = message.sequence;
         } else if let Some(bytes) = message.packet {
             if self.received == 0 || message.sequence.checked_sub(1) != Some(self.received) {
                 return Err(DecodeError::Unexpected("a packet out of order"));
             }
-            self.playback.push_packet(now, Payload::read(&bytes)?);
+            self.enqueue(now, Item::Packet(Payload::read(&bytes)?));
             self.received = message.sequence;
         }
         Ok(())
+    }
+
+    fn enqueue(&mut self, now: Duration, item: Item<P>) {
+        if !self.options.effects_follow_motion {
+            return item.play(now, &mut self.playback);
+        }
+        let tick = match &item {
+            // A snapshot has no tick, and is about as new as the newest frame.
+            Item::Snapshot(_) => self.latest.as_ref().map_or(0, |motion| motion.tick),
+            Item::Packet(packet) => packet.tick,
+        };
+        self.held.push(now, tick, item);
     }
 
     fn welcome(&mut self, welcome: Welcome, last_request: u64) -> Result<(), DecodeError> {
@@ -328,7 +370,9 @@ impl<P: Protocol> Client<P> {
         }
         self.requests.resume(epoch == self.epoch, last_request);
         if epoch != self.epoch {
-            (self.epoch, self.received) = (epoch, 0);
+            self.sessions_lost = self.sessions_lost.saturating_add(self.id.is_some().into());
+            self.epoch = epoch;
+            self.received = 0;
         }
         self.id = Some(ClientId(client));
         self.status = Status::Connected;

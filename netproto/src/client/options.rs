@@ -13,6 +13,9 @@ pub struct ClientOptions {
     pub playback: PlaybackOptions,
     /// Whether motion passes through a [`MotionBuffer`](crate::MotionBuffer). Default: true.
     pub buffer_motion: bool,
+    /// Whether a packet waits until [`Client::motion`](crate::Client::motion) shows its tick, for a second at most,
+    /// so that a coin vanishes when the ball is seen to reach it. Default: false.
+    pub effects_follow_motion: bool,
     /// See [`MotionBuffer::with_teleport_distance`](crate::MotionBuffer::with_teleport_distance). Default: 2.
     pub teleport_distance: f32,
     /// The time between pings, which keep the connection open and measure it. Default: 1 s.
@@ -28,6 +31,7 @@ impl ClientOptions {
     pub const DEFAULT: Self = Self {
         playback: PlaybackOptions::DEFAULT,
         buffer_motion: true,
+        effects_follow_motion: false,
         teleport_distance: 2.0,
         ping_interval: Duration::from_secs(1),
         timeout: Duration::from_secs(5),
@@ -41,6 +45,7 @@ impl ClientOptions {
     setters! {
         with_playback => playback: PlaybackOptions,
         with_buffer_motion => buffer_motion: bool,
+        with_effects_follow_motion => effects_follow_motion: bool,
         with_teleport_distance => teleport_distance: f32,
         with_ping_interval => ping_interval: Duration,
         with_timeout => timeout: Duration,

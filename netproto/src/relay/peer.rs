@@ -15,7 +15,8 @@ use super::node::Node;
 use super::wire::{Ending, Wire};
 use super::{Join, PeerId, Rejection, Role, Seat, member};
 use crate::SendError;
-use crate::websocket::{Background, Endpoint, Inbox, Postbox, mailbox, retry_delay};
+use crate::reconnect::retry_delay;
+use crate::websocket::{Background, Endpoint, Inbox, Postbox, mailbox};
 
 const QUEUE: usize = 1024;
 const PING_INTERVAL: Duration = Duration::from_secs(2);

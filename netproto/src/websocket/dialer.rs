@@ -8,8 +8,8 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 use super::Endpoint;
 use super::background::{Background, Inbox, Wake, mailbox};
-use super::socket::{carry, retry_delay};
-use crate::{Client, MAX_SERVER_MESSAGE, Protocol, Status};
+use super::socket::carry;
+use crate::{Client, LinkAction, MAX_SERVER_MESSAGE, Protocol, Reconnector};
 
 enum News {
     Opened,
@@ -20,7 +20,6 @@ enum News {
 struct Attempt {
     inbox: Inbox<News>,
     sender: UnboundedSender<Vec<u8>>,
-    opened: bool,
 }
 
 /// Keeps one [`Client`] connected, until it leaves or is refused.
@@ -28,9 +27,7 @@ pub struct Dialer {
     endpoint: Endpoint,
     wake: Wake,
     attempt: Option<Attempt>,
-    retry_at: Duration,
-    failures: u32,
-    error: Option<String>,
+    reconnector: Reconnector,
     background: Background,
 }
 
@@ -40,60 +37,41 @@ impl Dialer {
     /// # Errors
     /// If the system cannot start a thread. A server that cannot be reached shows in [`Dialer::error`].
     pub fn new(endpoint: Endpoint, wake: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
-        let (wake, background) = (Arc::new(wake), Background::new(1)?);
+        let background = Background::new(1)?;
         Ok(Self {
             endpoint,
-            wake,
+            wake: Arc::new(wake),
             attempt: None,
-            retry_at: Duration::ZERO,
-            failures: 0,
-            error: None,
+            reconnector: Reconnector::new(),
             background,
         })
     }
 
     /// Moves messages both ways, and connects again when needed. Call it each frame, and at least once a second.
     pub fn pump<P: Protocol>(&mut self, now: Duration, client: &mut Client<P>) {
-        if self.attempt.is_none() && *client.status() == Status::Disconnected && now >= self.retry_at {
-            self.attempt = Some(self.dial());
-        }
-        let Some(attempt) = &mut self.attempt else { return };
-        let mut error = None;
-        for news in attempt.inbox.try_iter() {
-            match news {
-                News::Opened => {
-                    attempt.opened = true;
-                    client.connect();
+        if let Some(attempt) = &self.attempt {
+            for news in attempt.inbox.try_iter() {
+                match news {
+                    News::Opened => self.reconnector.opened(client),
+                    News::Message(bytes) => self.reconnector.receive(now, client, &bytes),
+                    News::Closed(cause) => self.reconnector.closed(now, client, &cause),
                 }
-                News::Message(bytes) => {
-                    error = error.or(client.receive(now, &bytes).err().map(|e| e.to_string()))
-                }
-                News::Closed(cause) => error = error.or(Some(cause)),
+            }
+            while let Some(bytes) = client.poll_transmit(now) {
+                attempt.sender.send(bytes).ok();
             }
         }
-        while let Some(bytes) = client.poll_transmit(now) {
-            attempt.sender.send(bytes).ok();
-        }
-        let error = match client.status() {
-            Status::Refused(refusal) => Some(refusal.to_string()),
-            Status::Disconnected | Status::Left if attempt.opened => {
-                error.or(Some("the connection ended".into()))
-            }
-            _ => error,
-        };
-        if error.is_some() {
-            client.disconnect();
-            (self.attempt, self.error) = (None, error);
-            self.retry_at = now + retry_delay(self.failures);
-            self.failures = self.failures.saturating_add(1);
-        } else if *client.status() == Status::Connected {
-            (self.failures, self.error) = (0, None);
+        while let Some(action) = self.reconnector.poll(now, client) {
+            self.attempt = match action {
+                LinkAction::Open { .. } => Some(self.dial()),
+                LinkAction::Close => None,
+            };
         }
     }
 
     /// Why the last attempt failed or the last connection ended, until there is a new one.
     pub fn error(&self) -> Option<&str> {
-        self.error.as_deref()
+        self.reconnector.error()
     }
 
     fn dial(&self) -> Attempt {
@@ -112,7 +90,7 @@ impl Dialer {
             };
             postbox.post(News::Closed(cause)).await;
         });
-        Attempt { inbox, sender, opened: false }
+        Attempt { inbox, sender }
     }
 }
 
@@ -120,7 +98,7 @@ impl fmt::Debug for Dialer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Dialer")
             .field("endpoint", &self.endpoint)
-            .field("error", &self.error)
+            .field("error", &self.error())
             .finish_non_exhaustive()
     }
 }

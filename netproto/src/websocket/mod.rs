@@ -32,7 +32,7 @@ pub use hub::{Acceptor, Hub, HubEvent};
 pub(crate) use {
     background::{Background, Inbox, Postbox, mailbox},
     bucket::Bucket,
-    socket::{Io, LINGER, PATIENCE, Socket, accept, config, hang_up, retry_delay},
+    socket::{Io, LINGER, PATIENCE, Socket, accept, config, hang_up},
     trust::{fingerprint, provider},
 };
 

@@ -39,11 +39,6 @@ pub(crate) fn config(max_message: usize) -> WebSocketConfig {
         .max_frame_size(Some(max_message))
 }
 
-/// From a quarter of a second up to four.
-pub(crate) fn retry_delay(failures: u32) -> Duration {
-    Duration::from_millis(250 << failures.min(4))
-}
-
 /// The next connection, with Nagle's algorithm off: it turns steady small messages into clumps.
 pub(crate) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     loop {

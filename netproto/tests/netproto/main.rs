@@ -7,6 +7,7 @@ mod generate;
 mod hostile;
 mod motion;
 mod playback;
+mod reconnect;
 #[cfg(feature = "relay")]
 mod relay;
 mod samples;

@@ -2,6 +2,7 @@
 
 mod any_schedule;
 mod behaviour;
+mod timeline;
 
 use std::time::Duration;
 
