@@ -24,7 +24,8 @@ pub use client::{Client, ClientOptions, Status};
 pub use effect::{Effect, Effects};
 pub use error::{DecodeError, Refusal, SendError};
 pub use motion::{
-    Body, MAX_BODIES, MAX_VALUES, Motion, MotionBuffer, MotionDecoder, MotionEncoder, MotionFormat,
+    Body, Interpolator, MAX_BODIES, MAX_VALUES, Motion, MotionBuffer, MotionDecoder, MotionEncoder,
+    MotionFormat,
 };
 pub use packet::Packet;
 pub use playback::{Cue, Playback, PlaybackOptions, Playing, Timing};

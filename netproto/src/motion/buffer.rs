@@ -1,11 +1,9 @@
-//! A jitter buffer that sizes itself, and interpolation between its frames.
+//! A jitter buffer that sizes itself.
 
-use std::array::from_fn;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::rotation::slerp;
-use super::{Body, Motion};
+use super::{Interpolator, Motion};
 
 /// Frames kept, and so the memory of how late they come: 3 s at 20 Hz.
 const CAPACITY: usize = 64;
@@ -25,12 +23,11 @@ struct Frame {
 
 /// Shows motion smoothly, just late enough that the next frame has nearly always arrived.
 ///
-/// Positions follow the cubic through both frames' velocities. A body that moved further than its speed
-/// explains has been teleported, and jumps. When frames stop, everything holds still at the last one.
+/// Frames are blended by an [`Interpolator`]. When frames stop, everything holds still at the last one.
 #[derive(Clone, Debug)]
 pub struct MotionBuffer {
     tick_rate: f64,
-    teleport_distance: f32,
+    interpolator: Interpolator,
     frames: VecDeque<Frame>,
     /// The time of the last sample, and how far the sender's time shown then lay behind it.
     shown: Option<(f64, f64)>,
@@ -43,7 +40,7 @@ impl MotionBuffer {
     pub fn new(tick_rate: f32) -> Self {
         Self {
             tick_rate: tick_rate.into(),
-            teleport_distance: 2.0,
+            interpolator: Interpolator::new(tick_rate),
             frames: VecDeque::new(),
             shown: None,
             wanted_offset: 0.0,
@@ -54,7 +51,7 @@ impl MotionBuffer {
     /// Sets how far beyond its speed a body must move between frames to count as teleported. Default: 2.
     #[must_use]
     pub fn with_teleport_distance(self, teleport_distance: f32) -> Self {
-        Self { teleport_distance, ..self }
+        Self { interpolator: self.interpolator.with_teleport_distance(teleport_distance), ..self }
     }
 
     /// Adds a frame that arrived at `now`.
@@ -109,37 +106,7 @@ impl MotionBuffer {
             return Some(&self.frames[next.min(newest)].motion);
         }
         let (from, to) = (&self.frames[next - 1], &self.frames[next]);
-        let span = to.time - from.time;
-        let t = ((time - from.time) / span) as f32;
-        self.sample.clone_from(&from.motion);
-        self.sample.tick = from.motion.tick.saturating_add(((time - from.time) * self.tick_rate) as u32);
-        for (body, next) in self.sample.bodies.iter_mut().zip(&to.motion.bodies) {
-            *body = blend(body, next, t, span as f32, self.teleport_distance);
-        }
-        for (value, next) in self.sample.values.iter_mut().zip(&to.motion.values) {
-            *value += (next - *value) * t;
-        }
+        self.interpolator.blend(&from.motion, &to.motion, time * self.tick_rate, &mut self.sample);
         Some(&self.sample)
-    }
-}
-
-fn length(vector: [f32; 3]) -> f32 {
-    vector.iter().map(|part| part * part).sum::<f32>().sqrt()
-}
-
-fn blend(from: &Body, to: &Body, t: f32, span: f32, teleport_distance: f32) -> Body {
-    let step: [f32; 3] = from_fn(|i| to.position[i] - from.position[i]);
-    if length(step) > length(from.velocity).max(length(to.velocity)) * span + teleport_distance {
-        return *from;
-    }
-    // Cubic Hermite weights.
-    let along = t * t * (3.0 - 2.0 * t);
-    let (leaving, arriving) = (span * t * (1.0 - t) * (1.0 - t), span * t * t * (t - 1.0));
-    Body {
-        position: from_fn(|i| {
-            from.position[i] + along * step[i] + leaving * from.velocity[i] + arriving * to.velocity[i]
-        }),
-        velocity: from_fn(|i| from.velocity[i] + (to.velocity[i] - from.velocity[i]) * t),
-        rotation: slerp(from.rotation, to.rotation, t),
     }
 }

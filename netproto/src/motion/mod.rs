@@ -3,11 +3,13 @@
 mod bits;
 mod buffer;
 mod codec;
+mod interpolate;
 mod rotation;
 
 pub use buffer::MotionBuffer;
 pub(crate) use codec::assert_within_limits;
 pub use codec::{MAX_BODIES, MAX_VALUES, MotionDecoder, MotionEncoder};
+pub use interpolate::Interpolator;
 
 use crate::setters::setters;
 

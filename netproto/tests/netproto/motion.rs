@@ -3,8 +3,8 @@ use std::time::Duration;
 use proptest::prelude::*;
 use wwm_netproto::sim::{Conditions, Network};
 use wwm_netproto::{
-    Body, ClientOptions, Motion, MotionBuffer, MotionDecoder, MotionEncoder, MotionFormat, Server,
-    ServerOptions,
+    Body, ClientOptions, Interpolator, Motion, MotionBuffer, MotionDecoder, MotionEncoder, MotionFormat,
+    Server, ServerOptions,
 };
 
 use crate::{History, Ledger, ms, seeded};
@@ -128,4 +128,18 @@ fn a_teleport_jumps_and_a_new_timeline_starts_at_once() {
     assert_eq!(buffer.sample(ms(5000)), Some(&at(11, 50.0)));
     buffer.push(ms(5000), &at(0, 7.0));
     assert_eq!(buffer.sample(ms(5000)), Some(&at(0, 7.0)));
+}
+
+#[test]
+fn a_removal_does_not_blend_two_bodies() {
+    let at = |tick, places: &[f32]| Motion {
+        tick,
+        bodies: places.iter().map(|&x| Body { position: [x, 0.0, 0.0], ..Body::default() }).collect(),
+        values: vec![],
+    };
+    let mut shown = Motion::default();
+    Interpolator::new(60.0).blend(&at(0, &[0.0, 1.5]), &at(4, &[1.5]), 2.0, &mut shown);
+    assert_eq!(shown, at(2, &[0.0, 1.5]));
+    Interpolator::new(60.0).blend(&at(0, &[0.0]), &at(4, &[1.5]), 2.0, &mut shown);
+    assert_eq!(shown, at(2, &[0.75]));
 }
