@@ -4,6 +4,7 @@
 pub mod builder;
 #[cfg(feature = "capture")]
 pub mod capture;
+mod element;
 mod error;
 mod files;
 mod geometry;
@@ -20,8 +21,9 @@ mod stage;
 mod text;
 
 pub use builder::{BuildOptions, build, build_stage};
+pub use element::lift::Lift;
 pub use error::Error;
-pub use geometry::{DeckPart, Geometry, IslandPart, Lift, Mesh, ShadedMesh};
+pub use geometry::{DeckPart, Geometry, IslandPart, Mesh, ShadedMesh};
 pub use page::{BoxKind, Page, PageBox};
 pub use plan::draw_plan;
 pub use route::{Navigator, Route, Surface, Waypoint};

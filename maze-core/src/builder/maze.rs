@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::heights::takes_lift;
+use crate::element::lift;
 use crate::plane::Bounds;
 use crate::random::SplitMix64;
 use crate::stage::Exit;
@@ -52,7 +52,7 @@ pub fn carve_maze(stage: &mut Stage) {
         let arrivals = search(stage, &exits, Spot { island: start, at: bounds[start].min }, order);
         let dead_ends = arrivals.iter().filter(|arrival| arrival.is_dead_end).count();
         let lift_sites =
-            arrivals.iter().filter_map(|a| a.bridge).filter(|&b| takes_lift(&stage.bridges[b])).count();
+            arrivals.iter().filter_map(|a| a.bridge).filter(|&b| lift::fits(&stage.bridges[b])).count();
         for (goal, arrival) in arrivals.iter().enumerate().filter(|(_, arrival)| arrival.hops > 0) {
             let effort = arrival.effort + manhattan(arrival.at, bounds[goal].max);
             let dead_ends = dead_ends - usize::from(arrival.is_dead_end);
@@ -113,7 +113,7 @@ fn search(
                 + manhattan(before.at, bridge.end(exit.end))
                 + bridge.length()
                 + BRIDGE_EFFORT,
-            lift_sites: before.lift_sites + usize::from(takes_lift(bridge)),
+            lift_sites: before.lift_sites + usize::from(lift::fits(bridge)),
             is_dead_end: true,
         };
         trail.push(exit.to);

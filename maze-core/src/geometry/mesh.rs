@@ -56,7 +56,7 @@ impl ShadedMesh {
     }
 
     /// Adds an upright strip that hangs `depth` below the line from `a` to `b`, facing left on the page.
-    pub(super) fn add_wall(&mut self, a: Vec3, b: Vec3, depth: f32) {
+    pub(crate) fn add_wall(&mut self, a: Vec3, b: Vec3, depth: f32) {
         self.add_quad([a, b, b - Vec3::Y * depth, a - Vec3::Y * depth]);
     }
 

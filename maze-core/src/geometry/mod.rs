@@ -5,6 +5,7 @@ mod mesh;
 use glam::{Vec2, Vec3};
 
 pub use self::mesh::{Mesh, ShadedMesh};
+use crate::element::lift::Lift;
 use crate::plane;
 use crate::stage::mouth::{self, Mouth, Shore};
 use crate::{BridgeKind, Stage, StageFault};
@@ -58,26 +59,6 @@ pub struct DeckPart {
     pub edges: [[Vec3; 2]; 2],
 }
 
-/// A rectangular platform that exactly fills the gap between two coasts, and moves straight up and down.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Lift {
-    /// Its index in [`Stage::bridges`].
-    pub bridge: usize,
-    /// The lower island, then the upper.
-    pub islands: [usize; 2],
-    /// The world y of the platform's top at the lower island, then at the upper.
-    pub heights: [f32; 2],
-    /// The middle of the platform's top when it is down.
-    pub center: Vec3,
-    /// A level unit vector from the lower island to the upper.
-    pub heading: Vec3,
-    /// The size along `heading`.
-    pub length: f32,
-    /// The size across `heading`.
-    pub width: f32,
-}
-
 impl Geometry {
     /// How high rails stand above the floor.
     pub const RAIL_HEIGHT: f32 = 0.6;
@@ -97,10 +78,12 @@ impl Geometry {
         let parts = shores.iter().enumerate().map(|(island, shores)| island_part(stage, island, shores));
         let mut islands = parts.collect::<Result<Vec<_>, _>>()?;
 
-        let (mut decks, mut lifts, mut bridge_rails) = (Vec::new(), Vec::new(), ShadedMesh::default());
+        let mut decks = Vec::new();
+        let mut lifts = Vec::new();
+        let mut bridge_rails = ShadedMesh::default();
         for (bridge, ends) in mouths.iter().enumerate() {
             if stage.bridges[bridge].kind == BridgeKind::Lift {
-                let lift = lift(stage, bridge, ends);
+                let lift = Lift::new(stage, bridge, ends);
                 lift.add_shaft(&mut islands[lift.islands[1]].sides, &mut bridge_rails);
                 lifts.push(lift);
             } else {
@@ -120,7 +103,9 @@ impl Geometry {
             *sides = std::mem::take(sides).with_page_uvs(page_size);
         }
         let mut rails = ShadedMesh::default();
-        islands.iter().flat_map(|island| &island.rails).for_each(|feet| add_rail(&mut rails, feet));
+        for feet in islands.iter().flat_map(|island| &island.rails) {
+            add_rail(&mut rails, feet);
+        }
 
         Ok(Self {
             floor: Mesh::welded(
@@ -141,7 +126,9 @@ impl Geometry {
 /// Adds a rail that faces right on the page, which is where the builder's rails have their land.
 fn add_rail(mesh: &mut ShadedMesh, feet: &[Vec3]) {
     let up = Vec3::Y * Geometry::RAIL_HEIGHT;
-    feet.windows(2).for_each(|pair| mesh.add_quad([pair[0], pair[1], pair[1] + up, pair[0] + up]));
+    for pair in feet.windows(2) {
+        mesh.add_quad([pair[0], pair[1], pair[1] + up, pair[0] + up]);
+    }
 }
 
 fn island_part(stage: &Stage, island: usize, shores: &[Shore]) -> Result<IslandPart, StageFault> {
@@ -170,55 +157,11 @@ fn deck_part(stage: &Stage, bridge: usize, ends: &[Mouth; 2]) -> DeckPart {
     let flat = mouth::outline(ends);
     let corners: [Vec3; 4] = std::array::from_fn(|corner| stage.to_world(flat[corner], heights[corner / 2]));
     let [from_left, from_right, to_right, to_left] = corners;
-    let (mut top, mut sides) = <(ShadedMesh, ShadedMesh)>::default();
+    let mut top = ShadedMesh::default();
     top.add_quad(corners);
+    let mut sides = ShadedMesh::default();
     sides.add_wall(from_left, to_left, Geometry::DECK_THICKNESS);
     sides.add_wall(to_right, from_right, Geometry::DECK_THICKNESS);
     sides.add_underside(&top, Geometry::DECK_THICKNESS);
     DeckPart { bridge, top, sides, edges: [[from_left, to_left], [from_right, to_right]] }
-}
-
-fn lift(stage: &Stage, bridge: usize, ends: &[Mouth; 2]) -> Lift {
-    let data = &stage.bridges[bridge];
-    let mut stops = [0, 1].map(|end| {
-        let island = data.islands[end];
-        (island, stage.to_world(ends[end].segment().middle(), stage.islands[island].height))
-    });
-    stops.sort_by(|a, b| a.1.y.total_cmp(&b.1.y));
-    let [(lower, bottom), (upper, top)] = stops;
-    let span = (top - bottom).with_y(0.0);
-    Lift {
-        bridge,
-        islands: [lower, upper],
-        heights: [bottom.y, top.y],
-        center: bottom + span / 2.0,
-        heading: span.normalize(),
-        length: span.length(),
-        width: data.width / (2.0 * stage.ball_radius),
-    }
-}
-
-impl Lift {
-    /// The corners of the platform's top at a world `y`, counter-clockwise from above:
-    /// left and right at the lower island, then right and left at the upper.
-    pub fn corners(&self, y: f32) -> [Vec3; 4] {
-        let (ahead, right) =
-            (self.heading * (self.length / 2.0), self.heading.cross(Vec3::Y) * (self.width / 2.0));
-        [-ahead - right, -ahead + right, ahead + right, ahead - right]
-            .map(|offset| self.center.with_y(y) + offset)
-    }
-
-    /// Adds the face under the upper island that keeps a ball aboard, and the optional rails beside the platform.
-    fn add_shaft(&self, sides: &mut ShadedMesh, rails: &mut ShadedMesh) {
-        let rise = self.heights[1] - self.heights[0];
-        let [_, _, right, left] = self.corners(self.heights[1] - Geometry::ISLAND_THICKNESS);
-        let inland = self.heading * Geometry::DECK_THICKNESS;
-        let pillar = [right, left, left + inland, right + inland];
-        (0..4).for_each(|side| sides.add_wall(pillar[side], pillar[(side + 1) % 4], rise));
-
-        let [near_left, near_right, far_right, far_left] =
-            self.corners(self.heights[1] + Geometry::RAIL_HEIGHT);
-        rails.add_wall(far_left, near_left, rise + Geometry::RAIL_HEIGHT);
-        rails.add_wall(near_right, far_right, rise + Geometry::RAIL_HEIGHT);
-    }
 }

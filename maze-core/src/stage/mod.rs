@@ -364,6 +364,10 @@ impl Bridge {
         self.from.distance(self.to)
     }
 
+    pub(crate) fn is_axis_aligned(&self) -> bool {
+        self.from.cmpeq(self.to).any()
+    }
+
     pub(crate) fn end(&self, end: usize) -> Vec2 {
         [self.from, self.to][end]
     }
