@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use serde_json::{Value, json};
-use wwm_game_sim::{Autopilot, Course, Match, Mode, Setup};
+use wwm_game_sim::{Autopilot, Match, Mode, PreparedStage, Setup};
 use wwm_maze_core::{Geometry, Stage};
 use wwm_netproto::Motion;
 
@@ -20,7 +20,7 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
 
 pub(crate) fn run(bytes: &[u8]) {
     let Ok(stage) = Stage::from_json(bytes) else { return };
-    let course = Arc::new(Course::new(&stage).unwrap());
+    let course = Arc::new(PreparedStage::new(&stage).unwrap());
     assert_eq!((course.stage(), course.stage().identity()), (&stage, stage.identity()));
 
     let geometry = Geometry::new(&stage).unwrap();

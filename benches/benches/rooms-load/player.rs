@@ -12,7 +12,7 @@ use tokio::time::{Instant, timeout_at};
 use tokio_rustls::TlsConnector;
 use tokio_tungstenite::client_async_with_config;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use wwm_game_sim::{Autopilot, Course, Remote, Report, Stance, TICK_RATE, Wish};
+use wwm_game_sim::{Autopilot, PreparedStage, Role, RoomRequest, Session, TICK_RATE};
 use wwm_maze_core::Stage;
 use wwm_netproto::Motion;
 
@@ -21,7 +21,7 @@ const FRAME_RATE: u32 = 60;
 /// What all players share.
 pub(crate) struct Crowd {
     tls: TlsConnector,
-    course: OnceLock<Arc<Course>>,
+    course: OnceLock<Arc<PreparedStage>>,
     /// Players who have the stage.
     pub seated: AtomicUsize,
     /// Players with a number below this get ready.
@@ -39,7 +39,7 @@ impl Crowd {
 }
 
 struct Player {
-    remote: Remote,
+    session: Session,
     number: usize,
     is_ready: bool,
     pilot: Option<Autopilot>,
@@ -49,17 +49,16 @@ struct Player {
 
 impl Player {
     fn frame(&mut self, crowd: &Crowd, now: Duration) -> Option<()> {
-        for report in self.remote.update(now).unwrap() {
-            if let Report::Parcel(parcel) = report {
-                let read = || Course::new(&Stage::from_json(&parcel.stage).unwrap()).unwrap().into();
-                crowd.course.get_or_init(read);
-                crowd.seated.fetch_add(1, Relaxed);
-            }
+        self.session.advance(now, 0.0).unwrap();
+        if let Some(transfer) = self.session.take_transfer() {
+            let read = || PreparedStage::new(&Stage::from_json(&transfer.stage).unwrap()).unwrap().into();
+            crowd.course.get_or_init(read);
+            crowd.seated.fetch_add(1, Relaxed);
         }
         if !self.is_ready && self.number < crowd.started.load(Relaxed) {
-            self.is_ready = self.remote.wish(Wish::Stance(Stance::Ready.into()));
+            self.is_ready = self.session.request(RoomRequest::role(Role::Ready));
         }
-        let (latest, (motion, arrived)) = (self.remote.client().latest_motion()?, &mut self.guess);
+        let (latest, (motion, arrived)) = (self.session.client().latest_motion()?, &mut self.guess);
         if std::mem::replace(arrived, latest.tick) != latest.tick {
             motion.clone_from(latest);
         }
@@ -68,11 +67,11 @@ impl Player {
             body.position =
                 (Vec3::from(body.position) + Vec3::from(body.velocity) / FRAME_RATE as f32).into();
         }
-        let (seat, course) = (self.remote.lobby()?.seat?, crowd.course.get()?);
+        let (seat, course) = (self.session.lobby()?.seat?, crowd.course.get()?);
         let pilot = self.pilot.get_or_insert_with(|| Autopilot::new(Arc::clone(course), seat as usize));
-        let command = pilot.steer(self.remote.state()?, motion)?;
+        let command = pilot.steer(self.session.state()?, motion)?;
         crowd.commands.fetch_add(1, Relaxed);
-        self.remote.wish(Wish::Steer(command)).then_some(())
+        self.session.request(RoomRequest::Steer(command)).then_some(())
     }
 }
 
@@ -88,20 +87,20 @@ pub(crate) async fn play(crowd: Arc<Crowd>, link: String, number: usize) -> Opti
     let (mut socket, _) =
         client_async_with_config(link.replace("https", "wss"), stream, Some(config)).await.ok()?;
 
-    let remote = Remote::new((number as u128).to_le_bytes(), "");
-    let mut player = Player { remote, number, is_ready: false, pilot: None, guess: Default::default() };
-    player.remote.client().connect();
+    let session = Session::remote((number as u128).to_le_bytes(), "");
+    let mut player = Player { session, number, is_ready: false, pilot: None, guess: Default::default() };
+    player.session.client().connect();
     let began = Instant::now();
     loop {
         let next_frame = Instant::now() + Duration::from_secs(1) / FRAME_RATE;
         player.frame(&crowd, began.elapsed());
-        while let Some(bytes) = player.remote.client().poll_transmit(began.elapsed()) {
+        while let Some(bytes) = player.session.client().poll_transmit(began.elapsed()) {
             socket.send(bytes.into()).await.ok()?;
         }
         while let Ok(message) = timeout_at(next_frame, socket.next()).await {
             let bytes = message?.ok().filter(|message| !message.is_close())?.into_data();
             crowd.received.fetch_add(bytes.len(), Relaxed);
-            player.remote.client().receive(began.elapsed(), &bytes).ok()?;
+            player.session.client().receive(began.elapsed(), &bytes).ok()?;
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-const MAX_ROOM_NAME: usize = wwm_game_sim::House::MAX_ROOM_NAME;
+const MAX_ROOM_NAME: usize = wwm_game_sim::RoomServer::MAX_ROOM_NAME;
 const MAX_SHOT_SIDE: u32 = 8192;
 
 const PAGE_HELP: &str = "\

@@ -3,4 +3,4 @@
 //! Each kind has one file here, which chooses where it goes and makes its shape. What it does and how it looks
 //! is up to the game.
 
-pub mod lift;
+pub(crate) mod lift;

@@ -8,7 +8,7 @@ import { GAME, run } from "../programs.js";
 import { file, isRefused, MB, WORK, works } from "./case.js";
 import { folder, grid } from "./stages.js";
 
-/** The numbers of a `Take`'s fields in recording.proto. */
+/** The numbers of a `RecordedMatch`'s fields in recording.proto. */
 const [SIMULATION, STAGE, TEXTURE, COMMAND, TICKS, FIRST, MOMENT, FRAME] = [1, 2, 3, 5, 6, 7, 8, 9];
 const HEADER = 16;
 

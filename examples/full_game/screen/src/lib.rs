@@ -1,4 +1,5 @@
 #![doc = include_str!("../README.md")]
+#![allow(deprecated)]
 
 mod cover;
 mod edition;

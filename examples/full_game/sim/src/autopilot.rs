@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use wwm_maze_core::{Route, Surface};
 use wwm_netproto::Motion;
 
-use crate::arena::level;
-use crate::course::BALL_RADIUS;
-use crate::{Command, Course, KEY_TILT, Phase, State, TICK_RATE};
+use crate::prepared_stage::BALL_RADIUS;
+use crate::{Command, KEY_TILT, Phase, PreparedStage, State, TICK_RATE};
 
 /// A rolling ball's acceleration for each radian of tilt: 5/7 of gravity.
 const ACCELERATION_PER_RADIAN: f32 = 46.0 * 5.0 / 7.0;
@@ -36,7 +35,7 @@ struct Corner {
 /// Steers one player's ball to the goal.
 #[derive(Debug)]
 pub struct Autopilot {
-    course: Arc<Course>,
+    prepared: Arc<PreparedStage>,
     player: usize,
     corners: Vec<Corner>,
     /// The ball is between this corner and the next.
@@ -48,8 +47,8 @@ pub struct Autopilot {
 
 impl Autopilot {
     /// A pilot for the player with this index.
-    pub fn new(course: Arc<Course>, player: usize) -> Self {
-        Self { course, player, corners: Vec::new(), leg: 0, best: (0.0, 0), last: Command::default() }
+    pub fn new(prepared: Arc<PreparedStage>, player: usize) -> Self {
+        Self { prepared, player, corners: Vec::new(), leg: 0, best: (0.0, 0), last: Command::default() }
     }
 
     /// The command to give now, if it differs from the last.
@@ -74,10 +73,10 @@ impl Autopilot {
                 0.0
             }
         };
-        let velocity = level(velocity);
+        let velocity = velocity.xz();
         let stop = self.next_stop(state, tick, floor);
         let look_ahead = 0.5 + 0.13 * velocity.length();
-        let toward = level(self.point_at((progress + look_ahead).min(stop)) - floor);
+        let toward = (self.point_at((progress + look_ahead).min(stop)) - floor).xz();
 
         let reachable = |speed: f32, distance: f32| {
             (speed * speed + 2.0 * PLANNED_ACCELERATION * distance.max(0.0)).sqrt()
@@ -98,10 +97,10 @@ impl Autopilot {
     fn locate(&mut self, floor: Vec3, tick: u32) -> Option<f32> {
         let project = |leg: usize| {
             let [from, to] = [self.corners.get(leg)?, self.corners.get(leg + 1)?];
-            let line = level(to.position - from.position);
+            let line = (to.position - from.position).xz();
             let share =
-                (level(floor - from.position).dot(line) / line.length_squared().max(1e-9)).clamp(0.0, 1.0);
-            let miss = level(from.position.lerp(to.position, share) - floor).length();
+                ((floor - from.position).xz().dot(line) / line.length_squared().max(1e-9)).clamp(0.0, 1.0);
+            let miss = (from.position.lerp(to.position, share) - floor).xz().length();
             Some((miss, from.distance + (to.distance - from.distance) * share))
         };
         let mut leg = self.leg;
@@ -115,13 +114,15 @@ impl Autopilot {
         }
         let is_lost = miss > ASTRAY || tick.saturating_sub(self.best.1) > PATIENCE_TICKS;
         // Routes begin on islands, so on a bridge the old one must do.
-        (!is_lost || self.course.navigator.spot_at(floor).is_none()).then_some(progress)
+        (!is_lost || self.prepared.navigator.spot_at(floor).is_none()).then_some(progress)
     }
 
     fn plan(&mut self, floor: Vec3, tick: u32) -> Option<()> {
-        let navigator = &self.course.navigator;
-        let route = navigator.route(navigator.spot_at(floor)?, self.course.stage().goal)?;
-        (self.corners, self.leg, self.best) = (corners(&self.course, &route), 0, (0.0, tick));
+        let navigator = &self.prepared.navigator;
+        let route = navigator.route(navigator.spot_at(floor)?, self.prepared.stage().goal)?;
+        self.corners = corners(&self.prepared, &route);
+        self.leg = 0;
+        self.best = (0.0, tick);
         Some(())
     }
 
@@ -135,8 +136,8 @@ impl Autopilot {
         let Some(trip) = state.lifts.get(lift) else { return f32::INFINITY };
         let (near, far) = (self.corners[far - 1], self.corners[far]);
         let has_crossed = (floor.y - far.position.y).abs() < 0.2;
-        let is_aboard = level(floor - near.position).dot(level(far.position - near.position)) > 0.0
-            && level(floor - far.position).length() < far.distance - near.distance + 1.0;
+        let is_aboard = (floor - near.position).xz().dot((far.position - near.position).xz()) > 0.0
+            && (floor - far.position).xz().length() < far.distance - near.distance + 1.0;
         match (trip.is_under_way(tick), trip.up == goes_up) {
             (false, true) if has_crossed => f32::INFINITY,
             (false, false) => near.distance.midpoint(far.distance),
@@ -154,19 +155,20 @@ impl Autopilot {
     }
 }
 
-fn corners(course: &Course, route: &Route) -> Vec<Corner> {
-    let (points, mut distance) = (&route.waypoints, 0.0);
+fn corners(prepared: &PreparedStage, route: &Route) -> Vec<Corner> {
+    let points = &route.waypoints;
+    let mut distance = 0.0;
     let corner = |index: usize| {
         let here = &points[index];
         let (before, after) = (&points[index.saturating_sub(1)], &points[(index + 1).min(points.len() - 1)]);
-        let (into, out) = (level(here.position - before.position), level(after.position - here.position));
+        let (into, out) = ((here.position - before.position).xz(), (after.position - here.position).xz());
         distance += into.length();
         // The widest arc that stays within `room` of the corner.
         let room = (here.clearance.min(after.clearance) - BALL_RADIUS).clamp(0.1, 0.5);
         let half_turn_cos =
             into.try_normalize().zip(out.try_normalize()).map_or(1.0, |(a, b)| (a + b).length() / 2.0);
         let radius = room * half_turn_cos / (1.0 - half_turn_cos).max(1e-4);
-        let lift = course.lifts.iter().position(|lift| here.over == Surface::Lift(lift.bridge));
+        let lift = prepared.lifts.iter().position(|lift| here.over == Surface::Lift(lift.bridge));
         Corner {
             position: here.position,
             distance,

@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3};
 use wwm_physics::Control;
 
-use crate::{Command, Order, Wish};
+use crate::{ClientMessage, Command, Role, RoomRequest};
 
 /// The greatest tilt, in radians: a phone's, held fully forward.
 pub const MAX_TILT: f32 = 45_f32.to_radians();
@@ -50,16 +50,19 @@ impl Command {
 
     pub(crate) fn control(&self) -> Control {
         let tilt = self.tilt();
-        Control::DEFAULT.with_tilt(Vec3::new(tilt.x, 0.0, tilt.y)).with_brake(if self.power {
-            0.0
-        } else {
-            1.0
-        })
+        Control::DEFAULT.with_tilt(Vec3::new(tilt.x, 0.0, tilt.y)).with_brake(f32::from(!self.power))
     }
 }
 
-impl From<Wish> for Order {
-    fn from(wish: Wish) -> Self {
-        Self { wish: Some(wish) }
+impl RoomRequest {
+    /// Asks for this role in the next race.
+    pub fn role(role: Role) -> Self {
+        Self::Stance(role.into())
+    }
+}
+
+impl From<RoomRequest> for ClientMessage {
+    fn from(request: RoomRequest) -> Self {
+        Self { wish: Some(request) }
     }
 }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use wwm_netproto::{ClientId, Effect, Protocol, Server, ServerEvent};
 
 use crate::recording::Recorder;
-use crate::{Command, Course, Error, Feedback, Match, Order, Setup, TICK_RATE, Take, View, Wish};
+use crate::{
+    ClientMessage, Command, Error, Feedback, Match, PreparedStage, RecordedMatch, RoomRequest, Setup,
+    Snapshot, TICK_RATE,
+};
 
 /// Commands that may wait for their tick, for each player. More push the oldest through early.
 const MAX_WAITING: usize = TICK_RATE as usize;
@@ -16,8 +19,8 @@ pub struct MazeProtocol;
 
 impl Protocol for MazeProtocol {
     const VERSION: u32 = 1;
-    type State = View;
-    type Command = Order;
+    type State = Snapshot;
+    type Command = ClientMessage;
     type Effect = Effect;
     type Object = ();
     type Input = ();
@@ -36,8 +39,8 @@ pub struct Host {
 
 impl Host {
     /// A match in which nobody is seated yet.
-    pub fn new(course: Arc<Course>, setup: &Setup) -> Result<Self, Error> {
-        let recorder = Recorder::new(course, setup)?;
+    pub fn new(prepared: Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
+        let recorder = Recorder::new(prepared, setup)?;
         let waiting = vec![VecDeque::new(); setup.entrants.len()];
         Ok(Self { recorder, seats: BTreeMap::new(), waiting, due: Vec::new() })
     }
@@ -47,14 +50,14 @@ impl Host {
         self.seats.insert(client, players.start..players.end.min(self.waiting.len()));
     }
 
-    /// The match.
+    /// The match that is hosted.
     pub fn game(&self) -> &Match {
         self.recorder.game()
     }
 
     /// What has been played so far, without a texture.
-    pub fn take(&self) -> Take {
-        self.recorder.take()
+    pub fn recording(&self) -> RecordedMatch {
+        self.recorder.recording()
     }
 
     /// Takes an event of the server's. A client can steer only its own players; if it loses its
@@ -67,7 +70,7 @@ impl Host {
         };
         for player in self.seats.get(client).cloned().unwrap_or_default() {
             match event {
-                ServerEvent::Command(_, Order { wish: Some(Wish::Steer(command)) })
+                ServerEvent::Command(_, ClientMessage { wish: Some(RoomRequest::Steer(command)) })
                     if command.player as usize == player =>
                 {
                     self.waiting[player].push_back(*command);

@@ -1,21 +1,21 @@
 #![doc = include_str!("../README.md")]
 
-mod arena;
 mod autopilot;
 mod command;
-mod course;
+mod compat;
+mod element;
 mod error;
 mod host;
-mod house;
-mod lifts;
+mod hosted_stage;
 mod local;
 mod r#match;
-mod predictor;
+mod prepared_stage;
 mod recording;
-mod remote;
 mod room;
+mod room_server;
+mod session;
+mod simulation;
 mod state;
-mod track;
 mod trial;
 
 mod messages {
@@ -25,20 +25,22 @@ mod messages {
 
 pub use autopilot::Autopilot;
 pub use command::{KEY_TILT, MAX_TILT};
-pub use course::Course;
+pub use compat::*;
 pub use error::Error;
 pub use host::{Host, MazeProtocol};
-pub use house::{House, HouseRules};
+pub use hosted_stage::HostedStage;
 pub use local::LocalHost;
 pub use r#match::Match;
+pub use messages::client_message::Wish as RoomRequest;
 pub use messages::{
-    Command, EffectKind, Entrant, Feedback, Lobby, Member, Mode, Obstacle, Order, Parcel, Phase, Player,
-    Recording, Setup, Stance, State, Take, Trip, View, order::Wish,
+    ClientMessage, Command, EffectKind, Entrant, Feedback, Lobby, Member, Mode, Obstacle, Phase, Player,
+    RecordedMatch, Recording, Setup, Snapshot, StageTransfer, Stance as Role, State, Trip,
 };
-pub use recording::{Reel, Verdict};
-pub use remote::{Remote, Report};
+pub use prepared_stage::PreparedStage;
+pub use recording::{ReplayPlayer, Verdict};
 pub use room::{MAX_NAME, Room, clean_name};
-pub use track::Track;
+pub use room_server::{RoomServer, RoomServerOptions};
+pub use session::{Session, SessionEvent};
 pub use trial::Trial;
 
 /// Steps of the simulation in a second.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wwm_netproto::{ConnectionId, DecodeError, Server, ServerEvent, ServerOptions, Transmit};
 
-use crate::{Course, Error, Host, MazeProtocol, Setup, TICK_RATE, View};
+use crate::{Error, Host, MazeProtocol, PreparedStage, Setup, Snapshot, TICK_RATE};
 
 const LINK: ConnectionId = ConnectionId(0);
 /// A local server has no timeouts and no pacing, so it needs no clock.
@@ -20,13 +20,13 @@ pub struct LocalHost {
 
 impl LocalHost {
     /// A match that waits for its screen's client to say hello.
-    pub fn new(course: Arc<Course>, setup: &Setup) -> Result<Self, Error> {
+    pub fn new(prepared: Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
         let mut server = Server::new(ServerOptions::LOCAL.with_tick_rate(TICK_RATE as f32));
         server.connect(NOW, LINK);
-        Ok(Self { host: Host::new(course, setup)?, server, outbox: VecDeque::new() })
+        Ok(Self { host: Host::new(prepared, setup)?, server, outbox: VecDeque::new() })
     }
 
-    /// The host inside.
+    /// The host that runs and records the match.
     pub fn host(&self) -> &Host {
         &self.host
     }
@@ -58,8 +58,8 @@ impl LocalHost {
     }
 
     fn flush(&mut self) {
-        let view = |_| View { game: Some(self.host.game().state().clone()), ..View::default() };
-        for transmit in self.server.flush(NOW, view) {
+        let snapshot = |_| Snapshot { game: Some(self.host.game().state().clone()), ..Snapshot::default() };
+        for transmit in self.server.flush(NOW, snapshot) {
             if let Transmit::Send(_, bytes) = transmit {
                 self.outbox.push_back(bytes);
             }

@@ -6,9 +6,12 @@ use wwm_netproto::{Body, Effect, Effects, Motion};
 use wwm_physics::{BallState, Crossing, Ghost, Ghosts};
 
 use crate::EffectKind as Kind;
-use crate::arena::Arena;
-use crate::course::BALL_RADIUS;
-use crate::{Command, Course, Error, Feedback, MAX_PLAYERS, Mode, Phase, Player, Setup, State, TICK_RATE};
+use crate::element::lift;
+use crate::prepared_stage::BALL_RADIUS;
+use crate::simulation::{Simulation, Trigger};
+use crate::{
+    Command, Error, Feedback, MAX_PLAYERS, Mode, Phase, Player, PreparedStage, Setup, State, TICK_RATE,
+};
 
 /// From losing a ball to its restart.
 const LOST_TICKS: u32 = TICK_RATE * 5 / 4;
@@ -21,19 +24,11 @@ const FLIGHT_TICKS: u32 = 8;
 const GOAL_RADIUS: f32 = 0.9;
 const GOAL_HEIGHT: f32 = 3.0;
 
-#[derive(Clone, Copy, Debug)]
-enum Prize {
-    Small(usize),
-    Large(usize),
-    Portal(usize),
-    Goal,
-}
-
 /// One to eight players on one stage. Everything that happens in it follows from its setup and commands.
 #[derive(Debug)]
 pub struct Match {
-    arena: Arena,
-    ghosts: Ghosts<Prize>,
+    simulation: Simulation,
+
     rules: Rules,
     state: State,
     tick: u32,
@@ -43,32 +38,35 @@ pub struct Match {
 }
 
 impl Match {
-    /// The balls stand at the start.
-    pub fn new(course: Arc<Course>, setup: &Setup) -> Result<Self, Error> {
+    /// A match whose balls stand at the start.
+    pub fn new(prepared: Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
         if !(1..=MAX_PLAYERS).contains(&setup.entrants.len()) || setup.lead_in > 60 * TICK_RATE {
             return Err(Error::Setup);
         }
-        let (rules, stage) = (setup.mode().rules(), course.stage());
+        let rules = setup.mode().rules();
+        let stage = prepared.stage();
         let players = setup.entrants.iter().map(|entrant| Player {
             name: entrant.name.clone(),
+            number: entrant.number,
             score: entrant.score,
             spare_balls: entrant.spare_balls.min(rules.spare_balls.unwrap_or(0)),
             ..Player::default()
         });
         let state = State {
-            stage: course.identity,
+            stage: prepared.identity,
             mode: setup.mode().into(),
             players: players.collect(),
-            lifts: course.first_trips(),
+            lifts: lift::first_trips(&prepared),
             small_taken: vec![false; stage.small_items.len()],
             large_taken: vec![false; stage.large_items.len()],
             start: setup.lead_in,
             deadline: rules.stage_seconds.map(|seconds| setup.lead_in + seconds * TICK_RATE),
             end: None,
         };
+        let mut simulation = Simulation::new(prepared, &state)?;
+        add_triggers(&mut simulation.triggers, &simulation.prepared, setup.mode())?;
         Ok(Self {
-            ghosts: prizes(&course, setup.mode())?,
-            arena: Arena::new(course, setup.mode(), state.players.len(), &state.lifts)?,
+            simulation,
             phase_ends: vec![setup.lead_in; state.players.len()],
             rules,
             state,
@@ -78,8 +76,8 @@ impl Match {
     }
 
     /// The stage being played.
-    pub fn course(&self) -> &Arc<Course> {
-        &self.arena.course
+    pub fn prepared_stage(&self) -> &Arc<PreparedStage> {
+        &self.simulation.prepared
     }
 
     /// How many ticks have been played.
@@ -87,28 +85,26 @@ impl Match {
         self.tick
     }
 
-    /// The snapshot.
+    /// Everything about the match that is not motion.
     pub fn state(&self) -> &State {
         &self.state
     }
 
-    /// Writes the balls as bodies, and the lifts' heights as values.
+    /// Writes the balls as bodies, and the elements' numbers, such as the lifts' heights, as values.
     pub fn write_motion(&self, motion: &mut Motion) {
         motion.tick = self.tick;
         motion.bodies.clear();
-        motion.bodies.extend(self.arena.balls.iter().map(|ball| Body {
+        motion.bodies.extend(self.simulation.balls.iter().map(|ball| Body {
             position: ball.state.position.into(),
             velocity: ball.state.velocity.into(),
             rotation: ball.state.rotation.into(),
         }));
-        motion.values.clear();
-        let lifts = self.course().lifts.iter().zip(&self.state.lifts);
-        motion.values.extend(lifts.map(|(lift, trip)| trip.height(lift, self.tick)));
+        self.simulation.write_values(self.tick, &self.state, &mut motion.values);
     }
 
     /// What `player` needs, besides state and motion, to predict their ball.
     pub fn feedback(&self, player: usize) -> Option<Feedback> {
-        let ball = self.arena.balls.get(player)?;
+        let ball = self.simulation.balls.get(player)?;
         let spin = ball.state.spin.to_array().into();
         Some(Feedback { applied: Some(ball.command), spin, island: ball.last_seen.island as u32 })
     }
@@ -123,12 +119,13 @@ impl Match {
         for player in 0..self.state.players.len() {
             self.end_phase_if_due(player)?;
         }
-        commands.iter().try_for_each(|command| self.obey(command))?;
-        self.call_lifts();
-        self.arena.step(self.tick, &self.state.lifts)?;
+        for command in commands {
+            self.apply_command(command)?;
+        }
+        self.simulation.step(self.tick, &mut self.state, &mut self.effects)?;
         self.tick += 1;
         self.report_contacts()?;
-        self.collect_prizes()?;
+        self.handle_crossings()?;
         self.watch_for_falls()?;
         self.watch_clock()?;
         if !self.state.players.iter().any(Player::is_playing) {
@@ -137,7 +134,7 @@ impl Match {
         Ok(std::mem::take(&mut self.effects))
     }
 
-    /// The only way in which the state changes.
+    /// The state changes only through effects, so that clients can follow it.
     fn emit(&mut self, effect: Effect) {
         self.state.apply(&effect);
         self.effects.push(effect);
@@ -153,13 +150,13 @@ impl Match {
         }
     }
 
-    fn obey(&mut self, command: &Command) -> Result<(), Error> {
+    fn apply_command(&mut self, command: &Command) -> Result<(), Error> {
         let player = command.player as usize;
         let Some(own) = self.state.players.get(player).filter(|own| own.is_playing()) else { return Ok(()) };
         if own.power != command.power {
             self.emit(of(player, Kind::PowerChanged).with_value(command.power.into()));
         }
-        self.arena.steer(player, *command)?;
+        self.simulation.steer(player, *command)?;
         if command.retire { self.drop_out(player) } else { Ok(()) }
     }
 
@@ -168,7 +165,7 @@ impl Match {
         match own.phase() {
             Phase::Forming if self.tick >= self.phase_ends[player] => {
                 self.emit(of(player, Kind::Released));
-                self.arena.release(player)
+                self.simulation.release(player)
             }
             Phase::Lost if self.tick >= self.phase_ends[player] => match self.rules.loss(own.spare_balls) {
                 Loss::GameOver => self.drop_out(player),
@@ -183,12 +180,13 @@ impl Match {
     }
 
     fn restart(&mut self, player: usize) -> Result<(), Error> {
-        self.arena.freeze(player)?;
-        let (stage, seen) = (self.course().stage(), self.arena.balls[player].last_seen);
+        self.simulation.freeze(player)?;
+        let stage = self.prepared_stage().stage();
+        let seen = self.simulation.balls[player].last_seen;
         let spot = rules::restart_point(stage, seen.island, seen.at)
             .map_or(stage.start, |index| stage.restarts[index]);
-        self.arena.balls[player].state.position.y = self.course().fall_height; // not in its own way
-        self.arena.balls[player].state = BallState::at(self.arena.free_place(spot)?);
+        self.simulation.balls[player].state.position.y = self.prepared_stage().fall_height; // not in its own way
+        self.simulation.balls[player].state = BallState::at(self.simulation.free_place(spot)?);
         self.phase_ends[player] = self.tick + FORMING_TICKS;
         self.emit(of(player, Kind::Restarted));
         if self.state.ticks_left(self.tick) == Some(0)
@@ -201,28 +199,17 @@ impl Match {
 
     fn drop_out(&mut self, player: usize) -> Result<(), Error> {
         self.emit(of(player, Kind::Out));
-        self.arena.freeze(player)
+        self.simulation.freeze(player)
     }
 
     fn set_deadline(&mut self, tick: u32) {
         self.emit(Effect::new(Kind::DeadlineSet).with_value(tick as i32));
     }
 
-    fn call_lifts(&mut self) {
-        for lift in 0..self.state.lifts.len() {
-            let trip = self.state.lifts[lift];
-            if self.arena.lift_should_leave(lift, &trip, self.tick) {
-                let effect =
-                    Effect::new(Kind::LiftStarted).with_place(lift as i32).with_value(self.tick as i32);
-                self.emit(effect.with_subtype((!trip.up).into()));
-            }
-        }
-    }
-
     fn report_contacts(&mut self) -> Result<(), Error> {
-        for player in 0..self.arena.balls.len() {
-            let ball = &self.arena.balls[player];
-            let jumped = ball.id.map_or(Ok(false), |id| self.arena.world.jumped(id))?;
+        for player in 0..self.simulation.balls.len() {
+            let ball = &self.simulation.balls[player];
+            let jumped = ball.id.map_or(Ok(false), |id| self.simulation.world.jumped(id))?;
             let was_grounded = self.state.players[player].grounded;
             let patience = if was_grounded && !jumped { FLIGHT_TICKS } else { 0 };
             let is_grounded = ball.id.is_some() && ball.ticks_in_air <= patience;
@@ -233,31 +220,31 @@ impl Match {
                 self.emit(of(player, Kind::GroundChanged).with_value(is_grounded.into()));
             }
         }
-        for index in 0..self.arena.world.contacts().len() {
-            let contact = self.arena.world.contacts()[index];
-            if let Some(player) = self.arena.player_of(contact.ball) {
+        for index in 0..self.simulation.world.contacts().len() {
+            let contact = self.simulation.world.contacts()[index];
+            if let Some(player) = self.simulation.player_of(contact.ball) {
                 let knock = of(player, Kind::Knocked).with_value((contact.speed * 10.0) as i32);
-                self.emit(knock.with_subtype(self.arena.obstacle(contact.other).into()));
+                self.emit(knock.with_subtype(self.simulation.obstacle(contact.other).into()));
             }
         }
         Ok(())
     }
 
-    fn collect_prizes(&mut self) -> Result<(), Error> {
-        for event in self.ghosts.update(self.arena.world.sweeps())?.to_vec() {
-            let Some(player) = self.arena.player_of(event.mover) else { continue };
+    fn handle_crossings(&mut self) -> Result<(), Error> {
+        for event in self.simulation.crossings.clone() {
+            let Some(player) = self.simulation.player_of(event.mover) else { continue };
             let at = |kind, index: usize| of(player, kind).with_place(index as i32);
             match (event.tag, event.crossing) {
-                (Prize::Small(index), _) => {
+                (Trigger::SmallItem(index), _) => {
                     self.award(player, at(Kind::SmallItemTaken, index), self.rules.small_item)
                 }
-                (Prize::Large(index), _) => {
+                (Trigger::LargeItem(index), _) => {
                     self.award(player, at(Kind::LargeItemTaken, index), self.rules.large_item)
                 }
-                (Prize::Portal(index), Crossing::Enter) => self.emit(at(Kind::PortalEntered, index)),
-                (Prize::Portal(index), Crossing::Leave) => self.emit(at(Kind::PortalLeft, index)),
-                (Prize::Goal, Crossing::Enter) => self.finish(player)?,
-                (Prize::Goal, Crossing::Leave) => {}
+                (Trigger::Portal(index), Crossing::Enter) => self.emit(at(Kind::PortalEntered, index)),
+                (Trigger::Portal(index), Crossing::Leave) => self.emit(at(Kind::PortalLeft, index)),
+                (Trigger::Goal, Crossing::Enter) => self.finish(player)?,
+                (Trigger::Goal, Crossing::Leave) | (Trigger::Element(_), _) => {}
             }
         }
         Ok(())
@@ -282,16 +269,16 @@ impl Match {
         if left > chase && self.state.players.iter().any(Player::is_playing) {
             self.set_deadline(self.tick + chase);
         }
-        self.arena.freeze(player)
+        self.simulation.freeze(player)
     }
 
     fn watch_for_falls(&mut self) -> Result<(), Error> {
-        for player in 0..self.arena.balls.len() {
-            let ball = &self.arena.balls[player];
+        for player in 0..self.simulation.balls.len() {
+            let ball = &self.simulation.balls[player];
             if self.state.players[player].phase() != Phase::Rolling {
                 continue;
             }
-            if ball.state.position.y < self.course().fall_height {
+            if ball.state.position.y < self.prepared_stage().fall_height {
                 self.lose(player, Kind::Fell);
             } else if ball.ticks_in_air > STUCK_TICKS {
                 self.restart(player)?;
@@ -311,7 +298,7 @@ impl Match {
             // A ball that is already lost costs one spare, not two; its restart refills the clock.
             if own.is_playing() && (ends_here || !own.timed_out || own.phase() != Phase::Lost) {
                 self.lose(player, Kind::TimeUp);
-                if ends_here { self.drop_out(player)? } else { self.arena.freeze(player)? }
+                if ends_here { self.drop_out(player)? } else { self.simulation.freeze(player)? }
             }
         }
         Ok(())
@@ -327,18 +314,18 @@ fn of(player: usize, kind: Kind) -> Effect {
     Effect::new(kind).with_target(player as i32)
 }
 
-fn prizes(course: &Course, mode: Mode) -> Result<Ghosts<Prize>, Error> {
-    let (stage, mut ghosts) = (course.stage(), Ghosts::new());
-    let small = stage.small_items.iter().enumerate().map(|(index, &spot)| (spot, Prize::Small(index)));
-    let large = stage.large_items.iter().enumerate().map(|(index, &spot)| (spot, Prize::Large(index)));
-    for (spot, prize) in small.chain(large) {
+fn add_triggers(ghosts: &mut Ghosts<Trigger>, prepared: &PreparedStage, mode: Mode) -> Result<(), Error> {
+    let stage = prepared.stage();
+    let small = stage.small_items.iter().enumerate().map(|(index, &spot)| (spot, Trigger::SmallItem(index)));
+    let large = stage.large_items.iter().enumerate().map(|(index, &spot)| (spot, Trigger::LargeItem(index)));
+    for (spot, trigger) in small.chain(large) {
         // With the ball's own radius, an item is taken within one diameter.
-        ghosts.add(Ghost::sphere(course.ball_at(spot), BALL_RADIUS, prize).one_shot())?;
+        ghosts.add(Ghost::sphere(prepared.ball_at(spot), BALL_RADIUS, trigger).one_shot())?;
     }
     for (index, portal) in stage.portals.iter().enumerate().filter(|_| mode != Mode::Race) {
-        ghosts.add(Ghost::sphere(course.ball_at(portal.spot()), BALL_RADIUS, Prize::Portal(index)))?;
+        ghosts.add(Ghost::sphere(prepared.ball_at(portal.spot()), BALL_RADIUS, Trigger::Portal(index)))?;
     }
     let beam = stage.floor_at(stage.goal) + Vec3::Y * (GOAL_HEIGHT / 2.0);
-    ghosts.add(Ghost::cylinder(beam, GOAL_HEIGHT, GOAL_RADIUS, Prize::Goal))?;
-    Ok(ghosts)
+    ghosts.add(Ghost::cylinder(beam, GOAL_HEIGHT, GOAL_RADIUS, Trigger::Goal))?;
+    Ok(())
 }

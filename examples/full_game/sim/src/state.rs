@@ -16,11 +16,27 @@ impl Mode {
     }
 }
 
+impl EffectKind {
+    /// Whether an effect of this kind happens to one player, whose index is its target.
+    pub fn has_target(self) -> bool {
+        !matches!(
+            self,
+            Self::Countdown
+                | Self::Started
+                | Self::LiftStarted
+                | Self::TimeWarning
+                | Self::DeadlineSet
+                | Self::Ended
+        )
+    }
+}
+
 impl Setup {
     /// A new game for players of these names, which starts at once.
     pub fn new<'a>(mode: Mode, names: impl IntoIterator<Item = &'a str>) -> Self {
         let spare_balls = mode.rules().spare_balls.unwrap_or(0);
-        let entrants = names.into_iter().map(|name| Entrant { name: name.into(), score: 0, spare_balls });
+        let entrants =
+            names.into_iter().map(|name| Entrant { name: name.into(), spare_balls, ..Entrant::default() });
         Self { mode: mode.into(), entrants: entrants.collect(), lead_in: 0 }
     }
 
@@ -35,7 +51,8 @@ impl State {
     /// Applies one effect. One that is unknown, or names nothing that exists, changes nothing.
     pub fn apply(&mut self, effect: &Effect) {
         let Ok(kind) = EffectKind::try_from(effect.kind) else { return };
-        let (place, value) = (effect.place as usize, effect.value as u32);
+        let place = effect.place as usize;
+        let value = effect.value as u32;
         match kind {
             EffectKind::DeadlineSet => self.deadline = Some(value),
             EffectKind::Ended => self.end = Some(value),
@@ -73,6 +90,7 @@ impl State {
             name: player.name.clone(),
             score: player.score,
             spare_balls: player.spare_balls,
+            number: player.number,
         };
         Setup { mode: self.mode, entrants: self.players.iter().map(entrant).collect(), lead_in: self.start }
     }

@@ -1,39 +1,39 @@
 use std::sync::Arc;
 
 use crate::recording::Recorder;
-use crate::{Autopilot, Course, Error, Mode, Player, Setup, TICK_RATE, Take, seconds};
+use crate::{Autopilot, Error, Mode, Player, PreparedStage, RecordedMatch, Setup, TICK_RATE, seconds};
 
 /// The autopilot's run through a stage: the proof that it can be won, and its par time.
 #[derive(Clone, Debug)]
 pub struct Trial {
     /// The run, without a texture.
-    pub take: Take,
+    pub take: RecordedMatch,
 }
 
 impl Trial {
-    /// Plays `course` alone, as a new game.
-    pub fn run(course: &Arc<Course>) -> Result<Self, Error> {
-        Self::run_with(course, &Setup::new(Mode::Solo, [""]))
+    /// Plays `prepared` alone, as a new game.
+    pub fn run(prepared: &Arc<PreparedStage>) -> Result<Self, Error> {
+        Self::run_with(prepared, &Setup::new(Mode::Solo, [""]))
     }
 
-    /// Plays `course` with a pilot for every entrant, as fast as it can, until the match ends or its
+    /// Plays `prepared` with a pilot for every entrant, as fast as it can, until the match ends or its
     /// first clock has run out.
-    pub fn run_with(course: &Arc<Course>, setup: &Setup) -> Result<Self, Error> {
-        let mut recorder = Recorder::new(Arc::clone(course), setup)?;
+    pub fn run_with(prepared: &Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
+        let mut recorder = Recorder::new(Arc::clone(prepared), setup)?;
         let mut pilots: Vec<_> =
-            (0..setup.entrants.len()).map(|player| Autopilot::new(Arc::clone(course), player)).collect();
+            (0..setup.entrants.len()).map(|player| Autopilot::new(Arc::clone(prepared), player)).collect();
         let limit = recorder.game().state().deadline.unwrap_or(setup.lead_in + 600 * TICK_RATE);
         let mut commands = Vec::new();
         while recorder.game().state().end.is_none() && recorder.game().tick() < limit {
             commands.clear();
             // Thirty decisions a second: nearer to a person, and the recording stays small.
             if recorder.game().tick().is_multiple_of(4) {
-                let (state, motion) = (recorder.game().state(), recorder.motion());
-                commands.extend(pilots.iter_mut().filter_map(|pilot| pilot.steer(state, motion)));
+                let state = recorder.game().state();
+                commands.extend(pilots.iter_mut().filter_map(|pilot| pilot.steer(state, recorder.motion())));
             }
             let _ = recorder.step(&commands)?;
         }
-        Ok(Self { take: recorder.take() })
+        Ok(Self { take: recorder.recording() })
     }
 
     fn pilot(&self) -> Option<&Player> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
-use wwm_game_sim::{Course, Mode, Recording, Setup, TICK_RATE, Take, Trial, Verdict};
+use wwm_game_sim::{Mode, PreparedStage, RecordedMatch, Recording, Setup, TICK_RATE, Trial, Verdict};
 
 use super::open_book;
 use crate::cli::Options;
@@ -28,7 +28,7 @@ pub(super) struct Outcome {
 }
 
 impl Outcome {
-    pub(super) fn of(index: usize, take: &Take) -> Self {
+    pub(super) fn of(index: usize, take: &RecordedMatch) -> Self {
         let state = take.last.clone().unwrap_or_default();
         let player = state.standings().first().map(|&first| state.players[first].clone()).unwrap_or_default();
         let ticks = player.goal_time.unwrap_or(take.ticks.saturating_sub(state.start));
@@ -62,7 +62,7 @@ pub(super) fn autoplay(page: &OsStr, record: Option<&Path>, options: &Options) -
         (Setup::new(Mode::Solo, ["Autopilot"]), Recording::default(), 0);
     for index in 0..book.len() {
         let textured = book.stage(index);
-        let take = Trial::run_with(&Arc::new(Course::new(&textured.stage)?), &setup)?.take;
+        let take = Trial::run_with(&Arc::new(PreparedStage::new(&textured.stage)?), &setup)?.take;
         let outcome = Outcome::of(index, &take);
         outcome.print(options);
         failures += usize::from(!outcome.finished);

@@ -93,7 +93,7 @@ impl Loader {
         });
     }
 
-    pub(super) fn unpack(&mut self, parcel: wwm_game_sim::Parcel) {
+    pub(super) fn unpack(&mut self, parcel: wwm_game_sim::StageTransfer) {
         self.send_on(move |errand| {
             let level = Level::of_parcel(&parcel).context("the host's stage")?;
             errand.post(Event::Level { level: Arc::new(level), count: 1 });

@@ -72,6 +72,6 @@ impl LocalMatch {
         let table = lock(&self.table);
         let host = table.host.host();
         (host.game().tick() > host.game().state().start)
-            .then(|| Played { level: self.level, take: host.take() })
+            .then(|| Played { level: self.level, take: host.recording() })
     }
 }

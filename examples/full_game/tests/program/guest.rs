@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use wwm_game_screen::Level;
-use wwm_game_sim::{Autopilot, Remote, Report};
+use wwm_game_sim::{Autopilot, Session};
 use wwm_maze_core::TexturedStage;
 use wwm_netproto::websocket::{Dialer, random_token};
 
@@ -32,7 +32,7 @@ pub(crate) fn until(guests: &mut [Guest], is_done: impl Fn(&mut Guest) -> bool) 
 }
 
 pub(crate) struct Guest {
-    pub remote: Remote,
+    pub session: Session,
     dialer: Dialer,
     level: Option<Level>,
     pilot: Option<Autopilot>,
@@ -41,26 +41,25 @@ pub(crate) struct Guest {
 impl Guest {
     pub(crate) fn new(link: &str, name: &str) -> Self {
         let dialer = Dialer::new(link.parse().unwrap(), || ()).unwrap();
-        Self { remote: Remote::new(random_token(), name), dialer, level: None, pilot: None }
+        Self { session: Session::remote(random_token(), name), dialer, level: None, pilot: None }
     }
 
     fn update(&mut self, now: Duration) {
-        self.dialer.pump(now, self.remote.client());
-        for report in self.remote.update(now).unwrap() {
-            if let Report::Parcel(parcel) = report {
-                let level =
-                    Level::new(TexturedStage::from_bytes(&parcel.stage, &parcel.texture).unwrap()).unwrap();
-                self.remote.set_course(Arc::clone(&self.level.insert(level).course));
-            }
+        self.dialer.pump(now, self.session.client());
+        self.session.advance(now, 0.0).unwrap();
+        if let Some(transfer) = self.session.take_transfer() {
+            let level =
+                Level::new(TexturedStage::from_bytes(&transfer.stage, &transfer.texture).unwrap()).unwrap();
+            self.session.set_stage(Arc::clone(&self.level.insert(level).course));
         }
-        let seat = self.remote.lobby().and_then(|lobby| lobby.seat);
-        if let (Some(seat), Some(level), Some(state)) = (seat, &self.level, self.remote.predicted_state()) {
+        let seat = self.session.lobby().and_then(|lobby| lobby.seat);
+        if let (Some(seat), Some(level), Some(state)) = (seat, &self.level, self.session.predicted_state()) {
             let pilot =
                 self.pilot.get_or_insert_with(|| Autopilot::new(Arc::clone(&level.course), seat as usize));
             pilot
-                .steer(&state, self.remote.motion())
+                .steer(&state, self.session.motion())
                 .into_iter()
-                .for_each(|command| _ = self.remote.steer(command));
+                .for_each(|command| _ = self.session.steer(command));
         }
     }
 }

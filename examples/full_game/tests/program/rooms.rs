@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::net::TcpListener;
 
-use wwm_game_sim::{Stance, Wish};
+use wwm_game_sim::{Role, RoomRequest};
 use wwm_netproto::Status;
 
 use crate::guest::{Guest, host, until};
@@ -14,18 +14,20 @@ fn guests_with_the_link_race_and_others_are_told_why_not() {
     let sandbox = Sandbox::with_stage();
     let (_host, link) = host(&sandbox, &["--rooms", "1"]);
     let mut racers = [Guest::new(&link, "left"), Guest::new(&link, "right\u{7}")];
-    until(&mut racers, |guest| guest.remote.has_course() && guest.remote.lobby().unwrap().members.len() == 2);
+    until(&mut racers, |guest| {
+        guest.session.has_stage() && guest.session.lobby().unwrap().members.len() == 2
+    });
     for (stranger, reason) in
         [(link.replace("/play/", "/play/x"), "link is wrong"), (link.replace('#', "/second#"), "full")]
     {
-        let is_refused = |guest: &mut Guest| matches!(guest.remote.client().status(), Status::Refused(why) if why.to_string().contains(reason));
+        let is_refused = |guest: &mut Guest| matches!(guest.session.client().status(), Status::Refused(why) if why.to_string().contains(reason));
         until(&mut [Guest::new(&stranger, "")], is_refused);
     }
-    racers.iter_mut().for_each(|guest| _ = guest.remote.wish(Wish::Stance(Stance::Ready.into())));
-    until(&mut racers, |guest| guest.remote.state().is_some_and(|state| state.end.is_some()));
+    racers.iter_mut().for_each(|guest| _ = guest.session.request(RoomRequest::role(Role::Ready)));
+    until(&mut racers, |guest| guest.session.state().is_some_and(|state| state.end.is_some()));
 
-    let result = racers[0].remote.state().unwrap();
-    assert_eq!(racers[1].remote.state(), Some(result));
+    let result = racers[0].session.state().unwrap();
+    assert_eq!(racers[1].session.state(), Some(result));
     assert!(result.players.iter().any(|player| player.goal_time.is_some()));
     assert!(result.players.iter().all(|player| ["left", "right"].contains(&player.name.as_str())));
 }
@@ -46,11 +48,11 @@ fn a_guest_cannot_have_the_host_open_its_own_files_or_addresses() {
     ];
     for (room, address) in addresses.into_iter().enumerate() {
         let mut guest = [Guest::new(&link.replace('#', &format!("/{room}#")), "")];
-        guest[0].remote.wish(Wish::Capture(address));
+        guest[0].session.request(RoomRequest::Capture(address));
         until(&mut guest, |guest| {
-            guest.remote.lobby().is_some_and(|lobby| !lobby.capture_failure.is_empty())
+            guest.session.lobby().is_some_and(|lobby| !lobby.capture_failure.is_empty())
         });
-        let lobby = guest[0].remote.lobby().unwrap();
+        let lobby = guest[0].session.lobby().unwrap();
         let reason = if room < 2 { "web address" } else { "private" };
         assert!(lobby.count == 1 && lobby.capture_failure.contains(reason), "{lobby:?}");
     }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use serde_json::{Value, json};
-use wwm_game_sim::{Stance, State, Wish};
+use wwm_game_sim::{Role, RoomRequest, State};
 
 use crate::browser::Browser;
 use crate::guest::{Guest, host, until};
@@ -62,11 +62,11 @@ impl Visit {
     /// A native client that is ready once the browser is in the room. It gives the result that it saw.
     fn rival(&self) -> JoinHandle<State> {
         let mut guest = [Guest::new(&self.link, "<b>ナオ")];
-        until(&mut guest, |guest| guest.remote.lobby().is_some_and(|lobby| lobby.members.len() == 2));
-        guest[0].remote.wish(Wish::Stance(Stance::Ready.into()));
+        until(&mut guest, |guest| guest.session.lobby().is_some_and(|lobby| lobby.members.len() == 2));
+        guest[0].session.request(RoomRequest::role(Role::Ready));
         std::thread::spawn(move || {
-            until(&mut guest, |guest| guest.remote.state().is_some_and(|state| state.end.is_some()));
-            guest[0].remote.state().unwrap().clone()
+            until(&mut guest, |guest| guest.session.state().is_some_and(|state| state.end.is_some()));
+            guest[0].session.state().unwrap().clone()
         })
     }
 }

@@ -2,6 +2,7 @@
 
 #![cfg(target_family = "wasm")]
 #![allow(unreachable_pub, reason = "JavaScript reaches them")]
+#![allow(deprecated)]
 
 mod glyphs;
 mod guest;

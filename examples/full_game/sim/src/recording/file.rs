@@ -9,14 +9,14 @@
 
 use wwm_netproto::Payload;
 
-use crate::{Error, Recording, Take};
+use crate::{Error, RecordedMatch, Recording};
 
 const MAGIC: &[u8; 8] = b"WWMREC\r\n";
 const FORMAT: u32 = 1;
 
 impl Recording {
     /// A recording of these stages, in this order.
-    pub fn new(takes: Vec<Take>) -> Self {
+    pub fn new(takes: Vec<RecordedMatch>) -> Self {
         Self { takes }
     }
 
@@ -50,9 +50,9 @@ impl Recording {
         if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
             return Err(damaged("it was cut short or changed, so its checksum is wrong"));
         }
-        super::census::check(body)?;
+        super::limits::count_messages(body)?;
         let recording = Self::read(body).map_err(|error| damaged(&error.to_string()))?;
-        recording.takes.iter().try_for_each(Take::check)?;
+        recording.takes.iter().try_for_each(RecordedMatch::check)?;
         if recording.takes.is_empty() { Err(damaged("it holds no stage")) } else { Ok(recording) }
     }
 }

@@ -1,16 +1,16 @@
 //! Recording a match, and simulating a recording again.
 
-mod census;
 mod file;
-mod reel;
+mod limits;
+mod replay_player;
 
 use std::sync::Arc;
 
 use wwm_netproto::{Effects, Motion, MotionEncoder, MotionFormat};
 
-pub use self::reel::Reel;
-use crate::messages::Moment;
-use crate::{Command, Course, Error, Match, SIMULATION_VERSION, Setup, TICK_RATE, Take};
+pub use self::replay_player::ReplayPlayer;
+use crate::messages::TickEffects;
+use crate::{Command, Error, Match, PreparedStage, RecordedMatch, SIMULATION_VERSION, Setup, TICK_RATE};
 
 const TICKS_PER_FRAME: u32 = 4;
 /// A recording covers at most the first two hours of a match.
@@ -19,35 +19,38 @@ const MAX_TICKS: u32 = 2 * 3600 * TICK_RATE;
 /// Part of the stored format, so spelled out and not left to defaults.
 fn motion_format() -> MotionFormat {
     let mut format = MotionFormat::DEFAULT;
-    (format.tick_rate, format.rotation_bits) = (120.0, 10);
-    (format.position_step, format.velocity_step, format.value_step) = (0.002, 0.02, 0.002);
+    format.tick_rate = 120.0;
+    format.rotation_bits = 10;
+    format.position_step = 0.002;
+    format.velocity_step = 0.02;
+    format.value_step = 0.002;
     format
 }
 
-/// A match that keeps a [`Take`] of itself.
+/// A match that keeps a [`RecordedMatch`] of itself.
 #[derive(Debug)]
 pub(crate) struct Recorder {
     game: Match,
-    take: Take,
+    recorded: RecordedMatch,
     motion: Motion,
     encoder: MotionEncoder,
     trace: crc32fast::Hasher,
 }
 
 impl Recorder {
-    pub(crate) fn new(course: Arc<Course>, setup: &Setup) -> Result<Self, Error> {
-        let game = Match::new(course, setup)?;
-        let take = Take {
+    pub(crate) fn new(prepared: Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
+        let game = Match::new(prepared, setup)?;
+        let recorded = RecordedMatch {
             simulation: SIMULATION_VERSION,
             setup: Some(setup.clone()),
             first: Some(game.state().clone()),
-            ..Take::default()
+            ..RecordedMatch::default()
         };
         let encoder = MotionEncoder::new(motion_format());
         let mut recorder =
-            Self { game, take, motion: Motion::default(), encoder, trace: crc32fast::Hasher::new() };
+            Self { game, recorded, motion: Motion::default(), encoder, trace: crc32fast::Hasher::new() };
         recorder.game.write_motion(&mut recorder.motion);
-        recorder.film();
+        recorder.record_frame();
         Ok(recorder)
     }
 
@@ -66,41 +69,41 @@ impl Recorder {
         if self.game.tick() == tick || tick >= MAX_TICKS {
             return Ok(effects);
         }
-        self.take.ticks = self.game.tick();
-        self.take.commands.extend(commands.iter().map(|command| Command { tick, ..*command }));
+        self.recorded.ticks = self.game.tick();
+        self.recorded.commands.extend(commands.iter().map(|command| Command { tick, ..*command }));
         if !effects.is_empty() {
-            self.take.moments.push(Moment { tick: self.take.ticks, effects: effects.to_vec() });
+            self.recorded.moments.push(TickEffects { tick: self.recorded.ticks, effects: effects.to_vec() });
         }
         for body in &self.motion.bodies {
             for number in body.position.iter().chain(&body.velocity).chain(&body.rotation) {
                 self.trace.update(&number.to_le_bytes());
             }
         }
-        if self.take.ticks.is_multiple_of(TICKS_PER_FRAME) || self.game.state().end.is_some() {
-            self.film();
+        if self.recorded.ticks.is_multiple_of(TICKS_PER_FRAME) || self.game.state().end.is_some() {
+            self.record_frame();
         }
-        if self.take.ticks == MAX_TICKS {
-            self.take.last = Some(self.game.state().clone());
+        if self.recorded.ticks == MAX_TICKS {
+            self.recorded.last = Some(self.game.state().clone());
         }
         Ok(effects)
     }
 
-    fn film(&mut self) {
+    fn record_frame(&mut self) {
         let mut frame = Vec::new();
         self.encoder.encode(&self.motion, &mut frame);
-        self.take.motion.push(frame);
+        self.recorded.motion.push(frame);
     }
 
-    pub(crate) fn take(&self) -> Take {
-        let mut take = self.take.clone();
-        take.stage = self.game.course().stage().to_json().into_bytes();
-        take.last.get_or_insert_with(|| self.game.state().clone());
-        take.trace = self.trace.clone().finalize();
-        take
+    pub(crate) fn recording(&self) -> RecordedMatch {
+        let mut recorded = self.recorded.clone();
+        recorded.stage = self.game.prepared_stage().stage().to_json().into_bytes();
+        recorded.last.get_or_insert_with(|| self.game.state().clone());
+        recorded.trace = self.trace.clone().finalize();
+        recorded
     }
 }
 
-/// What simulating a [`Take`] again showed.
+/// What simulating a [`RecordedMatch`] again showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Verdict {
@@ -112,7 +115,7 @@ pub enum Verdict {
     Diverged(u32),
 }
 
-impl Take {
+impl RecordedMatch {
     /// Adds the stage's texture, a PNG file, without which it cannot be watched.
     #[must_use]
     pub fn with_texture(self, texture: Vec<u8>) -> Self {
@@ -120,8 +123,8 @@ impl Take {
     }
 
     /// Prepares the stage that was played.
-    pub fn course(&self) -> Result<Course, Error> {
-        Course::from_json(&self.stage)
+    pub fn prepare_stage(&self) -> Result<PreparedStage, Error> {
+        PreparedStage::from_json(&self.stage)
     }
 
     /// Simulates the commands again, and compares every effect and every bit of every ball's path.
@@ -130,7 +133,8 @@ impl Take {
         if self.simulation != SIMULATION_VERSION {
             return Ok(Verdict::Unverified);
         }
-        let mut again = Recorder::new(Arc::new(self.course()?), self.setup.as_ref().ok_or(Error::Setup)?)?;
+        let mut again =
+            Recorder::new(Arc::new(self.prepare_stage()?), self.setup.as_ref().ok_or(Error::Setup)?)?;
         let mut commands = self.commands.as_slice();
         for tick in 0..self.ticks {
             let (due, later) =
@@ -138,17 +142,17 @@ impl Take {
             let _ = again.step(due)?;
             commands = later;
             // Stops at once, so that a false recording cannot keep it busy for hours.
-            let frames = &again.take.motion;
+            let frames = &again.recorded.motion;
             if again.game.tick() == tick || frames.last() != self.motion.get(frames.len() - 1) {
                 break;
             }
         }
-        let again = again.take();
-        let moment =
+        let again = again.recording();
+        let effects =
             self.moments.iter().zip(&again.moments).find(|(a, b)| a != b).map(|(a, b)| a.tick.min(b.tick));
         let frame = self.motion.iter().zip(&again.motion).position(|(a, b)| a != b);
         let first_difference =
-            moment.into_iter().chain(frame.map(|frame| frame as u32 * TICKS_PER_FRAME)).min();
+            effects.into_iter().chain(frame.map(|frame| frame as u32 * TICKS_PER_FRAME)).min();
         let is_same = (again.ticks, again.trace, again.moments.len())
             == (self.ticks, self.trace, self.moments.len())
             && (&again.first, &again.last, again.motion.len())

@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 use wwm_game_sim::{
-    Autopilot, Command, Course, KEY_TILT, MazeProtocol, Remote, Report, Room, Stance, State, TICK_RATE,
-    Track, Wish,
+    Autopilot, Command, HostedStage, KEY_TILT, MazeProtocol, PreparedStage, Role, Room, RoomRequest, Session,
+    State, TICK_RATE,
 };
 use wwm_netproto::sim::{Conditions, Network};
 use wwm_netproto::{ClientOptions, Server, ServerOptions};
 
-use crate::table::{built, three_islands};
+use crate::fixture::{built, three_islands};
 
 /// 200 ms there and back, with 30 ms of jitter.
 const FAR: Conditions =
@@ -20,23 +20,24 @@ const FAR: Conditions =
 struct Party {
     net: Network<MazeProtocol>,
     room: Room,
-    course: Arc<Course>,
-    remotes: Vec<Remote>,
+    prepared: Arc<PreparedStage>,
+    sessions: Vec<Session>,
     pilots: Vec<Option<Autopilot>>,
-    parcels: usize,
+    transfers: usize,
 }
 
 impl Party {
     /// With this many racers in a race that has begun.
-    fn racing(course: Arc<Course>, racers: usize) -> Self {
+    fn racing(prepared: Arc<PreparedStage>, racers: usize) -> Self {
         let room =
-            Room::new(vec![Track::new(Arc::clone(&course), b"texture".into()).unwrap().into()]).unwrap();
+            Room::new(vec![HostedStage::new(Arc::clone(&prepared), b"texture".into()).unwrap().into()])
+                .unwrap();
         let net = Network::new(Server::new(ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32)), 7);
-        let mut party = Self { net, room, course, remotes: Vec::new(), pilots: Vec::new(), parcels: 0 };
+        let mut party = Self { net, room, prepared, sessions: Vec::new(), pilots: Vec::new(), transfers: 0 };
         (0..racers).for_each(|_| party.join());
         party.wait(2.0);
         (0..racers).for_each(|index| {
-            assert!(party.with(index, |remote| remote.wish(Wish::Stance(Stance::Ready.into()))))
+            assert!(party.with(index, |session| session.request(RoomRequest::role(Role::Ready))))
         });
         party.wait(5.0);
         party
@@ -44,25 +45,25 @@ impl Party {
 
     fn join(&mut self) {
         let index = self.net.join(ClientOptions::DEFAULT, FAR);
-        self.remotes.push(Remote::new([index as u8; 16], ""));
+        self.sessions.push(Session::remote([index as u8; 16], ""));
         self.pilots.push(None);
     }
 
     fn engage_pilots(&mut self) {
-        for (pilot, remote) in self.pilots.iter_mut().zip(&self.remotes) {
-            *pilot = remote
+        for (pilot, session) in self.pilots.iter_mut().zip(&self.sessions) {
+            *pilot = session
                 .lobby()
                 .unwrap()
                 .seat
-                .map(|seat| Autopilot::new(Arc::clone(&self.course), seat as usize));
+                .map(|seat| Autopilot::new(Arc::clone(&self.prepared), seat as usize));
         }
     }
 
-    /// Lends a remote its client, which the network holds.
-    fn with<T>(&mut self, index: usize, work: impl FnOnce(&mut Remote) -> T) -> T {
-        std::mem::swap(self.remotes[index].client(), &mut self.net.peers[index].client);
-        let result = work(&mut self.remotes[index]);
-        std::mem::swap(self.remotes[index].client(), &mut self.net.peers[index].client);
+    /// Lends a session its client, which the network holds.
+    fn with<T>(&mut self, index: usize, work: impl FnOnce(&mut Session) -> T) -> T {
+        std::mem::swap(self.sessions[index].client(), &mut self.net.peers[index].client);
+        let result = work(&mut self.sessions[index]);
+        std::mem::swap(self.sessions[index].client(), &mut self.net.peers[index].client);
         result
     }
 
@@ -70,23 +71,19 @@ impl Party {
     fn frame(&mut self) {
         for _ in 0..2 {
             self.room.step(&mut self.net.server).unwrap();
-            self.net.step(Duration::from_secs(1) / TICK_RATE, |client| self.room.view(client)).unwrap();
+            self.net.step(Duration::from_secs(1) / TICK_RATE, |client| self.room.snapshot(client)).unwrap();
         }
-        for index in 0..self.remotes.len() {
+        for index in 0..self.sessions.len() {
             let now = self.net.now();
-            if self
-                .with(index, |remote| remote.update(now))
-                .unwrap()
-                .iter()
-                .any(|report| matches!(report, Report::Parcel(_)))
-            {
-                self.parcels += 1;
-                self.remotes[index].set_course(Arc::clone(&self.course));
+            self.with(index, |session| session.advance(now, 0.0)).unwrap();
+            if self.sessions[index].take_transfer().is_some() {
+                self.transfers += 1;
+                self.sessions[index].set_stage(Arc::clone(&self.prepared));
             }
-            let remote = &self.remotes[index];
-            let seen = self.pilots[index].as_mut().zip(remote.predicted_state());
-            if let Some(command) = seen.and_then(|(pilot, state)| pilot.steer(&state, remote.motion())) {
-                assert!(self.with(index, |remote| remote.steer(command)));
+            let session = &self.sessions[index];
+            let seen = self.pilots[index].as_mut().zip(session.predicted_state());
+            if let Some(command) = seen.and_then(|(pilot, state)| pilot.steer(&state, session.motion())) {
+                assert!(self.with(index, |session| session.steer(command)));
             }
         }
     }
@@ -100,11 +97,11 @@ impl Party {
     }
 
     fn ball(&self, viewer: usize, player: usize) -> Vec3 {
-        self.remotes[viewer].motion().bodies[player].position.into()
+        self.sessions[viewer].motion().bodies[player].position.into()
     }
 
     fn seat(&self, index: usize) -> usize {
-        self.remotes[index].lobby().unwrap().seat.unwrap() as usize
+        self.sessions[index].lobby().unwrap().seat.unwrap() as usize
     }
 
     /// Returns the seconds that it took.
@@ -124,12 +121,14 @@ fn the_own_ball_answers_within_a_frame_and_nobody_steers_another() {
     let mut party = Party::racing(three_islands(), 2);
     let (own, other) = (party.seat(0), party.seat(1));
     let before = [party.ball(0, own), party.ball(1, other)];
-    party.with(0, |remote| remote.steer(Command::steer(own, None).with_jump(true)));
+    party.with(0, |session| session.steer(Command::steer(own, None).with_jump(true)));
     party.frame();
     assert!(party.ball(0, own).y > before[0].y + 0.1, "{}", party.ball(0, own));
     assert!(party.ball(1, own).y < before[0].y + 0.02, "the other player cannot know yet");
 
-    party.with(0, |remote| remote.wish(Wish::Steer(Command::steer(other, Some(Vec2::Y * KEY_TILT)))));
+    party.with(0, |session| {
+        session.request(RoomRequest::Steer(Command::steer(other, Some(Vec2::Y * KEY_TILT))))
+    });
     party.wait(0.5);
     assert!(party.ball(1, own).y > 1.5);
     assert!(party.ball(1, other).abs_diff_eq(before[1], 0.02));
@@ -142,7 +141,7 @@ fn the_autopilot_finishes_from_afar_and_its_ball_never_jerks() {
     let mut last = party.ball(0, 0);
     for _ in 0..60 * 300 {
         party.frame();
-        let (ball, velocity) = (party.ball(0, 0), Vec3::from(party.remotes[0].motion().bodies[0].velocity));
+        let (ball, velocity) = (party.ball(0, 0), Vec3::from(party.sessions[0].motion().bodies[0].velocity));
         let jerk = (ball - std::mem::replace(&mut last, ball) - velocity / 60.0).length();
         if party.state().end.is_some() {
             break;
@@ -165,11 +164,11 @@ fn eight_racers_a_dropout_and_a_latecomer_agree_on_the_result_in_under_4_kb_a_se
     let seconds = party.finish() + 6.0;
 
     assert!(party.state().players.iter().any(|player| player.goal_time.is_some()));
-    assert!(party.remotes.iter().all(|remote| remote.state() == Some(party.state())));
-    assert_eq!((party.remotes[8].lobby().unwrap().seat, party.parcels), (None, 9));
+    assert!(party.sessions.iter().all(|session| session.state() == Some(party.state())));
+    assert_eq!((party.sessions[8].lobby().unwrap().seat, party.transfers), (None, 9));
     let rate = (party.net.peers[0].down.bytes_sent() - sent_before) as f32 / seconds;
     assert!(rate < 4000.0, "{rate} bytes a second");
 
     party.wait(5.0);
-    assert!(party.remotes.iter().all(|remote| remote.state().is_none()), "the lobby is open again");
+    assert!(party.sessions.iter().all(|session| session.state().is_none()), "the lobby is open again");
 }

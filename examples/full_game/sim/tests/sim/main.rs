@@ -1,10 +1,10 @@
 //! Tests of the match, on a small stage of known shape and on stages from the builder.
 
+mod fixture;
 mod hosting;
-mod house;
 mod lifts;
 mod messages;
 mod recording;
+mod room_server;
 mod rules;
 mod soundness;
-mod table;

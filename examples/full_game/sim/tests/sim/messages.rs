@@ -1,7 +1,7 @@
 //! `tests/samples/messages-1.txt` holds each message of protocol 1 with every field set, and is never written anew.
 
 use glam::Vec2;
-use wwm_game_sim::{Command, Feedback, Mode, Order, Phase, Stance, View, Wish};
+use wwm_game_sim::{ClientMessage, Command, Feedback, Mode, Phase, Role, RoomRequest, Snapshot};
 use wwm_netproto::Payload;
 
 const STAGE: u64 = 0x0123_4567_89ab_cdef;
@@ -22,14 +22,14 @@ fn orders_and_feedback_of_version_1_are_still_read() {
     let mut command = Command::steer(1, Some(tilt)).with_jump(true).with_retire(true);
     command.tick = 900;
     for (name, wish) in [
-        ("steer", Wish::Steer(command)),
-        ("stance", Wish::Stance(Stance::Ready.into())),
-        ("turn", Wish::Turn(-1)),
-        ("fetch", Wish::Fetch(STAGE)),
-        ("name", Wish::Name("Zoë".into())),
-        ("capture", Wish::Capture("example.org".into())),
+        ("steer", RoomRequest::Steer(command)),
+        ("stance", RoomRequest::role(Role::Ready)),
+        ("turn", RoomRequest::Turn(-1)),
+        ("fetch", RoomRequest::Fetch(STAGE)),
+        ("name", RoomRequest::Name("Zoë".into())),
+        ("capture", RoomRequest::Capture("example.org".into())),
     ] {
-        assert_eq!(sample::<Order>(name), wish.into());
+        assert_eq!(sample::<ClientMessage>(name), wish.into());
     }
     let feedback = sample::<Feedback>("feedback");
     assert_eq!((feedback.applied, feedback.spin, feedback.island), (Some(command), vec![0.5, 0.0, -2.0], 7));
@@ -37,7 +37,7 @@ fn orders_and_feedback_of_version_1_are_still_read() {
 
 #[test]
 fn a_view_of_version_1_is_still_read() {
-    let view = sample::<View>("view");
+    let view = sample::<Snapshot>("view");
     let (game, lobby, parcel) = (view.game.unwrap(), view.lobby.unwrap(), view.parcel.unwrap());
     assert_eq!((game.stage, game.mode(), game.start), (STAGE, Mode::Race, 479));
     assert_eq!((game.deadline, game.end, game.lifts[0].began), (Some(36_479), Some(6263), Some(700)));
@@ -50,7 +50,7 @@ fn a_view_of_version_1_is_still_read() {
     );
     assert_eq!((player.spare_balls, player.balls_lost, player.portal), (2, 1, Some(0)));
 
-    assert_eq!((&lobby.members[0].name[..], lobby.members[0].stance()), ("Ann", Stance::Watching));
+    assert_eq!((&lobby.members[0].name[..], lobby.members[0].stance()), ("Ann", Role::Watching));
     assert_eq!(([lobby.you, lobby.index, lobby.count, lobby.races], lobby.seat), ([1, 3, 9, 5], Some(0)));
     assert_eq!((lobby.stage, &lobby.title[..], &lobby.capture_failure[..]), (STAGE, "News", "no such page"));
     assert_eq!((&parcel.stage[..], &parcel.texture[..]), (&b"{}"[..], &b"PNG"[..]));

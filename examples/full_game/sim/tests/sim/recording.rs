@@ -1,26 +1,26 @@
 use glam::Vec3;
 use proptest::prelude::*;
-use wwm_game_sim::{Error, Mode, Recording, Reel, Setup, Take, Trial, Verdict};
+use wwm_game_sim::{Error, Mode, RecordedMatch, Recording, ReplayPlayer, Setup, Trial, Verdict};
 
-use crate::table::{seeded, three_islands};
+use crate::fixture::{seeded, three_islands};
 
-fn take() -> Take {
+fn take() -> RecordedMatch {
     Trial::run_with(&three_islands(), &Setup::new(Mode::Race, ["left", "right"])).unwrap().take
 }
 
 #[test]
-fn a_recording_is_confirmed_and_its_reel_ends_where_the_match_did() {
+fn a_recording_is_confirmed_and_its_replay_ends_where_the_match_did() {
     let file = Recording::new(vec![take()]).to_file();
     let take = &Recording::from_file(&file).unwrap().takes[0];
     assert_eq!(take.verify().unwrap(), Verdict::Confirmed);
 
-    let mut reel = Reel::new(take).unwrap();
-    let mut state = reel.first_state().clone();
-    while let Some((_, effects)) = reel.poll(reel.seconds()) {
+    let mut replay = ReplayPlayer::new(take).unwrap();
+    let mut state = replay.first_state().clone();
+    while let Some((_, effects)) = replay.poll(replay.seconds()) {
         effects.iter().for_each(|effect| state.apply(effect));
     }
     assert_eq!(Some(&state), take.last.as_ref());
-    let winner = reel.motion(f32::MAX).bodies[state.standings()[0]];
+    let winner = replay.motion(f32::MAX).bodies[state.standings()[0]];
     assert!(Vec3::from(winner.position).distance(Vec3::new(35.0, 5.5, 6.0)) < 1.5);
 }
 
@@ -46,7 +46,7 @@ fn other_files_are_told_from_newer_recordings() {
 #[test]
 fn a_small_file_cannot_ask_for_much_memory_or_time() {
     let read = |takes| Recording::from_file(&Recording::new(takes).to_file()).unwrap_err();
-    assert!(matches!(read(vec![Take::default(); 1001]), Error::RecordingTooLarge));
+    assert!(matches!(read(vec![RecordedMatch::default(); 1001]), Error::RecordingTooLarge));
     let mut long_named = take();
     long_named.first.as_mut().unwrap().players[0].name = "a".repeat(10_000_000);
     assert!(matches!(read(vec![long_named]), Error::RecordingTooLarge));
@@ -78,6 +78,6 @@ fn the_sample_of_format_1_opens_whole_and_gives_its_result() {
     assert_eq!(take.verify().unwrap(), expected);
 
     let stage = wwm_maze_core::TexturedStage::from_bytes(&take.stage, &take.texture).unwrap().stage;
-    let end = Reel::new(take).unwrap().motion(f32::MAX).bodies[0].position;
+    let end = ReplayPlayer::new(take).unwrap().motion(f32::MAX).bodies[0].position;
     assert!(Vec3::from(end).distance(stage.floor_at(stage.goal)) < 2.0);
 }

@@ -9,7 +9,7 @@ use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
 use wwm_game_screen::{EDITION, FONT};
-use wwm_game_sim::Track;
+use wwm_game_sim::HostedStage;
 use wwm_netproto::Payload;
 use wwm_netproto::relay::{Resource, Site};
 
@@ -73,7 +73,7 @@ impl Bundle {
 }
 
 /// The phone page, the bundle's files under `/web/`, and its page at `link` and at the links of other rooms.
-pub(super) fn site(bundle: Option<Bundle>, link: &str, backdrop: &Track) -> Site {
+pub(super) fn site(bundle: Option<Bundle>, link: &str, backdrop: &HostedStage) -> Site {
     let mut files = BTreeMap::new();
     let mut page = notice("This host has no browser build", NO_BUNDLE);
     if let Some(Bundle { files: own, size }) = bundle {
@@ -82,7 +82,7 @@ pub(super) fn site(bundle: Option<Bundle>, link: &str, backdrop: &Track) -> Site
         files.extend(own.into_iter().map(|(name, file)| (format!("/web/{name}"), file)));
         files.insert("/web/about.json".into(), Resource::new(".json", about));
         files.insert("/web/font.ttf".into(), compressed(".ttf", FONT));
-        files.insert(format!("{link}/backdrop.bin"), Resource::new(".bin", backdrop.parcel().to_bytes()));
+        files.insert(format!("{link}/backdrop.bin"), Resource::new(".bin", backdrop.transfer().to_bytes()));
     }
     let stale = notice(
         "This link does not work",

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use wwm_game_sim::{House, TICK_RATE};
+use wwm_game_sim::{RoomServer, TICK_RATE};
 
 const INTERVAL: Duration = Duration::from_secs(5);
 
@@ -38,7 +38,7 @@ impl Load {
         now: Duration,
         ticks: u32,
         busy: Duration,
-        house: &House,
+        rooms: &RoomServer,
     ) -> Option<Report> {
         (self.ticks, self.rounds, self.busy) =
             (self.ticks + ticks, self.rounds + ticks.min(1), self.busy + busy);
@@ -48,8 +48,8 @@ impl Load {
         let is_playing =
             |room: &&wwm_game_sim::Room| room.race().is_some_and(|race| race.game().state().end.is_none());
         Some(Report {
-            rooms: house.rooms().count(),
-            matches: house.rooms().filter(is_playing).count(),
+            rooms: rooms.rooms().count(),
+            matches: rooms.rooms().filter(is_playing).count(),
             ticks,
             late_ticks: due - rounds,
             busy: (busy.as_secs_f32() / elapsed * 1000.0).round() / 1000.0,

@@ -1,21 +1,21 @@
 //! `serve`: rooms for players on other machines, without a window.
 
 mod bundle;
+mod capture_queue;
 mod load;
-mod photographer;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use wwm_game_sim::{House, HouseRules, TICK_RATE, Track};
+use wwm_game_sim::{HostedStage, RoomServer, RoomServerOptions, TICK_RATE};
 use wwm_netproto::websocket::{Hub, HubEvent, random_token};
 use wwm_physics::FixedClock;
 
 use self::bundle::Bundle;
+use self::capture_queue::CaptureQueue;
 use self::load::Load;
-use self::photographer::Photographer;
 use super::{open_book, phone_options};
 use crate::cli::{Options, Serve};
 use crate::pages::{BUNDLED, Book, Material};
@@ -41,18 +41,19 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
     let bundle = Bundle::load(&job.web.clone().unwrap_or_else(|| home.folder().join("web")))
         .inspect_err(|error| note(format_args!("warning: browsers cannot play: {error:#}")))
         .ok();
-    let tracks = match &job.page {
-        Some(page) => tracks_of(&open_book(page, options)?)?,
+    let stages = match &job.page {
+        Some(page) => hosted_stages(&open_book(page, options)?)?,
         None => {
             let books =
                 BUNDLED.iter().map(|bundled| Book::new(Material::Page(bundled.page()?), options.seed));
-            books.map(|book| tracks_of(&book?)).collect::<Result<Vec<_>>>()?.concat()
+            books.map(|book| hosted_stages(&book?)).collect::<Result<Vec<_>>>()?.concat()
         }
     };
-    let mut rules = HouseRules::default();
-    (rules.max_rooms, rules.allows_capture) = (job.rooms.into(), job.allow_capture);
-    let first = Arc::clone(tracks.first().context("the page has no stages")?);
-    let house = House::new(tracks, &code, rules).context("the page has no stages")?;
+    let mut limits = RoomServerOptions::default();
+    limits.max_rooms = job.rooms.into();
+    limits.allows_capture = job.allow_capture;
+    let first = Arc::clone(stages.first().context("the page has no stages")?);
+    let rooms = RoomServer::new(stages, &code, limits).context("the page has no stages")?;
 
     let (thread, flags) = (std::thread::current(), Arc::new(Flags::default()));
     let (waker, shared) = (thread.clone(), Arc::clone(&flags));
@@ -78,7 +79,7 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
         let link = format!("{}{PATH}{code}{pin}", url.trim_end_matches('/'));
         if options.json { say_json(&serde_json::json!({"link": link})) } else { say(link) }
     }
-    keep_house(house, hub, &flags, options)
+    step_rooms(rooms, hub, &flags, options)
 }
 
 /// Fifty random bits, in letters that are not mistaken for each other.
@@ -87,37 +88,37 @@ fn random_code() -> String {
     random_token().iter().take(10).map(letter).collect()
 }
 
-fn tracks_of(book: &Book) -> Result<Vec<Arc<Track>>> {
-    let track = |index| {
+fn hosted_stages(book: &Book) -> Result<Vec<Arc<HostedStage>>> {
+    let hosted = |index| {
         let level = book.proven_level(index)?;
-        let track = Track::new(Arc::clone(&level.course), level.textured.texture_png()?);
-        Ok(Arc::new(track.with_context(|| format!("stage {}", index + 1))?))
+        let hosted = HostedStage::new(Arc::clone(&level.course), level.textured.texture_png()?);
+        Ok(Arc::new(hosted.with_context(|| format!("stage {}", index + 1))?))
     };
-    (0..book.len()).map(track).collect()
+    (0..book.len()).map(hosted).collect()
 }
 
 /// Steps all rooms on this thread, until it is told to stop.
-fn keep_house(mut house: House, mut hub: Hub, flags: &Flags, options: &Options) -> Result<()> {
+fn step_rooms(mut rooms: RoomServer, mut hub: Hub, flags: &Flags, options: &Options) -> Result<()> {
     let (started, mut clock, mut last) = (Instant::now(), FixedClock::new(TICK_RATE)?, Duration::ZERO);
-    let (mut photographer, mut load) = (Photographer::new(options.seed), Load::default());
+    let (mut captures, mut load) = (CaptureQueue::new(options.seed), Load::default());
     let mut outgoing = Vec::new();
     while !flags.should_stop.load(Ordering::Relaxed) {
-        let (now, was_empty) = (started.elapsed(), house.is_empty());
+        let (now, was_empty) = (started.elapsed(), rooms.is_empty());
         flags.is_idle.store(was_empty, Ordering::SeqCst);
         while let Some(event) = hub.poll_event() {
             match event {
                 HubEvent::Opened { connection, path, .. } => {
-                    house.connect(now, connection, path.strip_prefix(PATH).unwrap_or_default())
+                    rooms.connect(now, connection, path.strip_prefix(PATH).unwrap_or_default())
                 }
-                HubEvent::Message(connection, bytes) => house.receive(now, connection, &bytes),
-                HubEvent::Closed(connection) => house.disconnect(connection),
+                HubEvent::Message(connection, bytes) => rooms.receive(now, connection, &bytes),
+                HubEvent::Closed(connection) => rooms.disconnect(connection),
                 _ => {}
             }
         }
-        photographer.serve(&mut house);
+        captures.serve(&mut rooms);
         let ticks = clock.advance(now - std::mem::replace(&mut last, now));
         for _ in 0..ticks {
-            for failure in house.step(now, |transmit| outgoing.push(transmit)) {
+            for failure in rooms.step(now, |transmit| outgoing.push(transmit)) {
                 note(format_args!("warning: a room was closed: {failure}"));
             }
         }
@@ -126,10 +127,10 @@ fn keep_house(mut house: House, mut hub: Hub, flags: &Flags, options: &Options) 
         let busy = started.elapsed() - now;
         if was_empty {
             load = Load::since(now);
-        } else if let Some(report) = load.record(now, ticks, busy, &house).filter(|_| options.json) {
+        } else if let Some(report) = load.record(now, ticks, busy, &rooms).filter(|_| options.json) {
             say_json(&report);
         }
-        let is_asleep = was_empty && house.is_empty();
+        let is_asleep = was_empty && rooms.is_empty();
         let wait =
             if is_asleep { Duration::from_secs(1) } else { clock.until_next_step().saturating_sub(busy) };
         std::thread::park_timeout(wait);

@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
 use wwm_game_screen::{Board, Entry, Level, RecordingId};
-use wwm_game_sim::{Mode, Recording, SIMULATION_VERSION, Take};
+use wwm_game_sim::{Mode, RecordedMatch, Recording, SIMULATION_VERSION};
 use wwm_maze_core::rules::Medal;
 
 use super::Home;
@@ -26,7 +26,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Debug)]
 pub(crate) struct Played {
     pub level: Arc<Level>,
-    pub take: Take,
+    pub take: RecordedMatch,
 }
 
 #[derive(Debug)]
@@ -126,7 +126,7 @@ impl Scores {
     }
 
     /// The quickest finish of a stage, without its texture.
-    pub(crate) fn ghost(&self, stage: u64) -> Result<Option<Take>> {
+    pub(crate) fn ghost(&self, stage: u64) -> Result<Option<RecordedMatch>> {
         let query = "SELECT recording FROM takes WHERE stage = ?1 AND simulation = ?2 AND is_ranked AND is_finished ORDER BY seconds LIMIT 1";
         let file =
             self.connection.query_row(query, params![stage.cast_signed(), SIMULATION_VERSION], |row| {

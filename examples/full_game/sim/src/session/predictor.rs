@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{Quat, Vec3};
-use wwm_netproto::{Body, Motion};
+use wwm_maze_core::Spot;
+use wwm_netproto::{Body, Effects, Motion};
 use wwm_physics::BallState;
 
-use crate::arena::Arena;
-use crate::{Command, Course, Error, Feedback, Phase, State, TICK_RATE, Trip};
+use crate::simulation::{Ball, Simulation};
+use crate::{Command, Error, Feedback, Phase, PreparedStage, State, TICK_RATE};
 
 /// The ticks by which commands aim to arrive early, against jitter.
 const MARGIN: f32 = 5.0;
@@ -25,12 +26,13 @@ const SNAP_DISTANCE: f32 = 4.0;
 /// a bump arrives as a correction.
 #[derive(Debug)]
 pub(crate) struct Predictor {
-    arena: Arena,
+    simulation: Simulation,
     player: usize,
-    trips: Vec<Trip>,
+    /// The server's state, with what the elements are predicted to do.
+    state: State,
     /// The tick to show, which has a fraction.
     clock: f32,
-    /// The tick that the arena is at.
+    /// The tick that the simulation is at.
     tick: u32,
     /// The tick of the server's latest frame.
     confirmed: u32,
@@ -42,13 +44,16 @@ pub(crate) struct Predictor {
 
 impl Predictor {
     /// Predicts `player`'s ball in the match that has this state.
-    pub(crate) fn new(course: Arc<Course>, state: &State, player: usize) -> Result<Self, Error> {
-        let trips = course.first_trips();
-        let arena = Arena::new(course, state.mode(), 1, &trips)?;
+    pub(crate) fn new(prepared: Arc<PreparedStage>, state: &State, player: usize) -> Result<Self, Error> {
+        let mut simulation = Simulation::new(prepared, state)?;
+        if player >= simulation.balls.len() {
+            return Err(Error::Setup);
+        }
+        simulation.is_predicted = true;
         Ok(Self {
-            arena,
+            simulation,
             player,
-            trips,
+            state: state.clone(),
             clock: 0.0,
             tick: 0,
             confirmed: 0,
@@ -85,37 +90,41 @@ impl Predictor {
 
         let applied = feedback.applied.unwrap_or_default();
         self.commands.retain(|command| command.tick > applied.tick || command.tick >= motion.tick);
-        let before = (self.tick, self.arena.balls[0].state.position);
-        if state.lifts.len() == self.trips.len() {
-            self.trips.clone_from(&state.lifts);
-        }
+        let predicted_tick = self.tick;
+        let before = self.simulation.balls[self.player].clone();
+        self.state.clone_from(state);
         let spin = <[f32; 3]>::try_from(feedback.spin.as_slice()).unwrap_or_default();
         let rotation = Quat::from_array(body.rotation).normalize();
-        let ball = BallState::at(body.position.into())
-            .with_rotation(rotation)
-            .with_velocity(body.velocity.into())
-            .with_spin(spin.into());
-        self.arena.rewind(motion.tick, &self.trips, ball, feedback.island as usize)?;
-        self.arena.steer(0, Command { jump: false, ..applied })?;
-        if matches!(own.phase(), Phase::Rolling | Phase::Lost) {
-            self.arena.release(0)?;
-        }
-        (self.tick, self.confirmed) = (motion.tick, motion.tick);
-        self.play_to(state, before.0)?;
-        self.offset += before.1 - self.arena.balls[0].state.position;
+        let ball = Ball {
+            id: None,
+            state: BallState::at(body.position.into())
+                .with_rotation(rotation)
+                .with_velocity(body.velocity.into())
+                .with_spin(spin.into()),
+            command: Command { jump: false, ..applied },
+            last_seen: Spot { island: feedback.island as usize, ..before.last_seen },
+            ashore_at: motion.tick,
+            ticks_in_air: 0,
+        };
+        let is_in_play = matches!(own.phase(), Phase::Rolling | Phase::Lost);
+        self.simulation.rewind(motion.tick, state, self.player, ball, is_in_play)?;
+        self.tick = motion.tick;
+        self.confirmed = motion.tick;
+        self.play_to(predicted_tick)?;
+        self.offset += before.state.position - self.simulation.balls[self.player].state.position;
         if self.offset.length() > SNAP_DISTANCE || own.phase() == Phase::Forming {
             self.offset = Vec3::ZERO;
         }
         Ok(())
     }
 
-    /// Moves on by `seconds`, and puts the own ball and the lifts into `motion`.
-    pub(crate) fn advance(&mut self, state: &State, seconds: f32, motion: &mut Motion) -> Result<(), Error> {
+    /// Moves on by `seconds`, and puts the own ball and the elements into `motion`.
+    pub(crate) fn advance(&mut self, seconds: f32, motion: &mut Motion) -> Result<(), Error> {
         self.clock =
             (self.clock + seconds * TICK_RATE as f32).min(self.confirmed.saturating_add(MAX_AHEAD) as f32);
-        self.play_to(state, self.clock.ceil() as u32)?;
+        self.play_to(self.clock.ceil() as u32)?;
         self.offset /= 1.0 + CORRECTION_RATE * seconds;
-        let ball = self.arena.balls[0].state;
+        let ball = self.simulation.balls[self.player].state;
         let early = (self.tick as f32 - self.clock).clamp(0.0, 1.0) / TICK_RATE as f32;
         let position = ball.position + self.offset - ball.velocity.with_y(0.0) * early;
         if let Some(body) = motion.bodies.get_mut(self.player) {
@@ -125,36 +134,30 @@ impl Predictor {
                 rotation: ball.rotation.into(),
             };
         }
-        let heights =
-            self.arena.course.lifts.iter().zip(&self.trips).map(|(lift, trip)| trip.height(lift, self.tick));
-        motion.values.iter_mut().zip(heights).for_each(|(value, height)| *value = height);
+        self.simulation.write_values(self.tick, &self.state, &mut motion.values);
         motion.tick = self.tick;
         Ok(())
     }
 
-    /// The lifts' trips, as predicted.
-    pub(crate) fn trips(&self) -> &[Trip] {
-        &self.trips
+    pub(crate) fn state(&self) -> &State {
+        &self.state
     }
 
-    fn play_to(&mut self, state: &State, tick: u32) -> Result<(), Error> {
-        let is_at_start = state.players.get(self.player).is_some_and(|own| own.phase() == Phase::Forming);
+    fn play_to(&mut self, tick: u32) -> Result<(), Error> {
+        let is_at_start =
+            self.state.players.get(self.player).is_some_and(|own| own.phase() == Phase::Forming);
         while self.tick < tick.min(self.confirmed.saturating_add(MAX_AHEAD)) {
-            if self.tick == state.start && is_at_start && self.arena.balls[0].id.is_none() {
-                self.arena.release(0)?;
+            if self.tick == self.state.start && is_at_start && self.simulation.balls[self.player].id.is_none()
+            {
+                self.simulation.release(self.player)?;
             }
             // A command that is late takes effect as soon as it can.
             for command in
                 self.commands.iter().filter(|command| command.tick.max(self.confirmed) == self.tick)
             {
-                self.arena.steer(0, *command)?;
+                self.simulation.steer(self.player, *command)?;
             }
-            for (lift, trip) in self.trips.iter_mut().enumerate() {
-                if self.arena.is_boarded(lift, trip, self.tick) {
-                    *trip = Trip { up: !trip.up, began: Some(self.tick) };
-                }
-            }
-            self.arena.step(self.tick, &self.trips)?;
+            self.simulation.step(self.tick, &mut self.state, &mut Effects::new())?;
             self.tick += 1;
         }
         Ok(())

@@ -3,35 +3,37 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Course, House, HouseRules, Lobby, Remote, TICK_RATE, Track, Wish};
+use wwm_game_sim::{
+    HostedStage, Lobby, PreparedStage, RoomRequest, RoomServer, RoomServerOptions, Session, TICK_RATE,
+};
 use wwm_netproto::{ConnectionId, Status, Transmit};
 
-use crate::table::{built, three_islands};
+use crate::fixture::{built, three_islands};
 
 struct Visit {
-    house: House,
-    guests: Vec<Remote>,
+    rooms: RoomServer,
+    guests: Vec<Session>,
     now: Duration,
 }
 
-fn track(course: Arc<Course>) -> Arc<Track> {
-    Arc::new(Track::new(course, b"texture".into()).unwrap())
+fn hosted(prepared: Arc<PreparedStage>) -> Arc<HostedStage> {
+    Arc::new(HostedStage::new(prepared, b"texture".into()).unwrap())
 }
 
 impl Visit {
     fn new(max_rooms: usize, allows_capture: bool) -> Self {
-        let mut rules = HouseRules::default();
-        (rules.max_rooms, rules.allows_capture) = (max_rooms, allows_capture);
-        let house = House::new(vec![track(three_islands())], "code", rules).unwrap();
-        Self { house, guests: Vec::new(), now: Duration::ZERO }
+        let mut options = RoomServerOptions::default();
+        (options.max_rooms, options.allows_capture) = (max_rooms, allows_capture);
+        let rooms = RoomServer::new(vec![hosted(three_islands())], "code", options).unwrap();
+        Self { rooms, guests: Vec::new(), now: Duration::ZERO }
     }
 
     /// Returns the guest's index, or why they were refused.
     fn enter(&mut self, path: &str) -> Result<usize, String> {
         let index = self.guests.len();
-        self.guests.push(Remote::new([index as u8; 16], ""));
+        self.guests.push(Session::remote([index as u8; 16], ""));
         self.guests[index].client().connect();
-        self.house.connect(self.now, ConnectionId(index as u64), path);
+        self.rooms.connect(self.now, ConnectionId(index as u64), path);
         self.wait(0.2);
         match self.guests[index].client().status() {
             Status::Refused(reason) => Err(reason.to_string()),
@@ -43,25 +45,25 @@ impl Visit {
         for _ in 0..(seconds * TICK_RATE as f32) as u32 {
             self.now += Duration::from_secs(1) / TICK_RATE;
             for (connection, guest) in (0..).map(ConnectionId).zip(&mut self.guests) {
-                guest.update(self.now).unwrap();
+                guest.advance(self.now, 0.0).unwrap();
                 while let Some(bytes) = guest.client().poll_transmit(self.now) {
-                    self.house.receive(self.now, connection, &bytes);
+                    self.rooms.receive(self.now, connection, &bytes);
                 }
             }
             let mut closed = Vec::new();
-            let failures = self.house.step(self.now, |transmit| match transmit {
+            let failures = self.rooms.step(self.now, |transmit| match transmit {
                 Transmit::Send(to, bytes) => {
                     self.guests[to.0 as usize].client().receive(self.now, &bytes).unwrap()
                 }
                 Transmit::Close(connection) => closed.push(connection),
             });
             assert!(failures.is_empty());
-            closed.into_iter().for_each(|connection| self.house.disconnect(connection));
+            closed.into_iter().for_each(|connection| self.rooms.disconnect(connection));
         }
     }
 
     fn ask(&mut self, guest: usize, address: &str) {
-        self.guests[guest].wish(Wish::Capture(address.into()));
+        self.guests[guest].request(RoomRequest::Capture(address.into()));
         self.wait(0.2);
     }
 
@@ -82,9 +84,9 @@ fn rooms_and_their_members_are_limited_and_an_abandoned_room_is_freed() {
     assert!(visit.enter("code/red").unwrap_err().contains("full"));
     assert!(visit.enter("code").unwrap_err().contains("the server is full"));
 
-    visit.house.disconnect(ConnectionId(alone as u64));
+    visit.rooms.disconnect(ConnectionId(alone as u64));
     visit.wait(55.0);
-    assert_eq!(visit.house.rooms().count(), 2, "they may still come back");
+    assert_eq!(visit.rooms.rooms().count(), 2, "they may still come back");
     visit.wait(6.0);
     assert!(visit.enter("code").is_ok());
 }
@@ -95,7 +97,7 @@ fn nothing_is_captured_unless_the_host_allows_it() {
     let guest = visit.enter("code").unwrap();
     visit.ask(guest, "example.org");
     assert!(!visit.lobby(guest).can_capture && !visit.lobby(guest).is_capturing);
-    assert_eq!(visit.house.poll_capture(), None);
+    assert_eq!(visit.rooms.poll_capture(), None);
 }
 
 #[test]
@@ -110,12 +112,12 @@ fn captures_take_turns_in_a_queue_of_eight_and_rooms_share_what_is_alike() {
     visit.ask(8, &"x".repeat(4097));
     assert!(visit.lobby(8).capture_failure.contains("4096 bytes"));
 
-    let (first, twin) = (track(built(3)), track(built(3)));
+    let (first, twin) = (hosted(built(3)), hosted(built(3)));
     let outcomes = [Ok(vec![Arc::clone(&first)]), Ok(vec![Arc::clone(&twin)]), Err("no such page".into())];
     for (room, outcome) in outcomes.into_iter().enumerate() {
-        assert_eq!(visit.house.poll_capture(), Some(format!("{room}.example")));
-        assert_eq!(visit.house.poll_capture(), None);
-        visit.house.finish_capture(outcome);
+        assert_eq!(visit.rooms.poll_capture(), Some(format!("{room}.example")));
+        assert_eq!(visit.rooms.poll_capture(), None);
+        visit.rooms.finish_capture(outcome);
         visit.wait(0.2);
     }
     assert_eq!(

@@ -2,17 +2,17 @@ use glam::{Quat, Vec3};
 use wwm_netproto::{Effect, Motion, MotionDecoder};
 
 use super::motion_format;
-use crate::messages::Moment;
-use crate::{Error, State, TICK_RATE, Take};
+use crate::messages::TickEffects;
+use crate::{Error, RecordedMatch, State, TICK_RATE};
 
 /// A ball that moves further between two frames has been put back on an island.
 const TELEPORT_DISTANCE: f32 = 3.0;
 
-/// Plays what a spectator of a [`Take`] saw, forward, without simulating. So it outlives any tuning.
+/// Plays what a spectator of a [`RecordedMatch`] saw, forward, without simulating. So it outlives any tuning.
 #[derive(Debug)]
-pub struct Reel {
+pub struct ReplayPlayer {
     first: State,
-    moments: std::iter::Peekable<std::vec::IntoIter<Moment>>,
+    moments: std::iter::Peekable<std::vec::IntoIter<TickEffects>>,
     frames: std::vec::IntoIter<Vec<u8>>,
     decoder: MotionDecoder,
     earlier: Motion,
@@ -21,25 +21,26 @@ pub struct Reel {
     ticks: u32,
 }
 
-impl Reel {
-    /// Stands at the take's beginning.
-    pub fn new(take: &Take) -> Result<Self, Error> {
-        take.check()?;
-        let (mut decoder, mut later) = (MotionDecoder::new(motion_format()), Motion::default());
-        let mut frames = take.motion.clone().into_iter();
+impl ReplayPlayer {
+    /// A player at the beginning of the match.
+    pub fn new(recorded: &RecordedMatch) -> Result<Self, Error> {
+        recorded.check()?;
+        let mut decoder = MotionDecoder::new(motion_format());
+        let mut later = Motion::default();
+        let mut frames = recorded.motion.clone().into_iter();
         let first_frame = frames.next().unwrap_or_default();
         decoder
             .decode(&first_frame, &mut later)
             .map_err(|error| Error::DamagedRecording(error.to_string()))?;
         Ok(Self {
-            first: take.first.clone().unwrap_or_default(),
-            moments: take.moments.clone().into_iter().peekable(),
+            first: recorded.first.clone().unwrap_or_default(),
+            moments: recorded.moments.clone().into_iter().peekable(),
             frames,
             decoder,
             earlier: later.clone(),
             shown: later.clone(),
             later,
-            ticks: take.ticks,
+            ticks: recorded.ticks,
         })
     }
 
@@ -48,15 +49,15 @@ impl Reel {
         &self.first
     }
 
-    /// How long it lasts.
+    /// How long the match lasts.
     pub fn seconds(&self) -> f32 {
         crate::seconds(self.ticks)
     }
 
     /// The next effects that are due by `seconds`, with their tick. Call it until it returns `None`.
     pub fn poll(&mut self, seconds: f32) -> Option<(u32, Vec<Effect>)> {
-        let moment = self.moments.next_if(|moment| crate::seconds(moment.tick) <= seconds)?;
-        Some((moment.tick, moment.effects))
+        let due = self.moments.next_if(|due| crate::seconds(due.tick) <= seconds)?;
+        Some((due.tick, due.effects))
     }
 
     /// The motion at `seconds`. After the last frame that can be read, everything stands still.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 use proptest::test_runner::{Config, RngSeed};
 use wwm_game_sim::{
-    Autopilot, Command, Course, EffectKind, KEY_TILT, Match, Mode, Player, Setup, State, TICK_RATE,
+    Autopilot, Command, EffectKind, KEY_TILT, Match, Mode, Player, PreparedStage, Setup, State, TICK_RATE,
 };
 use wwm_maze_core::image::{Rgba, RgbaImage};
 use wwm_maze_core::{Bridge, BridgeKind, BuildOptions, Island, Page, Rail, Spot, Stage};
@@ -18,7 +18,7 @@ pub(crate) fn seeded(cases: u32) -> Config {
 
 /// Three islands of 10 × 10 D in a row along x, 3 D apart: a level deck joins the first two, and a lift rises
 /// 5 D to the third. Everything lies on the line z = 6.
-pub(crate) fn three_islands() -> Arc<Course> {
+pub(crate) fn three_islands() -> Arc<PreparedStage> {
     let mut stage = Stage::empty(0, 150);
     stage.image = "stage-1.png".into();
     for island in 0..3 {
@@ -45,11 +45,11 @@ pub(crate) fn three_islands() -> Arc<Course> {
     (stage.start, stage.goal) = (on_line(0, 3.0), on_line(2, 35.0));
     stage.small_items = vec![on_line(0, 6.0), on_line(0, 8.0), Spot { island: 0, at: Vec2::new(84.0, 86.0) }];
     stage.large_items = vec![on_line(1, 20.0)];
-    Arc::new(Course::new(&stage).unwrap())
+    Arc::new(PreparedStage::new(&stage).unwrap())
 }
 
 /// A page of paragraphs and pictures, whose layout follows from `seed`, made into a maze.
-pub(crate) fn built(seed: u64) -> Arc<Course> {
+pub(crate) fn built(seed: u64) -> Arc<PreparedStage> {
     let scramble =
         |n: u32| (u64::from(n) + 1).wrapping_mul(seed | 1).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
     let picture = RgbaImage::from_fn(1280, 900, |x, y| {
@@ -61,10 +61,10 @@ pub(crate) fn built(seed: u64) -> Arc<Course> {
     });
     let page = Page::from_picture(picture).unwrap();
     let stage = wwm_maze_core::build_stage(&page, 0, &BuildOptions::DEFAULT.with_seed(seed)).unwrap();
-    Arc::new(Course::new(&stage).unwrap())
+    Arc::new(PreparedStage::new(&stage).unwrap())
 }
 
-pub(crate) struct Table {
+pub(crate) struct Fixture {
     pub game: Match,
     pub motion: Motion,
     pub log: Vec<Effect>,
@@ -73,9 +73,9 @@ pub(crate) struct Table {
     commands: Vec<Command>,
 }
 
-impl Table {
-    pub(crate) fn new(course: &Arc<Course>, setup: &Setup) -> Self {
-        let game = Match::new(Arc::clone(course), setup).unwrap();
+impl Fixture {
+    pub(crate) fn new(prepared: &Arc<PreparedStage>, setup: &Setup) -> Self {
+        let game = Match::new(Arc::clone(prepared), setup).unwrap();
         let mut motion = Motion::default();
         game.write_motion(&mut motion);
         Self { mirror: game.state().clone(), game, motion, log: Vec::new(), commands: Vec::new() }
@@ -123,10 +123,10 @@ impl Table {
 
     #[track_caller]
     pub(crate) fn park(&mut self, player: usize, x: f32, z: f32) {
-        self.until(20, |table| {
-            table.aim(player, x, z);
-            let ball = table.ball(player);
-            Vec2::new(ball.x - x, ball.z - z).length() < 0.1 && table.velocity(player).length() < 0.1
+        self.until(20, |fixture| {
+            fixture.aim(player, x, z);
+            let ball = fixture.ball(player);
+            Vec2::new(ball.x - x, ball.z - z).length() < 0.1 && fixture.velocity(player).length() < 0.1
         });
         self.send(Command::steer(player, None));
     }
@@ -136,16 +136,16 @@ impl Table {
         let falls = self.count(EffectKind::Fell);
         self.park(player, 12.5, 6.0);
         self.send(Command::steer(player, Some(Vec2::Y * KEY_TILT)));
-        self.until(5, |table| table.count(EffectKind::Fell) > falls);
+        self.until(5, |fixture| fixture.count(EffectKind::Fell) > falls);
         self.send(Command::steer(player, None));
     }
 
     #[track_caller]
     pub(crate) fn fly_home(&mut self, player: usize) {
-        let mut pilot = Autopilot::new(Arc::clone(self.game.course()), player);
-        self.until(60, |table| {
-            table.commands.extend(pilot.steer(table.game.state(), &table.motion));
-            table.player(player).goal_time.is_some()
+        let mut pilot = Autopilot::new(Arc::clone(self.game.prepared_stage()), player);
+        self.until(60, |fixture| {
+            fixture.commands.extend(pilot.steer(fixture.game.state(), &fixture.motion));
+            fixture.player(player).goal_time.is_some()
         });
     }
 

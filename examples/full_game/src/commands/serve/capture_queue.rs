@@ -4,41 +4,41 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use anyhow::Result;
-use wwm_game_sim::{House, Track};
+use wwm_game_sim::{HostedStage, RoomServer};
 use wwm_maze_core::capture::{Cancel, stop_all_browsers};
 
 use crate::commands::Narrator;
 use crate::pages::{Book, Opener};
 use crate::terminal::note;
 
-pub(super) struct Photographer {
+pub(super) struct CaptureQueue {
     seed: Option<u64>,
     cancel: Cancel,
-    work: Option<JoinHandle<Result<Vec<Arc<Track>>>>>,
+    work: Option<JoinHandle<Result<Vec<Arc<HostedStage>>>>>,
 }
 
-impl Photographer {
+impl CaptureQueue {
     pub(super) fn new(seed: Option<u64>) -> Self {
         Self { seed, cancel: Cancel::default(), work: None }
     }
 
-    pub(super) fn serve(&mut self, house: &mut House) {
+    pub(super) fn serve(&mut self, rooms: &mut RoomServer) {
         if let Some(work) = self.work.take_if(|work| work.is_finished()) {
             let outcome = work.join().unwrap_or_else(|_| Err(anyhow::anyhow!("the host failed")));
-            house.finish_capture(outcome.map_err(|error| format!("{error:#}")));
+            rooms.finish_capture(outcome.map_err(|error| format!("{error:#}")));
         }
-        if let Some(address) = house.poll_capture() {
+        if let Some(address) = rooms.poll_capture() {
             note(format_args!("a guest asks for {address}"));
             // Without the cache, so that guests cannot fill the disk.
             let (opener, seed) = (Opener::new(&self.cancel), self.seed);
             let capture =
-                move || super::tracks_of(&Book::new(opener.open_public(&address, &Narrator)?, seed)?);
+                move || super::hosted_stages(&Book::new(opener.open_public(&address, &Narrator)?, seed)?);
             self.work = Some(std::thread::spawn(capture));
         }
     }
 }
 
-impl Drop for Photographer {
+impl Drop for CaptureQueue {
     fn drop(&mut self) {
         self.cancel.cancel();
         stop_all_browsers();

@@ -5,27 +5,27 @@ use wwm_netproto::prost::encoding::{DecodeContext, WireType, decode_key, decode_
 
 use crate::Error;
 
-const MAX_TAKES: usize = 1000;
+const MAX_MATCHES: usize = 1000;
 /// Commands, effects and frames: more than a day of play.
 const MAX_ENTRIES: usize = 10_000_000;
 
-// The numbers of a `Take`'s fields.
+// The numbers of a `RecordedMatch`'s fields.
 const SETUP: u32 = 4;
 const FIRST: u32 = 7;
-const MOMENTS: u32 = 8;
+const EFFECTS: u32 = 8;
 const LAST: u32 = 10;
 
 /// Refuses a `Recording` message that is beyond the limits. What is malformed is left to the decoder to name.
-pub(super) fn check(recording: &[u8]) -> Result<(), Error> {
+pub(super) fn count_messages(recording: &[u8]) -> Result<(), Error> {
     let mut entries = 0;
-    for (index, (_, take)) in fields(recording).enumerate() {
-        if index >= MAX_TAKES {
+    for (index, (_, recorded)) in fields(recording).enumerate() {
+        if index >= MAX_MATCHES {
             return Err(Error::RecordingTooLarge);
         }
-        for (number, content) in fields(take) {
+        for (number, content) in fields(recorded) {
             entries += match number {
                 SETUP | FIRST | LAST => 1 + content.len(),
-                MOMENTS => 1 + fields(content).take(MAX_ENTRIES).count(),
+                EFFECTS => 1 + fields(content).take(MAX_ENTRIES).count(),
                 _ => 1,
             };
             if entries > MAX_ENTRIES {

@@ -1,20 +1,21 @@
-use glam::{Quat, Vec3};
+use glam::Vec3;
 use wwm_maze_core::{Geometry, Lift, Navigator, Spot, Stage};
-use wwm_physics::{Material, Mesh, Pose, SurfaceId, World};
+use wwm_physics::{Material, Mesh, SurfaceId, World};
 
-use crate::{Error, Mode, TICK_RATE, Trip};
+use crate::element::lift;
+use crate::{Error, Mode, TICK_RATE};
 
 pub(crate) const BALL_RADIUS: f32 = 0.5;
 /// How far below the lowest island a ball is lost.
 const FALL_DEPTH: f32 = 6.0;
 
-const FLOOR: Material = Material::DEFAULT;
+pub(crate) const FLOOR: Material = Material::DEFAULT;
 /// With more friction, a spinning ball climbs a rail.
 const RAIL: Material = Material::DEFAULT.with_friction(0.1);
 
 /// A stage made ready to play. Any number of matches can share one.
 #[derive(Debug)]
-pub struct Course {
+pub struct PreparedStage {
     stage: Stage,
     pub(crate) identity: u64,
     pub(crate) navigator: Navigator,
@@ -23,17 +24,11 @@ pub struct Course {
     floor: Mesh,
     fences: Vec<Mesh>,
     bridge_rails: Option<Mesh>,
-    platforms: Vec<Mesh>,
+    /// One for each lift.
+    pub(crate) platforms: Vec<Mesh>,
 }
 
-/// A course's surfaces in a world of their own.
-pub(crate) struct Surfaces {
-    pub world: World,
-    pub fences: Vec<SurfaceId>,
-    pub platforms: Vec<SurfaceId>,
-}
-
-impl Course {
+impl PreparedStage {
     /// Prepares `stage` as it would be read from its file, so that a stored stage plays the same.
     pub fn new(stage: &Stage) -> Result<Self, Error> {
         Self::from_json(stage.to_json().as_bytes())
@@ -44,8 +39,7 @@ impl Course {
         let geometry = Geometry::new(&stage).map_err(wwm_maze_core::Error::Unplayable)?;
         let solid = |mesh: &wwm_maze_core::Mesh| Mesh::new(&mesh.positions, &mesh.triangles);
         let optional = |mesh: &wwm_maze_core::Mesh| (!mesh.triangles.is_empty()).then(|| solid(mesh));
-        let platform =
-            |lift: &Lift| Mesh::cuboid(Vec3::new(lift.length, Geometry::DECK_THICKNESS, lift.width));
+
         let lowest = stage.islands.iter().map(|island| island.height).fold(f32::MAX, f32::min);
         Ok(Self {
             identity: stage.identity(),
@@ -57,13 +51,13 @@ impl Course {
                 .filter_map(optional)
                 .collect::<Result<_, _>>()?,
             bridge_rails: optional(&geometry.bridge_rails).transpose()?,
-            platforms: geometry.lifts.iter().map(platform).collect::<Result<_, _>>()?,
+            platforms: geometry.lifts.iter().map(lift::platform_mesh).collect::<Result<_, _>>()?,
             lifts: geometry.lifts,
             stage,
         })
     }
 
-    /// The stage.
+    /// The stage as its file describes it.
     pub fn stage(&self) -> &Stage {
         &self.stage
     }
@@ -92,45 +86,12 @@ impl Course {
         Ok(world)
     }
 
-    /// Each lift waits at the end that a ball from the start reaches first.
-    pub(crate) fn first_trips(&self) -> Vec<Trip> {
-        let mut reached = vec![false; self.stage.islands.len()];
-        let mut entered_at = vec![0; self.stage.bridges.len()];
-        let mut frontier = vec![self.stage.start.island];
-        while let Some(here) = frontier.pop() {
-            reached[here] = true;
-            for (index, bridge) in self.stage.bridges.iter().enumerate() {
-                let [a, b] = bridge.islands;
-                let there = if a == here { b } else { a };
-                if bridge.islands.contains(&here) && !reached[there] {
-                    entered_at[index] = here;
-                    frontier.push(there);
-                }
-            }
-        }
-        self.lifts
-            .iter()
-            .map(|lift| Trip { up: entered_at[lift.bridge] == lift.islands[1], began: None })
-            .collect()
-    }
-
-    pub(crate) fn surfaces(&self, mode: Mode, trips: &[Trip]) -> Result<Surfaces, Error> {
+    /// A world of the surfaces that never move, and which of them are rails and walls.
+    pub(crate) fn static_world(&self, mode: Mode) -> Result<(World, Vec<SurfaceId>), Error> {
         let mut world = World::new(TICK_RATE)?;
         world.add_static(&self.floor, Vec3::ZERO, FLOOR)?;
         let fences = self.fences.iter().chain(self.bridge_rails.iter().filter(|_| mode == Mode::Practice));
         let fences = fences.map(|mesh| world.add_static(mesh, Vec3::ZERO, RAIL)).collect::<Result<_, _>>()?;
-        let platforms = self.lifts.iter().zip(&self.platforms).zip(trips);
-        let platforms = platforms
-            .map(|((lift, mesh), trip)| {
-                world.add_platform(mesh, platform_pose(lift, trip.height(lift, 0)), FLOOR)
-            })
-            .collect::<Result<_, _>>()?;
-        Ok(Surfaces { world, fences, platforms })
+        Ok((world, fences))
     }
-}
-
-/// The pose of a lift's box when its top is at `height`.
-pub(crate) fn platform_pose(lift: &Lift, height: f32) -> Pose {
-    let turn = Quat::from_rotation_y(libm::atan2f(-lift.heading.z, lift.heading.x));
-    Pose::new(lift.center.with_y(height - Geometry::DECK_THICKNESS / 2.0), turn)
 }
