@@ -1,9 +1,11 @@
 // A stream's client: the twin of the Rust `Client`, without motion. Times are in milliseconds.
 
+import { TRANSPORTS } from "./link.js";
 import { Playback } from "./playback.js";
 import { decode, encode } from "./protobuf.js";
 import * as wire from "./wire.js";
 
+/** @import { Link } from "./link.js" */
 /** @import { Schema } from "./protobuf.js" */
 /** @import { PlaybackOptions, Timing } from "./playback.js" */
 
@@ -21,6 +23,9 @@ import * as wire from "./wire.js";
  */
 
 const EMPTY = { fields: [] };
+/** How long a transport may take to open while another is untried, and otherwise. */
+const FALLBACK_TIMEOUT = 2000;
+const OPEN_TIMEOUT = 10_000;
 
 /** @template T @param {Schema<T>} schema @param {Partial<T>} message */
 function bounded(schema, message) {
@@ -124,7 +129,8 @@ export class Client {
     const link = this.#link;
     if (now - link.waitingSince > wire.TIMEOUT) this.disconnect();
     if (this.status === "connecting" && !link.helloSent) {
-      [link.helloSent, link.waitingSince] = [true, now];
+      link.helloSent = true;
+      link.waitingSince = now;
       return encode(wire.ClientMessage, { hello: { ...this.#identity, epoch: this.#epoch, received: this.#received } });
     }
     if (this.status !== "connected") return null;
@@ -144,7 +150,10 @@ export class Client {
       link.waitingSince = Math.min(link.waitingSince, now);
       message.ping = BigInt(Math.floor(now) + 1);
     }
-    if (this.#leaving && requests.sent === requests.pending.length) [message.goodbye, this.status] = [true, "left"];
+    if (this.#leaving && requests.sent === requests.pending.length) {
+      message.goodbye = true;
+      this.status = "left";
+    }
     const bytes = encode(wire.ClientMessage, message);
     return bytes.length > 0 ? bytes : null;
   }
@@ -152,7 +161,8 @@ export class Client {
   /** @param {number} now @param {wire.ServerMessage} message */
   #read(now, { refused, welcome, lastRequest, sequence, snapshot, packet }) {
     if (refused) {
-      [this.status, this.refusal] = ["refused", refused];
+      this.status = "refused";
+      this.refusal = refused;
       return;
     }
     if (Boolean(welcome) !== (this.status === "connecting")) throw new Error("a connection begins with one welcome");
@@ -185,9 +195,13 @@ export class Client {
       requests.acknowledged = lastRequest;
     }
     requests.sent = 0;
-    if (epoch !== this.#epoch) [this.#epoch, this.#received] = [epoch, 0n];
+    if (epoch !== this.#epoch) {
+      this.#epoch = epoch;
+      this.#received = 0n;
+    }
     this.#link.acknowledged = this.#received;
-    [this.id, this.status] = [client, "connected"];
+    this.id = client;
+    this.status = "connected";
   }
 
   /** @param {bigint} last */
@@ -212,7 +226,8 @@ export function tabToken(name) {
 }
 
 /**
- * Keeps `client` connected by WebSocket until it leaves or is refused, on the clock of `performance.now()`.
+ * Keeps `client` connected until it leaves or is refused, on the clock of `performance.now()`. Where a WebSocket does
+ * not open, it tries plain HTTP.
  * @param {Client<any, any, any, any>} client
  * @param {string | URL} url
  * @param {() => void} [onActivity] Called after each message and a few times a second, in a hidden tab too:
@@ -220,38 +235,49 @@ export function tabToken(name) {
  * @returns {() => void} Sends what is waiting at once. Call it after a command.
  */
 export function dial(client, url, onActivity = () => {}) {
-  /** @type {WebSocket | null} */
-  let socket = null;
-  let [retryAt, failures] = [0, 0];
+  /** @type {Link | null} */
+  let link = null;
+  let transport = 0;
+  let hasWorked = false;
+  let failures = 0;
+  /** When to open a connection, or to give up the one that is opening. Infinite while one is open. */
+  let deadline = 0;
 
   function hangUp() {
-    if (socket) socket.onopen = socket.onmessage = socket.onclose = null;
-    socket?.close();
-    socket = null;
+    link?.close();
+    link = null;
     client.disconnect();
-    retryAt = performance.now() + 250 * 2 ** Math.min(failures++, 4);
+    if (!hasWorked) transport = (transport + 1) % TRANSPORTS.length;
+    const isUntried = !hasWorked && transport > 0;
+    deadline = performance.now() + (isUntried ? 0 : 250 * 2 ** Math.min(failures++, 4));
   }
 
   function open() {
-    socket = new WebSocket(new URL(url, location.href).href.replace(/^http/, "ws"));
-    socket.binaryType = "arraybuffer";
-    socket.onclose = hangUp;
-    socket.onopen = () => (client.connect(), flush());
-    socket.onmessage = ({ data }) => {
-      client.receive(performance.now(), new Uint8Array(data));
-      if (client.status === "connected") failures = 0;
-      onActivity();
-      flush();
-    };
+    deadline = performance.now() + (!hasWorked && transport === 0 && failures === 0 ? FALLBACK_TIMEOUT : OPEN_TIMEOUT);
+    link = TRANSPORTS[transport](url, {
+      onClose: hangUp,
+      onOpen() {
+        deadline = Infinity;
+        client.connect();
+        flush();
+      },
+      onMessage(bytes) {
+        client.receive(performance.now(), bytes);
+        hasWorked = true;
+        if (client.status === "connected") failures = 0;
+        onActivity();
+        flush();
+      },
+    });
   }
 
   function flush() {
-    if (socket?.readyState === WebSocket.OPEN) {
-      for (let bytes; (bytes = client.pollTransmit(performance.now())); ) socket.send(bytes);
+    if (link && deadline === Infinity) {
+      for (let bytes; (bytes = client.pollTransmit(performance.now())); ) link.send(bytes);
       if (!client.isOpen) hangUp();
     }
     if (client.status === "refused" || client.status === "left") clearInterval(timer);
-    else if (!socket && performance.now() >= retryAt) open();
+    else if (performance.now() >= deadline) (link ? hangUp : open)();
   }
 
   const timer = setInterval(() => (onActivity(), flush()), 200);

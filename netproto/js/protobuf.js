@@ -9,7 +9,10 @@
 const MAX_DEPTH = 100;
 /** The most items in one message, nested ones included: two bytes must not become a whole object without end. */
 const MAX_ITEMS = 1 << 20;
-const [VARINT, FIXED64, DELIMITED, FIXED32] = [0, 1, 2, 5];
+const VARINT = 0;
+const FIXED64 = 1;
+const DELIMITED = 2;
+const FIXED32 = 5;
 
 /** The `DataView` accessor of each fixed-width type. @type {Record<string, string>} */
 const FIXED = {

@@ -3,7 +3,7 @@
 const VERSION = 1;
 const KEY_LENGTH = 16;
 /** Some iOS versions let `wss:` to a self-signed certificate hang with no error, so only time can tell. */
-const SOCKET_PATIENCE = 2000;
+const SOCKET_TIMEOUT = 2000;
 const PING_INTERVAL = 1000;
 const MISSED_PINGS = 4;
 const TEMPORARY = ["too-large", "too-fast", "too-slow", "busy", "moved"];
@@ -195,7 +195,7 @@ export class RelayPeer {
       const delay = Math.min(2000, 250 * this.#failures++) * (0.5 + Math.random());
       this.#timer = window.setTimeout(() => this.#open(), delay);
     };
-    this.#timer = window.setTimeout(onClose, this.usesFallback ? 4 * SOCKET_PATIENCE : SOCKET_PATIENCE);
+    this.#timer = window.setTimeout(onClose, this.usesFallback ? 4 * SOCKET_TIMEOUT : SOCKET_TIMEOUT);
     this.#carrier = (this.usesFallback ? openFallback : openSocket)(this.#options.url, {
       onOpen: () => {
         opened = true;

@@ -49,6 +49,9 @@ export const Effect = {
  * @property {Uint8Array} [input]
  * @property {bigint} ping
  * @property {boolean} goodbye
+ * @property {Inputs} [inputs]
+ * @property {DownloadRequest} [download]
+ * @property {bigint} chunksReceived
  */
 /** @type {{ fields: [number, string, string | (() => any), string?][], type?: ClientMessage }} */
 export const ClientMessage = {
@@ -61,6 +64,97 @@ export const ClientMessage = {
     [6, "input", "bytes", "optional"],
     [7, "ping", "uint64"],
     [8, "goodbye", "bool"],
+    [9, "inputs", () => Inputs, "optional"],
+    [10, "download", () => DownloadRequest, "optional"],
+    [11, "chunksReceived", "uint64"],
+  ],
+};
+
+/**
+ * @typedef {object} ClientDatagram
+ * @property {bigint} number
+ * @property {boolean} hears
+ * @property {bigint} frame
+ * @property {Inputs} [inputs]
+ */
+/** @type {{ fields: [number, string, string | (() => any), string?][], type?: ClientDatagram }} */
+export const ClientDatagram = {
+  fields: [
+    [1, "number", "uint64"],
+    [2, "hears", "bool"],
+    [3, "frame", "uint64"],
+    [4, "inputs", () => Inputs, "optional"],
+  ],
+};
+
+/**
+ * @typedef {object} Inputs
+ * @property {bigint} newest
+ * @property {InputChange[]} changes
+ * @property {bigint} stampedAt
+ */
+/** @type {{ fields: [number, string, string | (() => any), string?][], type?: Inputs }} */
+export const Inputs = {
+  fields: [
+    [1, "newest", "uint64"],
+    [2, "changes", () => InputChange, "repeated"],
+    [3, "stampedAt", "uint64"],
+  ],
+};
+
+/**
+ * @typedef {object} InputChange
+ * @property {number} tick
+ * @property {Uint8Array} payload
+ */
+/** @type {{ fields: [number, string, string | (() => any), string?][], type?: InputChange }} */
+export const InputChange = {
+  fields: [
+    [1, "tick", "uint32"],
+    [2, "payload", "bytes"],
+  ],
+};
+
+/**
+ * @typedef {object} InputAck
+ * @property {bigint} newest
+ * @property {bigint} stampedAt
+ */
+/** @type {{ fields: [number, string, string | (() => any), string?][], type?: InputAck }} */
+export const InputAck = {
+  fields: [
+    [1, "newest", "uint64"],
+    [2, "stampedAt", "uint64"],
+  ],
+};
+
+/**
+ * @typedef {object} DownloadRequest
+ * @property {bigint} id
+ * @property {bigint} offset
+ */
+/** @type {{ fields: [number, string, string | (() => any), string?][], type?: DownloadRequest }} */
+export const DownloadRequest = {
+  fields: [
+    [1, "id", "fixed64"],
+    [2, "offset", "uint64"],
+  ],
+};
+
+/**
+ * @typedef {object} Chunk
+ * @property {bigint} id
+ * @property {bigint} [total]
+ * @property {bigint} offset
+ * @property {Uint8Array} bytes
+ */
+/** @type {{ fields: [number, string, string | (() => any), string?][], type?: Chunk }} */
+export const Chunk = {
+  fields: [
+    [1, "id", "fixed64"],
+    [2, "total", "uint64", "optional"],
+    [3, "offset", "uint64"],
+    [4, "bytes", "bytes"],
   ],
 };
 
@@ -111,6 +205,11 @@ export const Request = {
  * @property {bigint} pong
  * @property {Welcome} [welcome]
  * @property {Refused} [refused]
+ * @property {Uint8Array} [identities]
+ * @property {bigint} frameNumber
+ * @property {InputAck} [inputAck]
+ * @property {Chunk} [chunk]
+ * @property {number} [tickRate]
  */
 /** @type {{ fields: [number, string, string | (() => any), string?][], type?: ServerMessage }} */
 export const ServerMessage = {
@@ -124,6 +223,32 @@ export const ServerMessage = {
     [7, "pong", "uint64"],
     [8, "welcome", () => Welcome, "optional"],
     [9, "refused", () => Refused, "optional"],
+    [10, "identities", "bytes", "optional"],
+    [11, "frameNumber", "uint64"],
+    [12, "inputAck", () => InputAck, "optional"],
+    [13, "chunk", () => Chunk, "optional"],
+    [14, "tickRate", "float", "optional"],
+  ],
+};
+
+/**
+ * @typedef {object} ServerDatagram
+ * @property {bigint} number
+ * @property {bigint} base
+ * @property {Uint8Array} [motion]
+ * @property {Uint8Array} [identities]
+ * @property {Uint8Array} [feedback]
+ * @property {InputAck} [inputAck]
+ */
+/** @type {{ fields: [number, string, string | (() => any), string?][], type?: ServerDatagram }} */
+export const ServerDatagram = {
+  fields: [
+    [1, "number", "uint64"],
+    [2, "base", "uint64"],
+    [3, "motion", "bytes", "optional"],
+    [4, "identities", "bytes", "optional"],
+    [5, "feedback", "bytes", "optional"],
+    [6, "inputAck", () => InputAck, "optional"],
   ],
 };
 

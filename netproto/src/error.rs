@@ -43,6 +43,9 @@ pub enum SendError {
     /// The relay refused this peer, which has stopped.
     #[error("the connection has ended for good")]
     Stopped,
+    /// A stamped input encodes to more than [`MAX_INPUT`](crate::MAX_INPUT) bytes.
+    #[error("{0} bytes are more than the {max} that an input may have", max = crate::MAX_INPUT)]
+    InputTooLarge(usize),
 }
 
 /// Why a server turned a client away. Connecting again by itself would not help.

@@ -17,7 +17,7 @@ const OBJECT_KEY: u8 = 3 << 3 | 2;
 pub struct Packet<E = Effect, O = ()> {
     /// The game's own count of when this happened: a tick or a turn.
     pub tick: u32,
-    /// What happened.
+    /// The changes of state, in the order in which they play.
     pub effects: Vec<E>,
     /// Objects as they were at that time.
     pub objects: Vec<O>,
@@ -43,7 +43,8 @@ impl<E: Payload, O: Payload> Payload for Packet<E, O> {
             match key {
                 TICK_KEY => {
                     let (tick, rest) = read_varint(rest)?;
-                    (packet.tick, bytes) = (tick as u32, rest);
+                    packet.tick = tick as u32;
+                    bytes = rest;
                 }
                 EFFECT_KEY => bytes = read_item(rest, &mut packet.effects)?,
                 OBJECT_KEY => bytes = read_item(rest, &mut packet.objects)?,

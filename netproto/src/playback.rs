@@ -59,7 +59,7 @@ pub struct PlaybackOptions {
 }
 
 impl PlaybackOptions {
-    /// The defaults.
+    /// Hurries when 10 s behind, and skips when 30 s behind.
     pub const DEFAULT: Self = Self {
         hurry_after: Duration::from_secs(10),
         hurry_speed: 3,
@@ -106,7 +106,7 @@ pub struct Playing<P: Protocol> {
 }
 
 impl<P: Protocol> Playing<P> {
-    /// The effect.
+    /// The effect that is playing.
     pub fn effect(&self) -> &P::Effect {
         &self.packet.effects[self.index]
     }
@@ -250,6 +250,17 @@ impl<P: Protocol> Playback<P> {
     /// Whether nothing is playing or waiting.
     pub fn is_idle(&self) -> bool {
         self.queue.is_empty() && self.active.is_empty()
+    }
+
+    /// When [`poll`](Self::poll) next has a cue, unless something is pushed first.
+    pub fn poll_timeout(&self) -> Option<Duration> {
+        let start = self.queue.front().map(|(start, _)| *start);
+        let due = start.into_iter().chain(self.active.front().map(Playing::end)).min()?;
+        let wait = due.saturating_sub(self.clock);
+        let hurried = if self.hurrying { wait.min(self.behind()) } else { Duration::ZERO };
+        let speed = self.options.hurry_speed.max(1);
+        let saved = hurried / speed * (speed - 1);
+        self.last_now.checked_add(wait - saved)
     }
 
     fn jump_to(&mut self, time: Duration) {

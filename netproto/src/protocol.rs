@@ -15,7 +15,7 @@ pub trait Protocol {
     type Effect: Payload;
     /// A full object that travels beside a packet's effects, such as an inventory.
     type Object: Payload;
-    /// What a player holds right now, such as a stick. The newest wins, and none is sent again.
+    /// What a player holds right now, such as a stick. A [`Predictor`](crate::Predictor) stamps it with ticks.
     type Input: Payload;
     /// What only one client is told with each motion frame, such as the data for its prediction.
     type Feedback: Payload;

@@ -34,6 +34,7 @@ impl Target {
             "packet" => plain(decoders::packet),
             "motion" => plain(decoders::motion),
             "stream" => plain(decoders::stream),
+            "datagram" => plain(decoders::datagram),
             "relay_frame" => plain(|bytes| frame::check(&String::from_utf8_lossy(bytes))),
             _ => panic!("there is no target {name:?}; scripts/fuzz lists them"),
         }

@@ -1,12 +1,16 @@
-//! wwm-netproto beside JSON: the time to code effect lists, and the bytes of packed motion.
+//! wwm-netproto beside JSON: the time to code effect lists, the bytes of packed motion, and play on a bad link.
 
 mod race;
+#[path = "../../../netproto/tests/netproto/action/rink.rs"]
+mod rink;
 
 use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
 use race::{Race, TICK_RATE};
+use rink::Experience;
+use wwm_netproto::sim::Conditions;
 use wwm_netproto::{
     Client, ClientOptions, ConnectionId, Effect, Motion, MotionDecoder, MotionEncoder, MotionFormat, Packet,
     Payload, Protocol, Server, ServerOptions, Transmit,
@@ -77,7 +81,9 @@ fn report_sizes(balls: usize) {
     let mut client = Client::<Racing>::new([0; 16], ClientOptions::DEFAULT);
     server.connect(Duration::ZERO, ConnectionId(0));
     client.connect();
-    let (mut race, mut sizes, mut json) = (Race::new(balls), Vec::new(), 0);
+    let mut race = Race::new(balls);
+    let mut sizes = Vec::new();
+    let mut json = 0;
     for tick in 0..300 * TICK_RATE {
         let now = Duration::from_secs(tick.into()) / TICK_RATE;
         while let Some(bytes) = client.poll_transmit(now) {
@@ -97,7 +103,8 @@ fn report_sizes(balls: usize) {
             }
         }
     }
-    let (count, first) = (sizes.len(), sizes[0]);
+    let count = sizes.len();
+    let first = sizes[0];
     let mean = sizes.iter().sum::<usize>() as f64 / count as f64;
     let largest = sizes[1..].iter().max().unwrap();
     println!(
@@ -106,12 +113,33 @@ fn report_sizes(balls: usize) {
     );
 }
 
+/// Eight predicting players for two minutes of virtual time, with a mean round trip of 150 ms.
+fn report_experience() {
+    let link =
+        Conditions::PERFECT.with_delay(Duration::from_millis(60)).with_jitter(Duration::from_millis(30));
+    for percent in [0_u8, 2, 5] {
+        for (name, datagrams) in [("datagrams", true), ("ordered stream", false)] {
+            let conditions = link.with_loss(f32::from(percent) / 100.0).with_datagrams(datagrams);
+            let Experience { correction, frozen, bytes: [payload, with_headers], response, effects } =
+                Experience::measure(conditions, 120, 7);
+            println!(
+                "{percent}% loss, {name}: answers in {response} frame, p95 correction {correction:.3} D, \
+                 {:.2}% of frames frozen, {payload} B/s ({with_headers} with headers), {effects} effects in order",
+                100.0 * frozen
+            );
+        }
+    }
+}
+
 fn motion_frames(criterion: &mut Criterion) {
     let mut race = Race::new(8);
     let frames: Vec<_> = std::iter::repeat_with(|| race.step().clone()).step_by(6).take(200).collect();
     let format = MotionFormat::DEFAULT.with_tick_rate(TICK_RATE as f32);
-    let (mut encoder, mut decoder) = (MotionEncoder::new(format), MotionDecoder::new(format));
-    let (mut frames, mut bytes, mut decoded) = (frames.iter().cycle(), Vec::new(), Motion::default());
+    let mut encoder = MotionEncoder::new(format);
+    let mut decoder = MotionDecoder::new(format);
+    let mut frames = frames.iter().cycle();
+    let mut bytes = Vec::new();
+    let mut decoded = Motion::default();
     criterion.benchmark_group("encode and decode 8 balls").bench_function("ours", |bencher| {
         bencher.iter(|| {
             bytes.clear();
@@ -124,6 +152,7 @@ fn motion_frames(criterion: &mut Criterion) {
 fn main() {
     report_sizes(1);
     report_sizes(8);
+    report_experience();
     let quick = Criterion::default()
         .warm_up_time(Duration::from_millis(500))
         .measurement_time(Duration::from_secs(2));

@@ -20,18 +20,21 @@ impl Race {
 
     pub(crate) fn step(&mut self) -> &Motion {
         self.0.tick += 1;
-        let (dt, seconds) = (1.0 / TICK_RATE as f32, self.0.tick as f32 / TICK_RATE as f32);
+        let dt = 1.0 / TICK_RATE as f32;
+        let seconds = self.0.tick as f32 / TICK_RATE as f32;
         for (index, body) in (0..).zip(&mut self.0.bodies) {
             let phase = index as f32;
             let heading = 3.0 * (0.31 * seconds + phase).sin() + (2.3 * seconds + 2.0 * phase).sin();
             let push =
                 Vec3::new(heading.cos(), 0.0, heading.sin()) * GRAVITY * 45f32.to_radians().sin() * 5.0 / 7.0;
-            let (mut position, mut velocity) = (Vec3::from(body.position), Vec3::from(body.velocity));
+            let mut position = Vec3::from(body.position);
+            let mut velocity = Vec3::from(body.velocity);
             velocity += (push - Vec3::Y * GRAVITY - velocity * DAMPING) * dt;
             position += velocity * dt;
             if position.y <= 0.5 {
                 let jumps = (self.0.tick + 53 * index).is_multiple_of(401);
-                (position.y, velocity.y) = (0.5, if jumps { JUMP } else { -0.25 * velocity.y });
+                position.y = 0.5;
+                velocity.y = if jumps { JUMP } else { -0.25 * velocity.y };
             }
             for axis in [0, 2] {
                 if position[axis].abs() > ARENA[axis] {

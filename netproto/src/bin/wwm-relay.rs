@@ -70,7 +70,8 @@ impl Arguments {
             .with_limits(limits)
             .with_behind_proxy(self.behind_proxy)
             .with_threads(self.threads.into());
-        (options.allowed_origins, options.nats) = (self.allow_origin, self.nats);
+        options.allowed_origins = self.allow_origin;
+        options.nats = self.nats;
         Ok(options)
     }
 }

@@ -1,24 +1,33 @@
 //! The player's end of the stream.
 
+mod clock;
+mod datagrams;
+mod download;
 mod held;
+mod inputs;
 mod options;
+mod receive;
 mod requests;
+mod transmit;
 
 use std::fmt;
 use std::time::Duration;
 
-use held::{Held, Item};
+use clock::TickClock;
+use datagrams::Datagrams;
+use download::Downloader;
+pub use download::{Download, Progress};
+use held::Held;
+use inputs::InputSender;
 pub use options::ClientOptions;
 use requests::Requests;
 
-use crate::wire::{self, ClientMessage, Hello, Request, ServerMessage, Welcome};
+use crate::motion::FrameDecoder;
+use crate::wire::Request;
 use crate::{
-    ClientId, Cue, DecodeError, MAX_COMMAND, MAX_SERVER_MESSAGE, Motion, MotionBuffer, MotionDecoder,
-    MotionFormat, Payload, Playback, Protocol, Refusal, SendError, WIRE_VERSION,
+    ClientId, Cue, Frame, MAX_COMMAND, MAX_INPUT, Motion, MotionBuffer, MotionFormat, Payload, Playback,
+    Protocol, Refusal, SendError,
 };
-
-/// Motion alone is acknowledged after this many frames.
-pub(crate) const MOTION_ACK_INTERVAL: u64 = 8;
 
 /// Where a [`Client`] stands with its server.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,10 +52,18 @@ struct Connection {
     /// Since when the server owes an answer.
     waiting_since: Option<Duration>,
     ping_due: Duration,
-    decoder: Option<MotionDecoder>,
+    last_ping: u64,
+    format: Option<MotionFormat>,
+    decoder: Option<FrameDecoder>,
     motion_received: u64,
     motion_acknowledged: u64,
     acknowledged: u64,
+    chunks_received: u64,
+    chunks_acknowledged: u64,
+    /// The number of the newest frame, whichever way it came.
+    frame_number: u64,
+    takes_inputs: bool,
+    datagrams: Datagrams,
 }
 
 /// One client's stream, with its playback queue and its motion. It owns no socket and no clock.
@@ -65,13 +82,20 @@ pub struct Client<P: Protocol> {
     received: u64,
     requests: Requests,
     input: Option<Vec<u8>>,
+    inputs: InputSender,
+    clock: TickClock,
+    tick_rate: Option<f32>,
+    download: Option<Downloader>,
     leaving: bool,
     round_trip: Option<Duration>,
     last_heard: Option<Duration>,
     sessions_lost: u32,
     held: Held<P>,
     playback: Playback<P>,
-    latest: Option<Motion>,
+    latest: Option<Frame>,
+    /// Where a frame is decoded, before it is known to be sound and new.
+    incoming: Frame,
+    frames_accepted: u64,
     buffer: Option<MotionBuffer>,
     feedback: Option<P::Feedback>,
 }
@@ -93,6 +117,10 @@ impl<P: Protocol> Client<P> {
             received: 0,
             requests: Requests::default(),
             input: None,
+            inputs: InputSender::default(),
+            clock: TickClock::default(),
+            tick_rate: None,
+            download: None,
             leaving: false,
             round_trip: None,
             last_heard: None,
@@ -100,6 +128,8 @@ impl<P: Protocol> Client<P> {
             held: Held::new(),
             playback: Playback::new(options.playback),
             latest: None,
+            incoming: Frame::default(),
+            frames_accepted: 0,
             buffer: None,
             feedback: None,
         }
@@ -141,7 +171,7 @@ impl<P: Protocol> Client<P> {
         Ok(())
     }
 
-    /// Replaces the input that goes out next.
+    /// Replaces the input that goes out next, on the stream and without a tick. The newest wins.
     ///
     /// # Errors
     /// If it takes more than [`MAX_COMMAND`] bytes.
@@ -150,20 +180,44 @@ impl<P: Protocol> Client<P> {
         Ok(())
     }
 
-    /// Takes one message.
+    /// Gives the input for `tick`, usually that of [`input_tick`](Self::input_tick). It holds until another is given,
+    /// and is repeated until the server has it. Give one for every tick: only changes are sent. A
+    /// [`Predictor`](crate::Predictor) calls this for you.
     ///
     /// # Errors
-    /// If it is malformed, too large or out of turn. The client is then [`Status::Disconnected`], with
-    /// nothing lost.
-    pub fn receive(&mut self, now: Duration, bytes: &[u8]) -> Result<(), DecodeError> {
-        if !self.is_open() {
-            return Ok(());
+    /// If it takes more than [`MAX_INPUT`] bytes.
+    pub fn push_input(&mut self, now: Duration, tick: u32, input: &P::Input) -> Result<(), SendError> {
+        let payload = input.to_bytes();
+        if payload.len() > MAX_INPUT {
+            return Err(SendError::InputTooLarge(payload.len()));
         }
-        self.connection.waiting_since = None;
-        self.last_heard = Some(now);
-        wire::decode(bytes, MAX_SERVER_MESSAGE)
-            .and_then(|message| self.read(now, message))
-            .inspect_err(|_| self.disconnect())
+        self.inputs.push(now, tick, payload);
+        self.clock.note_input(now);
+        Ok(())
+    }
+
+    /// Whether the server has acknowledged a stamped input on this connection. One built with version 0.1.0 never does.
+    pub fn server_takes_inputs(&self) -> bool {
+        self.connection.takes_inputs
+    }
+
+    /// Starts to fetch what the server [offers](crate::Server::offer) under `id`, in place of any other download.
+    /// It comes in chunks beside the game's traffic, and resumes after a reconnection. Asking for the one that is
+    /// under way changes nothing.
+    pub fn download(&mut self, id: u64) {
+        if self.download_progress().is_none_or(|progress| progress.id != id) {
+            self.download = Some(Downloader::new(id));
+        }
+    }
+
+    /// How far the download has come, until it is taken.
+    pub fn download_progress(&self) -> Option<Progress> {
+        self.download.as_ref().map(Downloader::progress)
+    }
+
+    /// The download, once it has ended.
+    pub fn take_download(&mut self) -> Option<Download> {
+        self.download.take_if(|download| download.has_ended()).map(Downloader::finish)
     }
 
     /// The next cue that is due. Call it until it returns `None`.
@@ -183,28 +237,40 @@ impl<P: Protocol> Client<P> {
         Some(cue)
     }
 
-    /// The next message to send. Call it until it returns `None`, at least once a second.
-    pub fn poll_transmit(&mut self, now: Duration) -> Option<Vec<u8>> {
-        if self.connection.waiting_since.is_some_and(|since| now.saturating_sub(since) > self.options.timeout)
-        {
-            self.disconnect();
-        }
-        let message = match self.status {
-            Status::Connecting if !self.connection.hello_sent => self.hello(now),
-            Status::Connected => self.report(now)?,
-            _ => return None,
-        };
-        Some(message.to_bytes())
-    }
-
     /// What to draw at `now`: interpolated, or the newest frame if motion is not buffered.
     pub fn motion(&mut self, now: Duration) -> Option<&Motion> {
-        self.buffer.as_mut().and_then(|buffer| buffer.sample(now)).or(self.latest.as_ref())
+        self.frame(now).map(Frame::motion)
+    }
+
+    /// As [`motion`](Self::motion), with ids and spin.
+    pub fn frame(&mut self, now: Duration) -> Option<&Frame> {
+        self.buffer.as_mut().and_then(|buffer| buffer.sample_frame(now)).or(self.latest.as_ref())
     }
 
     /// The newest motion frame, as it came.
     pub fn latest_motion(&self) -> Option<&Motion> {
+        self.latest.as_ref().map(Frame::motion)
+    }
+
+    /// As [`latest_motion`](Self::latest_motion), with ids and spin.
+    pub fn latest_frame(&self) -> Option<&Frame> {
         self.latest.as_ref()
+    }
+
+    /// The server's ticks a second, once it has welcomed this client.
+    pub fn tick_rate(&self) -> Option<f32> {
+        self.tick_rate
+    }
+
+    /// The tick that the server is thought to be at, once a frame has come and the round trip is known.
+    pub fn server_tick(&self, now: Duration) -> Option<f64> {
+        Some(self.clock.server_time(now)? * f64::from(self.tick_rate?))
+    }
+
+    /// The earliest tick that an input given at `now` will nearly always reach in time. It follows what the server
+    /// reports of earlier inputs, and adapts by running up to 6% faster or slower.
+    pub fn input_tick(&mut self, now: Duration) -> Option<f64> {
+        Some(self.clock.input_time(now)? * f64::from(self.tick_rate?))
     }
 
     /// The newest feedback, if any has come since the last call.
@@ -263,125 +329,8 @@ impl<P: Protocol> Client<P> {
         matches!(self.status, Status::Connecting | Status::Connected)
     }
 
-    fn hello(&mut self, now: Duration) -> ClientMessage {
-        self.connection.hello_sent = true;
-        self.connection.waiting_since = Some(now);
-        let hello = Hello {
-            wire_version: WIRE_VERSION,
-            game_version: P::VERSION,
-            token: self.token.to_vec(),
-            epoch: self.epoch,
-            received: self.received,
-            greeting: self.greeting.clone(),
-        };
-        ClientMessage { hello: Some(hello), ..ClientMessage::default() }
-    }
-
-    fn report(&mut self, now: Duration) -> Option<ClientMessage> {
-        let link = &mut self.connection;
-        let mut message = ClientMessage { input: self.input.take(), ..ClientMessage::default() };
-        self.requests.fill(&mut message);
-        if link.acknowledged != self.received {
-            link.acknowledged = self.received;
-            message.received = self.received;
-        }
-        if link.motion_received - link.motion_acknowledged >= MOTION_ACK_INTERVAL {
-            link.motion_acknowledged = link.motion_received;
-            message.motion_received = link.motion_received;
-        }
-        if now >= link.ping_due {
-            link.ping_due = now.saturating_add(self.options.ping_interval);
-            link.waiting_since.get_or_insert(now);
-            message.ping = (now.as_millis() as u64).saturating_add(1);
-        }
-        if self.leaving && self.requests.all_sent() {
-            message.goodbye = true;
-            self.status = Status::Left;
-        }
-        (message != ClientMessage::default()).then_some(message)
-    }
-
-    fn read(&mut self, now: Duration, message: ServerMessage) -> Result<(), DecodeError> {
-        if let Some(refused) = message.refused {
-            self.status = Status::Refused(Refusal::from_wire(refused));
-            return Ok(());
-        }
-        match (message.welcome, &self.status) {
-            (Some(welcome), Status::Connecting) => self.welcome(welcome, message.last_request)?,
-            (None, Status::Connected) => self.requests.acknowledge(message.last_request)?,
-            _ => return Err(DecodeError::Unexpected("a connection begins with one welcome")),
-        }
-        if let Some(trip) =
-            message.pong.checked_sub(1).and_then(|ms| now.checked_sub(Duration::from_millis(ms)))
-        {
-            self.round_trip = Some(self.round_trip.map_or(trip, |old| old - old / 4 + trip / 4));
-        }
-        if let (Some(bytes), Some(decoder)) = (message.motion, &mut self.connection.decoder) {
-            let previous_tick = self.latest.as_ref().map_or(0, |motion| motion.tick);
-            let mut first = Motion::default();
-            decoder.decode(&bytes, self.latest.as_mut().unwrap_or(&mut first))?;
-            let motion = self.latest.get_or_insert(first);
-            self.connection.motion_received += 1;
-            if let Some(buffer) = &mut self.buffer {
-                buffer.push(now, motion);
-            }
-            if motion.tick < previous_tick {
-                // The ticks that these wait for belong to a timeline that has ended.
-                self.held.release(now, u32::MAX, &mut self.playback);
-            }
-        }
-        if let Some(bytes) = message.feedback {
-            self.feedback = Some(Payload::read(&bytes)?);
-        }
-        if let Some(bytes) = message.snapshot {
-            if message.sequence <= self.received {
-                return Err(DecodeError::Unexpected("a snapshot out of order"));
-            }
-            self.enqueue(now, Item::Snapshot(Payload::read(&bytes)?));
-            self.received = message.sequence;
-        } else if let Some(bytes) = message.packet {
-            if self.received == 0 || message.sequence.checked_sub(1) != Some(self.received) {
-                return Err(DecodeError::Unexpected("a packet out of order"));
-            }
-            self.enqueue(now, Item::Packet(Payload::read(&bytes)?));
-            self.received = message.sequence;
-        }
-        Ok(())
-    }
-
-    fn enqueue(&mut self, now: Duration, item: Item<P>) {
-        if !self.options.effects_follow_motion {
-            return item.play(now, &mut self.playback);
-        }
-        let tick = match &item {
-            // A snapshot has no tick, and is about as new as the newest frame.
-            Item::Snapshot(_) => self.latest.as_ref().map_or(0, |motion| motion.tick),
-            Item::Packet(packet) => packet.tick,
-        };
-        self.held.push(now, tick, item);
-    }
-
-    fn welcome(&mut self, welcome: Welcome, last_request: u64) -> Result<(), DecodeError> {
-        let Welcome { client, epoch, tick_rate, position_step, velocity_step, value_step, rotation_bits } =
-            welcome;
-        let format = MotionFormat { tick_rate, position_step, velocity_step, value_step, rotation_bits };
-        if !format.is_valid() {
-            return Err(DecodeError::malformed("the motion format is out of range"));
-        }
-        self.requests.resume(epoch == self.epoch, last_request);
-        if epoch != self.epoch {
-            self.sessions_lost = self.sessions_lost.saturating_add(self.id.is_some().into());
-            self.epoch = epoch;
-            self.received = 0;
-        }
-        self.id = Some(ClientId(client));
-        self.status = Status::Connected;
-        self.connection.acknowledged = self.received;
-        self.connection.decoder = Some(MotionDecoder::new(format));
-        let ClientOptions { buffer_motion, teleport_distance, .. } = self.options;
-        self.buffer =
-            buffer_motion.then(|| MotionBuffer::new(tick_rate).with_teleport_distance(teleport_distance));
-        Ok(())
+    pub(crate) fn frames_accepted(&self) -> u64 {
+        self.frames_accepted
     }
 }
 

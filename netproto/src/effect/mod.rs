@@ -15,7 +15,7 @@ pub struct Effect {
     pub target: i32,
     /// Where: a cell, a slot, an island.
     pub place: i32,
-    /// How much.
+    /// The amount of the change, such as the damage dealt.
     pub value: i32,
     /// A refinement of the kind.
     pub subtype: i32,

@@ -41,7 +41,7 @@ pub enum GenerateError {
     Write {
         /// The file or folder.
         path: PathBuf,
-        /// The cause.
+        /// The system's error for the file.
         cause: std::io::Error,
     },
 }
@@ -126,7 +126,8 @@ impl Constants {
     /// # Errors
     /// Those of [`Constants::to_javascript`], or if the file cannot be written.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), GenerateError> {
-        let (path, module) = (path.as_ref(), self.to_javascript()?);
+        let path = path.as_ref();
+        let module = self.to_javascript()?;
         if std::fs::read(path).is_ok_and(|old| old == module.as_bytes()) {
             return Ok(());
         }

@@ -148,7 +148,8 @@ fn types(field: &FieldDescriptor) -> (String, String) {
 
 fn describe(message: &MessageDescriptor) -> Export {
     let name = flat_name(message.full_name(), message.package_name());
-    let (mut properties, mut fields) = (String::new(), String::new());
+    let mut properties = String::new();
+    let mut fields = String::new();
     for field in message.fields() {
         let (doc, wire) = types(&field);
         // Not `json_name`, which a file may set to any text.

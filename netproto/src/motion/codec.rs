@@ -64,19 +64,19 @@ fn predict(old: &PackedBody, velocity: [i32; 3], travel: f64) -> [i32; 3] {
     add(old.position, moved)
 }
 
-fn add(a: [i32; 3], b: [i32; 3]) -> [i32; 3] {
+pub(super) fn add(a: [i32; 3], b: [i32; 3]) -> [i32; 3] {
     from_fn(|i| a[i].wrapping_add(b[i]))
 }
 
-fn subtract(a: [i32; 3], b: [i32; 3]) -> [i32; 3] {
+pub(super) fn subtract(a: [i32; 3], b: [i32; 3]) -> [i32; 3] {
     from_fn(|i| a[i].wrapping_sub(b[i]))
 }
 
-fn quantize(number: f32, step: f32) -> i32 {
+pub(super) fn quantize(number: f32, step: f32) -> i32 {
     (f64::from(number) / f64::from(step)).round() as i32
 }
 
-fn restore(steps: i32, step: f32) -> f32 {
+pub(super) fn restore(steps: i32, step: f32) -> f32 {
     (f64::from(steps) * f64::from(step)) as f32
 }
 
@@ -112,8 +112,10 @@ impl MotionEncoder {
         if bits.flag(tick_step != base.tick_step) {
             bits.group([tick_step.wrapping_sub(base.tick_step)]);
         }
-        (base.tick, base.tick_step) = (motion.tick, tick_step);
-        let (bodies, values) = (motion.bodies.len(), motion.values.len());
+        base.tick = motion.tick;
+        base.tick_step = tick_step;
+        let bodies = motion.bodies.len();
+        let values = motion.values.len();
         if bits.flag((bodies, values) != (base.bodies.len(), base.values.len())) {
             bits.group([bodies as i32, values as i32]);
             base.resize(bodies, values);
@@ -131,7 +133,9 @@ impl MotionEncoder {
                 bits.group(subtract(new.position, predict(old, new.velocity, travel)));
                 if bits.flag(new.rotation != old.rotation) {
                     bits.bits(new.rotation.largest, 2);
-                    new.rotation.others.iter().for_each(|&code| bits.bits(code, format.rotation_bits));
+                    for code in new.rotation.others {
+                        bits.bits(code, format.rotation_bits);
+                    }
                 }
                 *old = new;
             }

@@ -3,7 +3,8 @@
 use std::array::from_fn;
 
 use super::rotation::slerp;
-use super::{Body, Motion};
+use super::vector::{difference, length, lerp};
+use super::{Body, Frame, Motion};
 
 /// Blends two frames, as a [`MotionBuffer`](crate::MotionBuffer) does. For frames that are all at hand, as in a replay.
 ///
@@ -38,46 +39,83 @@ impl Interpolator {
 
     /// Writes the motion at `tick` into `out`, reusing its memory. Outside the two frames, that is the nearer one.
     pub fn blend(&self, from: &Motion, to: &Motion, tick: f64, out: &mut Motion) {
-        if tick >= f64::from(to.tick) || to.tick <= from.tick {
+        let Some(span) = self.span(from, to, tick, to.bodies.len() < from.bodies.len()) else {
             return out.clone_from(to);
-        }
+        };
         out.clone_from(from);
-        let elapsed = (tick - f64::from(from.tick)).max(0.0);
-        let ticks = f64::from(to.tick - from.tick);
-        let share = (elapsed / ticks) as f32;
-        let seconds = ticks as f32 / self.tick_rate;
-        out.tick = from.tick + elapsed as u32;
-
-        // After a removal an index may name another body, so only movement that speed explains is blended.
-        let is_removal = to.bodies.len() < from.bodies.len();
+        span.blend_values(out, to);
         for (body, next) in out.bodies.iter_mut().zip(&to.bodies) {
-            let reach = length(body.velocity).max(length(next.velocity)) * seconds;
-            let tolerance = if is_removal { reach } else { self.teleport_distance };
-            if length(from_fn(|i| next.position[i] - body.position[i])) <= reach + tolerance {
-                *body = blend_body(body, next, share, seconds);
+            span.blend_body(body, next);
+        }
+    }
+
+    /// As [`blend`](Self::blend), matching bodies by their ids. A body comes and goes at the later frame.
+    pub fn blend_frames(&self, from: &Frame, to: &Frame, tick: f64, out: &mut Frame) {
+        let may_have_shifted = to.ids.len() < from.ids.len() && from.is_indexed() && to.is_indexed();
+        let Some(span) = self.span(&from.motion, &to.motion, tick, may_have_shifted) else {
+            return out.clone_from(to);
+        };
+        out.clone_from(from);
+        span.blend_values(&mut out.motion, &to.motion);
+        for (index, id) in from.ids.iter().enumerate() {
+            if let Ok(next) = to.ids.binary_search(id) {
+                span.blend_body(&mut out.motion.bodies[index], &to.motion.bodies[next]);
+                out.spins[index] = lerp(from.spins[index], to.spins[next], span.share);
             }
         }
-        for (value, next) in out.values.iter_mut().zip(&to.values) {
-            *value += (next - *value) * share;
+    }
+
+    /// `None` from the later frame on.
+    fn span(&self, from: &Motion, to: &Motion, tick: f64, may_have_shifted: bool) -> Option<Span> {
+        if tick >= f64::from(to.tick) || to.tick <= from.tick {
+            return None;
         }
+        let elapsed = (tick - f64::from(from.tick)).max(0.0);
+        let ticks = f64::from(to.tick - from.tick);
+        Some(Span {
+            tick: from.tick + elapsed as u32,
+            share: (elapsed / ticks) as f32,
+            seconds: ticks as f32 / self.tick_rate,
+            teleport_distance: (!may_have_shifted).then_some(self.teleport_distance),
+        })
     }
 }
 
-fn length(vector: [f32; 3]) -> f32 {
-    vector.iter().map(|part| part * part).sum::<f32>().sqrt()
+/// A moment between two frames.
+struct Span {
+    tick: u32,
+    share: f32,
+    /// The time from one frame to the other.
+    seconds: f32,
+    /// `None` if an index may name another body in the later frame. Then only speed can explain a movement.
+    teleport_distance: Option<f32>,
 }
 
-fn blend_body(from: &Body, to: &Body, t: f32, seconds: f32) -> Body {
-    let step: [f32; 3] = from_fn(|i| to.position[i] - from.position[i]);
-    // Cubic Hermite weights.
-    let along = t * t * (3.0 - 2.0 * t);
-    let leaving = seconds * t * (1.0 - t) * (1.0 - t);
-    let arriving = seconds * t * t * (t - 1.0);
-    Body {
-        position: from_fn(|i| {
-            from.position[i] + along * step[i] + leaving * from.velocity[i] + arriving * to.velocity[i]
-        }),
-        velocity: from_fn(|i| from.velocity[i] + (to.velocity[i] - from.velocity[i]) * t),
-        rotation: slerp(from.rotation, to.rotation, t),
+impl Span {
+    fn blend_values(&self, out: &mut Motion, to: &Motion) {
+        out.tick = self.tick;
+        for (value, next) in out.values.iter_mut().zip(&to.values) {
+            *value += (next - *value) * self.share;
+        }
+    }
+
+    fn blend_body(&self, body: &mut Body, to: &Body) {
+        let Self { share: t, seconds, .. } = *self;
+        let step = difference(to.position, body.position);
+        let reach = length(body.velocity).max(length(to.velocity)) * seconds;
+        if length(step) > reach + self.teleport_distance.unwrap_or(reach) {
+            return;
+        }
+        // Cubic Hermite weights.
+        let along = t * t * (3.0 - 2.0 * t);
+        let leaving = seconds * t * (1.0 - t) * (1.0 - t);
+        let arriving = seconds * t * t * (t - 1.0);
+        *body = Body {
+            position: from_fn(|i| {
+                body.position[i] + along * step[i] + leaving * body.velocity[i] + arriving * to.velocity[i]
+            }),
+            velocity: lerp(body.velocity, to.velocity, t),
+            rotation: slerp(body.rotation, to.rotation, t),
+        };
     }
 }

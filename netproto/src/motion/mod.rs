@@ -3,12 +3,17 @@
 mod bits;
 mod buffer;
 mod codec;
+mod frame;
+mod frame_codec;
 mod interpolate;
-mod rotation;
+pub(crate) mod rotation;
+pub(crate) mod vector;
 
 pub use buffer::MotionBuffer;
 pub(crate) use codec::assert_within_limits;
 pub use codec::{MAX_BODIES, MAX_VALUES, MotionDecoder, MotionEncoder};
+pub use frame::{Frame, RigidBody};
+pub(crate) use frame_codec::{FrameDecoder, FrameEncoder};
 pub use interpolate::Interpolator;
 
 use crate::setters::setters;
@@ -16,7 +21,7 @@ use crate::setters::setters;
 /// One moving thing. Lengths are in the game's own unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Body {
-    /// Where it is.
+    /// The place of the body's centre.
     pub position: [f32; 3],
     /// Units a second.
     pub velocity: [f32; 3],
@@ -30,10 +35,10 @@ impl Default for Body {
     }
 }
 
-/// Everything that moves, at one tick. A thing is known by its index.
+/// Everything that moves, at one tick. A thing is known by its index; for things that come and go, use a [`Frame`].
 #[derive(Debug, Default, PartialEq)]
 pub struct Motion {
-    /// When. A tick lower than the one before starts a new timeline.
+    /// The tick that it shows. A tick lower than the one before starts a new timeline.
     pub tick: u32,
     /// At most [`MAX_BODIES`]. One at rest costs a bit.
     pub bodies: Vec<Body>,
@@ -58,7 +63,7 @@ impl Clone for Motion {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MotionFormat {
-    /// Ticks a second. Default: 60.
+    /// Ticks a second. A server that runs at another rate measures it, and tells its clients. Default: 60.
     pub tick_rate: f32,
     /// The grid of positions. Default: 0.01.
     pub position_step: f32,
@@ -71,7 +76,7 @@ pub struct MotionFormat {
 }
 
 impl MotionFormat {
-    /// For networks.
+    /// A precision that suits networks, for bodies about one unit wide.
     pub const DEFAULT: Self = Self {
         tick_rate: 60.0,
         position_step: 0.01,

@@ -2,6 +2,8 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
+pub(crate) const IDENTITY: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
+
 /// The largest component is left out and made positive; the others lie within ±1/√2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct PackedRotation {
@@ -43,13 +45,27 @@ fn dot(a: [f32; 4], b: [f32; 4]) -> f32 {
 
 fn normalize_or_identity(q: [f32; 4]) -> [f32; 4] {
     let length = dot(q, q).sqrt();
-    if length.is_normal() { q.map(|part| part / length) } else { [0.0, 0.0, 0.0, 1.0] }
+    if length.is_normal() { q.map(|part| part / length) } else { IDENTITY }
 }
 
 /// A fast ball turns 100° between frames, where a linear blend would visibly pulse.
-pub(super) fn slerp(from: [f32; 4], to: [f32; 4], t: f32) -> [f32; 4] {
+pub(crate) fn slerp(from: [f32; 4], to: [f32; 4], t: f32) -> [f32; 4] {
     let cosine = dot(from, to);
     let angle = cosine.abs().min(1.0).acos();
     let (a, b) = if angle < 1e-3 { (1.0 - t, t) } else { (((1.0 - t) * angle).sin(), (t * angle).sin()) };
     normalize_or_identity(std::array::from_fn(|i| a * from[i] + b * cosine.signum() * to[i]))
+}
+
+pub(crate) fn inverse([x, y, z, w]: [f32; 4]) -> [f32; 4] {
+    [-x, -y, -z, w]
+}
+
+/// The rotation by `b` and then by `a`.
+pub(crate) fn product([ax, ay, az, aw]: [f32; 4], [bx, by, bz, bw]: [f32; 4]) -> [f32; 4] {
+    normalize_or_identity([
+        aw * bx + ax * bw + ay * bz - az * by,
+        aw * by - ax * bz + ay * bw + az * bx,
+        aw * bz + ax * by - ay * bx + az * bw,
+        aw * bw - ax * bx - ay * by - az * bz,
+    ])
 }

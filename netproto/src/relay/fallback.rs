@@ -1,9 +1,11 @@
-//! The same frames over server-sent events and POST, for browsers whose `wss:` hangs on a self-signed certificate.
+//! Server-sent events and POST in place of a WebSocket, for browsers whose `wss:` hangs on a self-signed certificate.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use bytes::Bytes;
 use futures_util::{StreamExt, stream};
 use http_body_util::{BodyExt, Limited, StreamBody};
@@ -16,15 +18,54 @@ use super::http::{Request, Response, set, text};
 use super::node::Node;
 use super::wire::{Channel, Wire};
 use super::{lock, member, random_text};
-use crate::websocket::PATIENCE;
+use crate::websocket::{Acceptor, Content, HubEvent, IO_TIMEOUT, MAX_STALL};
 
 /// The open event streams, by their secret names.
 pub(super) type Fallback = Mutex<HashMap<String, Sender<Frame>>>;
 
-/// Opens a connection. Its first event is the name to post to, and every event is a JSON string.
-pub(super) fn open(node: &Arc<Node>, address: IpAddr) -> Response {
+/// Opens a connection to the relay's rooms.
+pub(super) fn open_member(node: &Arc<Node>, address: IpAddr) -> Response {
+    let own = Arc::clone(node);
+    open(node, move |channel| member::serve(own, Wire::Channel(channel), Some(address)))
+}
+
+/// Opens a connection to a hub. Each frame is one message, in base64.
+pub(super) fn open_game(node: &Arc<Node>, game: Acceptor, path: String, address: IpAddr) -> Response {
+    let stop = node.stop.clone();
+    open(node, move |Channel { sender, mut receiver }| async move {
+        let Some(mut link) = game.open(path, address).await else { return };
+        let reading = async {
+            while let Some(frame) = receiver.recv().await {
+                link.limit.take_or_wait().await;
+                let Ok(bytes) = BASE64_STANDARD.decode(frame.as_str()) else { break };
+                game.post(HubEvent::Message(link.connection, bytes)).await;
+            }
+        };
+        let writing = async {
+            while let Some(Content::Binary(bytes)) = link.outgoing.recv().await {
+                if sender.send_timeout(BASE64_STANDARD.encode(bytes).into(), MAX_STALL).await.is_err() {
+                    break;
+                }
+            }
+        };
+        tokio::select! {
+            biased;
+            () = reading => {}
+            () = writing => {}
+            () = sender.closed() => {}
+            () = stop.cancelled() => {}
+        }
+        game.post(HubEvent::Closed(link.connection)).await;
+    })
+}
+
+/// The response's first event is the name to post to, and every event is a JSON string.
+fn open<F: Future<Output = ()> + Send + 'static>(
+    node: &Arc<Node>,
+    serve: impl FnOnce(Channel) -> F,
+) -> Response {
     // Short, so that what a slow reader has not taken stays in its outbox, where bytes are counted.
-    let (wire, Channel { sender, mut receiver }) = Wire::channel(4);
+    let (near, Channel { sender, mut receiver }) = Channel::pair(4);
     let name = random_text(25);
     lock(&node.fallback).insert(name.clone(), sender);
     let frames =
@@ -33,8 +74,9 @@ pub(super) fn open(node: &Arc<Node>, address: IpAddr) -> Response {
         Ok(body::Frame::data(Bytes::from(format!("data: {}\n\n", serde_json::Value::from(frame.as_str())))))
     });
     let own = Arc::clone(node);
+    let serving = serve(near);
     node.tasks.spawn(async move {
-        member::serve(Arc::clone(&own), wire, Some(address)).await;
+        serving.await;
         lock(&own.fallback).remove(&name);
     });
 
@@ -53,7 +95,7 @@ pub(super) async fn deliver(node: &Node, request: Request) -> Response {
     };
     // Twice a frame leaves room for JSON's escapes.
     let body = Limited::new(request.into_body(), node.limits.frame().saturating_mul(2)).collect();
-    let Ok(Ok(body)) = timeout(PATIENCE, body).await else {
+    let Ok(Ok(body)) = timeout(IO_TIMEOUT, body).await else {
         return text(StatusCode::PAYLOAD_TOO_LARGE, "the body is too large, or did not arrive\n");
     };
     let Ok(frames) = serde_json::from_slice::<Vec<String>>(&body.to_bytes()) else {

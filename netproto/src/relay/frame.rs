@@ -262,7 +262,8 @@ pub(super) fn check(text: &str) {
 fn the_frames_of_version_1_are_still_read_and_written() {
     let sample = include_str!("../../tests/samples/relay-1.txt");
     let frames = |prefix| sample.lines().filter_map(move |line| line.strip_prefix(prefix));
-    let (key, token) = ("k3v9q2m8x5c7b4n6", "k3v9q2m8x5c7b4n6s1d2f3g4h5j6k7m8p9q0r1t2v");
+    let key = "k3v9q2m8x5c7b4n6";
+    let token = "k3v9q2m8x5c7b4n6s1d2f3g4h5j6k7m8p9q0r1t2v";
 
     let hellos = frames("hello ").map(|frame| Hello::parse(frame).unwrap());
     assert!(hellos.map(|hello| (hello.role, hello.join, hello.filler)).eq([

@@ -10,6 +10,8 @@ use tokio::time::Instant;
 use super::{Limits, lock};
 use crate::websocket::Bucket;
 
+const MAX_ROOMS_A_MINUTE: u32 = 256;
+
 #[derive(Debug)]
 struct Account {
     connections: u32,
@@ -46,7 +48,8 @@ fn network(address: IpAddr) -> IpAddr {
 
 impl Ledger {
     fn account(&mut self, address: IpAddr, limits: &Limits) -> &mut Account {
-        let (now, rooms) = (Instant::now(), limits.connections_per_address);
+        let now = Instant::now();
+        let rooms = limits.connections_per_address.min(MAX_ROOMS_A_MINUTE);
         self.accounts.entry(network(address)).or_insert_with(|| Account {
             connections: 0,
             guesses: Bucket::new(now, limits.guess_interval, limits.guesses),

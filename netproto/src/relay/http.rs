@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::FutureExt;
@@ -20,23 +21,26 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 use tokio_tungstenite::tungstenite::protocol::Role;
+use url::Url;
 
 use super::guard::Permit;
 use super::node::Node;
 use super::wire::Wire;
 use super::{Resource, fallback, lock, member};
 use crate::MAX_CLIENT_MESSAGE;
-use crate::websocket::{Acceptor, Io, PATIENCE, Socket, config};
+use crate::websocket::{Acceptor, IO_TIMEOUT, Io, Socket, config};
 
 pub(super) type Request = hyper::Request<Incoming>;
 pub(super) type Response = hyper::Response<UnsyncBoxBody<Bytes, Infallible>>;
 
 /// The first byte of every TLS connection.
 const TLS_HANDSHAKE: u8 = 0x16;
+/// How long a client that is over a limit has to ask, and be told so.
+const REFUSAL_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// What the requests of one connection share.
 #[derive(Clone)]
-struct Visit {
+struct Connection {
     node: Arc<Node>,
     address: IpAddr,
     permit: Arc<Permit>,
@@ -50,17 +54,34 @@ pub(super) async fn serve(
     permit: Permit,
     tls: Option<TlsAcceptor>,
 ) {
-    let opened = node.stop.run_until_cancelled(timeout(PATIENCE, open(tcp, tls))).await;
+    let opened = node.stop.run_until_cancelled(timeout(IO_TIMEOUT, open(tcp, tls))).await;
     let Some(Ok(Ok((io, needs_https)))) = opened else { return };
-    converse(io, Visit { node, address, permit: Arc::new(permit), needs_https }).await.ok();
+    run_connection(io, Connection { node, address, permit: Arc::new(permit), needs_https }).await.ok();
+}
+
+/// Answers one request with the reason why the connection is not served.
+pub(super) async fn refuse(tcp: TcpStream, tls: Option<TlsAcceptor>) {
+    let answer = async { answer_too_many(open(tcp, tls).await.ok()?.0).await.ok() };
+    timeout(REFUSAL_TIMEOUT, answer).await.ok();
+}
+
+fn answer_too_many(io: Box<dyn Io>) -> impl Future<Output = hyper::Result<()>> + Send {
+    let service = service_fn(|_: Request| {
+        let reason =
+            "too many connections are open, from this network or in all: try again in a few seconds\n";
+        let mut response = text(StatusCode::TOO_MANY_REQUESTS, reason);
+        set(&mut response, header::RETRY_AFTER, "10");
+        std::future::ready(Ok::<_, Infallible>(response))
+    });
+    http1::Builder::new().keep_alive(false).max_buf_size(32 << 10).serve_connection(TokioIo::new(io), service)
 }
 
 /// Not `async`: the compiler cannot prove that hyper's connection is `Send` across an `await`.
-fn converse(io: Box<dyn Io>, visit: Visit) -> impl Future<Output = hyper::Result<()>> + Send {
+fn run_connection(io: Box<dyn Io>, visit: Connection) -> impl Future<Output = hyper::Result<()>> + Send {
     let mut stop = Some(Box::pin(visit.node.stop.clone().cancelled_owned()));
     let service = service_fn(move |request| visit.clone().respond(request).map(Ok::<_, Infallible>));
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(32 << 10);
+    builder.timer(TokioTimer::new()).header_read_timeout(IO_TIMEOUT).max_buf_size(32 << 10);
     let mut connection = Box::pin(builder.serve_connection(TokioIo::new(io), service).with_upgrades());
     std::future::poll_fn(move |context| {
         if stop.take_if(|stop| stop.poll_unpin(context).is_ready()).is_some() {
@@ -82,7 +103,7 @@ async fn open(tcp: TcpStream, tls: Option<TlsAcceptor>) -> std::io::Result<(Box<
     })
 }
 
-impl Visit {
+impl Connection {
     async fn respond(self, request: Request) -> Response {
         let origin = request.headers().get(header::ORIGIN).cloned();
         let trusted = self.trusts_origin(&request);
@@ -108,7 +129,8 @@ impl Visit {
             .iter()
             .find(|(prefix, _)| is_below(prefix))
             .map(|(_, acceptor)| acceptor.clone());
-        let game = game.filter(|_| request.headers().contains_key(header::UPGRADE));
+        let wants_events = header(&request, header::ACCEPT) == Some("text/event-stream");
+        let game = game.filter(|_| wants_events || request.headers().contains_key(header::UPGRADE));
         match (request.method(), path) {
             (_, "/healthz") if node.is_healthy() => text(StatusCode::OK, "ok\n"),
             (_, "/healthz") => text(StatusCode::SERVICE_UNAVAILABLE, "shutting down, or cut off from NATS\n"),
@@ -121,8 +143,14 @@ impl Visit {
                 text(StatusCode::FORBIDDEN, "pages of this origin may not use the relay\n")
             }
             (&Method::GET, "/relay/socket") => self.upgrade(request, None),
-            (&Method::GET, "/relay/events") => fallback::open(node, self.client_address(&request)),
+            (&Method::GET, "/relay/events") => fallback::open_member(node, self.client_address(&request)),
             (&Method::POST, "/relay/send") => fallback::deliver(node, request).await,
+            (&Method::GET, _) if wants_events && let Some(game) = &game => fallback::open_game(
+                node,
+                game.clone(),
+                request.uri().to_string(),
+                self.client_address(&request),
+            ),
             (&Method::GET, _) if game.is_some() => self.upgrade(request, game),
             (&Method::GET | &Method::HEAD, _) => match self.look_up(path).await {
                 Some(resource) => file_if_changed(&request, resource),
@@ -138,8 +166,8 @@ impl Visit {
             return true;
         }
         let origin = header(request, header::ORIGIN).unwrap_or_default();
-        let hosts = origin.split_once("://").zip(header(request, header::HOST));
-        hosts.is_some_and(|((_, theirs), ours)| theirs.eq_ignore_ascii_case(ours))
+        let hosts = Url::parse(origin).ok().zip(header(request, header::HOST));
+        hosts.is_some_and(|(theirs, ours)| theirs.authority().eq_ignore_ascii_case(ours))
             || self
                 .node
                 .allowed_origins
@@ -177,8 +205,10 @@ impl Visit {
         set(&mut response, header::UPGRADE, "websocket");
         set(&mut response, header::SEC_WEBSOCKET_ACCEPT, &derive_accept_key(key.as_bytes()));
 
-        let (address, path) = (self.client_address(&request), request.uri().to_string());
-        let (node, permit) = (Arc::clone(&self.node), Arc::clone(&self.permit));
+        let address = self.client_address(&request);
+        let path = request.uri().to_string();
+        let node = Arc::clone(&self.node);
+        let permit = Arc::clone(&self.permit);
         let max_message = if game.is_some() { MAX_CLIENT_MESSAGE } else { node.limits.frame() };
         let socket = Box::pin(take_over(hyper::upgrade::on(&mut request), max_message));
         self.node.tasks.spawn(async move {
@@ -198,7 +228,8 @@ impl Visit {
 /// Takes the stream back from hyper, whose buffers an idle connection should not keep.
 async fn take_over(upgrade: hyper::upgrade::OnUpgrade, max_message: usize) -> Option<Box<Socket>> {
     let parts = upgrade.await.ok()?.downcast::<TokioIo<Box<dyn Io>>>().ok()?;
-    let (io, early) = (parts.io.into_inner(), parts.read_buf.to_vec());
+    let io = parts.io.into_inner();
+    let early = parts.read_buf.to_vec();
     Some(Box::new(Socket::from_partially_read(io, early, Role::Server, Some(config(max_message))).await))
 }
 

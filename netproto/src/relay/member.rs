@@ -13,7 +13,7 @@ use super::node::Node;
 use super::rooms::Membership;
 use super::wire::{Ending, Wire};
 use super::{Join, Rejection, Role, lock};
-use crate::websocket::{Bucket, PATIENCE};
+use crate::websocket::{Bucket, IO_TIMEOUT};
 
 /// Under Nagle's algorithm a client holds its next message until the last is acknowledged. Something sent to
 /// it carries that acknowledgement, which would otherwise be delayed by up to half a second.
@@ -41,7 +41,7 @@ pub(super) async fn serve(node: Arc<Node>, mut wire: Wire, address: Option<IpAdd
 }
 
 async fn admit(node: &Node, wire: &mut Wire, address: Option<IpAddr>) -> Result<(Membership, Hello), Ending> {
-    let first = node.stop.run_until_cancelled(timeout(PATIENCE, wire.receive())).await;
+    let first = node.stop.run_until_cancelled(timeout(IO_TIMEOUT, wire.receive())).await;
     let frame = first.and_then(Result::ok).ok_or(None)??;
     let hello = Hello::parse(&frame)?;
     let guesser = address.filter(|_| matches!(hello.join, Join::Code(_)));
@@ -132,13 +132,13 @@ async fn pump(
             }
             () = &mut timer => {
                 let now = Instant::now();
-                let Some(patience) = limits.idle_timeout.checked_sub(now - last_heard) else { return Ok(None) };
+                let Some(time_left) = limits.idle_timeout.checked_sub(now - last_heard) else { return Ok(None) };
                 playing_until.take_if(|until| *until <= now);
                 if playing_until.is_some() && now - last_sent >= FILLER_INTERVAL {
                     membership.outbox.push(BEAT);
                     last_sent = now;
                 }
-                let wait = playing_until.map_or(patience, |_| FILLER_INTERVAL.saturating_sub(now - last_sent));
+                let wait = playing_until.map_or(time_left, |_| FILLER_INTERVAL.saturating_sub(now - last_sent));
                 timer.set(sleep(wait));
             }
         }

@@ -39,8 +39,6 @@ mod rooms;
 mod site;
 mod wire;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use frame::{Join, PeerId, Rejection, Role, Seat};
 pub use node::{Relay, RelayError};
 pub use options::{DEFAULT_PORT, Limits, RelayOptions, Security};
@@ -48,10 +46,7 @@ pub use peer::{Peer, PeerEvent};
 pub use qr::{QrCode, QrError};
 pub use site::{Resource, Site};
 
-/// One connection's panic must not take the others with it.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+use crate::websocket::lock;
 
 fn random() -> u128 {
     u128::from_le_bytes(crate::websocket::random_token())

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpSocket};
+use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
 use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
@@ -21,6 +22,9 @@ use super::rooms::Rooms;
 use super::{Join, Limits, Peer, RelayOptions, Role, Security, Site, addresses, http, lock};
 use crate::websocket::{Background, accept};
 
+/// Connections over a limit that are told so at one time. Any more are just closed.
+const MAX_REFUSALS: usize = 128;
+
 /// Why a relay could not start. Messages include their cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -30,7 +34,7 @@ pub enum RelayError {
     Listen {
         /// The address asked for.
         address: SocketAddr,
-        /// The cause.
+        /// The system's reason for refusing the address.
         cause: io::Error,
     },
     /// The certificate or its key cannot be used.
@@ -183,13 +187,20 @@ fn bind(address: SocketAddr) -> io::Result<(TcpListener, SocketAddr)> {
 }
 
 async fn listen_on(node: Arc<Node>, listener: TcpListener, tls: Option<TlsAcceptor>) {
+    let refusals = Arc::new(Semaphore::new(MAX_REFUSALS));
     while let Some((tcp, from)) = node.stop.run_until_cancelled(accept(&listener)).await {
         // Behind a proxy every connection has the proxy's address.
-        match node.guard.admit((!node.behind_proxy).then_some(from.ip())) {
-            Some(permit) => {
-                drop(node.tasks.spawn(http::serve(Arc::clone(&node), tcp, from.ip(), permit, tls.clone())))
-            }
-            None => drop(node.metrics.turned_away.fetch_add(1, Relaxed)),
+        if let Some(permit) = node.guard.admit((!node.behind_proxy).then_some(from.ip())) {
+            node.tasks.spawn(http::serve(Arc::clone(&node), tcp, from.ip(), permit, tls.clone()));
+            continue;
+        }
+        node.metrics.turned_away.fetch_add(1, Relaxed);
+        if let Ok(place) = Arc::clone(&refusals).try_acquire_owned() {
+            let tls = tls.clone();
+            tokio::spawn(async move {
+                http::refuse(tcp, tls).await;
+                drop(place);
+            });
         }
     }
 }

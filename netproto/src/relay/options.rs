@@ -36,7 +36,8 @@ pub enum Security {
 pub struct Limits {
     /// Open connections. Default: 20,000.
     pub connections: usize,
-    /// Open connections from one address. It may also open this many rooms a minute. Default: 256.
+    /// Open connections from one address. A browser opens up to seven, and a class shares one address. It may
+    /// also open this many rooms a minute, up to 256. Default: 1,024.
     pub connections_per_address: u32,
     /// Rooms, counting those whose members may still come back. Default: 50,000.
     pub rooms: usize,
@@ -50,9 +51,9 @@ pub struct Limits {
     pub message_rate: u32,
     /// Bytes waiting for a member before it is dropped as too slow. Default: 1 MiB.
     pub queue: usize,
-    /// Wrong codes that an address may try in a row. Default: 8.
+    /// Wrong codes that an address may try in a row. Default: 40, for a class that shares one address.
     pub guesses: u32,
-    /// The time after which it may try one more. Default: 10 s.
+    /// The time after which it may try one more. Default: 20 s, which makes 73 tries in a code's life.
     pub guess_interval: Duration,
     /// The time after which a room gets a new code. The old one works a tenth longer. Default: 10 minutes.
     pub code_lifetime: Duration,
@@ -63,18 +64,18 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The defaults.
+    /// Limits for a public relay.
     pub const DEFAULT: Self = Self {
         connections: 20_000,
-        connections_per_address: 256,
+        connections_per_address: 1024,
         rooms: 50_000,
         phones_per_room: 16,
         screen_message: 256 << 10,
         phone_message: 8 << 10,
         message_rate: 200,
         queue: 1 << 20,
-        guesses: 8,
-        guess_interval: Duration::from_secs(10),
+        guesses: 40,
+        guess_interval: Duration::from_secs(20),
         code_lifetime: Duration::from_secs(600),
         idle_timeout: Duration::from_secs(15),
         resume_window: Duration::from_secs(600),

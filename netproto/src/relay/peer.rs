@@ -16,7 +16,7 @@ use super::wire::{Ending, Wire};
 use super::{Join, PeerId, Rejection, Role, Seat, member};
 use crate::SendError;
 use crate::reconnect::retry_delay;
-use crate::websocket::{Background, Endpoint, Inbox, Postbox, mailbox};
+use crate::websocket::{Background, Endpoint, EventSender, Inbox, mailbox};
 
 const QUEUE: usize = 1024;
 const PING_INTERVAL: Duration = Duration::from_secs(2);
@@ -80,23 +80,24 @@ impl Peer {
         wake: impl Fn() + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let background = Background::new(1)?;
-        let (postbox, inbox) = mailbox(QUEUE, Arc::new(wake));
+        let (event_sender, inbox) = mailbox(QUEUE, Arc::new(wake));
         let (outgoing, queue) = mpsc::channel(QUEUE);
         let hello = Hello { version: VERSION, role, join, filler: false };
         let stop = background.stop.clone();
-        background
-            .spawn(Keeper { hello, seat: None, present: BTreeSet::new(), postbox, queue, stop }.run(route));
+        background.spawn(
+            Keeper { hello, seat: None, present: BTreeSet::new(), event_sender, queue, stop }.run(route),
+        );
         Ok(Self { inbox, outgoing, _background: background })
     }
 
     /// The next event, if there is one.
     pub fn poll_event(&mut self) -> Option<PeerEvent> {
-        self.inbox.try_recv().ok()
+        self.inbox.poll()
     }
 
     /// Waits for the next event. `None` means that the time ran out or that the peer has stopped.
     pub fn wait(&mut self, timeout: Duration) -> Option<PeerEvent> {
-        self.inbox.recv_timeout(timeout).ok()
+        self.inbox.wait(timeout)
     }
 
     /// Sends to one member of the other side.
@@ -129,7 +130,7 @@ struct Keeper {
     /// The seat, while connected.
     seat: Option<Seat>,
     present: BTreeSet<PeerId>,
-    postbox: Postbox<PeerEvent>,
+    event_sender: EventSender<PeerEvent>,
     queue: mpsc::Receiver<Frame>,
     stop: CancellationToken,
 }
@@ -141,16 +142,16 @@ impl Keeper {
             let cause = match opened {
                 Err(cause) => cause,
                 Ok(mut wire) => {
-                    let ending = self.converse(&mut wire).await;
+                    let ending = self.run_connection(&mut wire).await;
                     wire.close().await;
                     for id in std::mem::take(&mut self.present) {
-                        self.postbox.post(PeerEvent::Lost(id)).await;
+                        self.event_sender.post(PeerEvent::Lost(id)).await;
                     }
                     match ending {
                         Ok(()) => return,
                         Err(Some(rejection)) if rejection.is_temporary() => rejection.to_string(),
                         Err(Some(rejection)) => {
-                            self.postbox.post(PeerEvent::Rejected(rejection)).await;
+                            self.event_sender.post(PeerEvent::Rejected(rejection)).await;
                             return;
                         }
                         Err(None) => "the connection to the relay was lost".into(),
@@ -158,7 +159,7 @@ impl Keeper {
                 }
             };
             failures = if self.seat.take().is_some() { 0 } else { failures + 1 };
-            self.postbox.post(PeerEvent::Disconnected(cause)).await;
+            self.event_sender.post(PeerEvent::Disconnected(cause)).await;
             self.stop.run_until_cancelled(sleep(retry_delay(failures))).await;
             // These were meant for a moment that has passed.
             while self.queue.try_recv().is_ok() {}
@@ -166,17 +167,18 @@ impl Keeper {
     }
 
     /// `Ok` once the peer has been dropped.
-    async fn converse(&mut self, wire: &mut Wire) -> Result<(), Ending> {
+    async fn run_connection(&mut self, wire: &mut Wire) -> Result<(), Ending> {
         wire.send([self.hello.to_frame()]).await?;
         let mut pings = interval_at(Instant::now() + PING_INTERVAL, PING_INTERVAL);
         pings.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (mut batch, mut unanswered) = (Vec::new(), 0);
+        let mut batch = Vec::new();
+        let mut unanswered = 0;
         loop {
             tokio::select! {
                 frame = wire.receive() => {
                     unanswered = 0;
                     if let Some(event) = self.read(&frame?)? {
-                        self.postbox.post(event).await;
+                        self.event_sender.post(event).await;
                     }
                 }
                 count = self.queue.recv_many(&mut batch, 64) => {
@@ -226,7 +228,7 @@ impl Keeper {
 impl Route {
     async fn open(&self) -> Result<Wire, String> {
         match self {
-            Self::Remote(endpoint) => Ok(Wire::Socket(Box::new(endpoint.dial(MAX_FRAME).await?))),
+            Self::Remote(endpoint) => Ok(Wire::Socket(Box::new(endpoint.dial(MAX_FRAME, || {}).await?.0))),
             Self::Embedded(node, runtime) => {
                 let (near, far) = Wire::channel(QUEUE);
                 node.tasks.spawn_on(member::serve(Arc::clone(node), Wire::Channel(far), None), runtime);

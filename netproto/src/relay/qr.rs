@@ -32,7 +32,8 @@ impl QrCode {
         let size = code.width() + 2 * MARGIN;
         let mut dark = vec![false; size * size];
         for (index, color) in code.to_colors().into_iter().enumerate() {
-            let (x, y) = (index % code.width() + MARGIN, index / code.width() + MARGIN);
+            let x = index % code.width() + MARGIN;
+            let y = index / code.width() + MARGIN;
             dark[y * size + x] = color == qrcode::Color::Dark;
         }
         Ok(Self { size, dark })

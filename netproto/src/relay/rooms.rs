@@ -19,7 +19,7 @@ pub(super) struct Claim {
 }
 
 #[derive(Debug)]
-struct Chair {
+struct Slot {
     id: PeerId,
     role: Role,
     secret_hash: String,
@@ -31,24 +31,25 @@ struct Chair {
 struct Room {
     claim: Claim,
     code_since: Instant,
-    chairs: Vec<Chair>,
+    slots: Vec<Slot>,
 }
 
 impl Room {
     /// Sends to the connected members that are not of `role`: to one, or to all.
     fn tell_others(&self, role: Role, to: Option<PeerId>, frame: &Frame) {
-        let others =
-            self.chairs.iter().filter(|chair| chair.role != role && to.is_none_or(|to| to == chair.id));
-        others.filter_map(|chair| chair.outbox.as_ref()).for_each(|outbox| outbox.push(frame.clone()));
+        let others = self.slots.iter().filter(|slot| slot.role != role && to.is_none_or(|to| to == slot.id));
+        for outbox in others.filter_map(|slot| slot.outbox.as_ref()) {
+            outbox.push(frame.clone());
+        }
     }
 
     fn remove(&mut self, index: usize) {
-        let chair = self.chairs.remove(index);
-        self.tell_others(chair.role, None, &Down::Left(chair.id).to_frame());
+        let slot = self.slots.remove(index);
+        self.tell_others(slot.role, None, &Down::Left(slot.id).to_frame());
     }
 
     fn index_of(&self, outbox: &Arc<Outbox>) -> Option<usize> {
-        self.chairs.iter().position(|chair| chair.outbox.as_ref().is_some_and(|own| Arc::ptr_eq(own, outbox)))
+        self.slots.iter().position(|slot| slot.outbox.as_ref().is_some_and(|own| Arc::ptr_eq(own, outbox)))
     }
 
     fn seat(
@@ -64,15 +65,15 @@ impl Room {
             Role::Screen => PeerId::SCREEN,
             Role::Phone => PeerId(u64::from_str_radix(&secret_hash[..13], 16).unwrap_or(0).max(1)),
         };
-        if let Some(index) = self.chairs.iter().position(|chair| chair.id == id) {
-            if self.chairs[index].secret_hash != secret_hash {
+        if let Some(index) = self.slots.iter().position(|slot| slot.id == id) {
+            if self.slots[index].secret_hash != secret_hash {
                 return Err(Rejection::RoomFull);
             }
-            if let Some(old) = self.chairs.remove(index).outbox {
+            if let Some(old) = self.slots.remove(index).outbox {
                 old.close(Rejection::Replaced);
             }
         }
-        let phones = || self.chairs.iter().enumerate().filter(|(_, chair)| chair.role == Role::Phone);
+        let phones = || self.slots.iter().enumerate().filter(|(_, slot)| slot.role == Role::Phone);
         if role == Role::Phone && phones().count() >= limits.phones_per_room {
             let longest_away =
                 phones().filter(|(_, it)| it.outbox.is_none()).min_by_key(|(_, it)| it.lost_at);
@@ -81,11 +82,11 @@ impl Room {
 
         let Claim { key, code } = self.claim.clone();
         outbox.push(Down::Welcome(Seat { id, code, token: format!("{key}{secret}"), key }).to_frame());
-        for other in self.chairs.iter().filter(|chair| chair.role != role && chair.outbox.is_some()) {
+        for other in self.slots.iter().filter(|slot| slot.role != role && slot.outbox.is_some()) {
             outbox.push(Down::Present(other.id).to_frame());
         }
         self.tell_others(role, None, &Down::Present(id).to_frame());
-        self.chairs.push(Chair {
+        self.slots.push(Slot {
             id,
             role,
             secret_hash,
@@ -127,7 +128,8 @@ impl Drop for Membership {
     fn drop(&mut self) {
         let mut room = lock(&self.room);
         if let Some(index) = room.index_of(&self.outbox) {
-            (room.chairs[index].outbox, room.chairs[index].lost_at) = (None, Instant::now());
+            room.slots[index].outbox = None;
+            room.slots[index].lost_at = Instant::now();
             room.tell_others(self.role, None, &Down::Lost(self.id).to_frame());
         }
     }
@@ -190,7 +192,7 @@ impl Rooms {
             _ if self.len() >= self.limits.rooms || !may_create() => return Err(Rejection::Busy),
             _ => {
                 let now = Instant::now();
-                let room = Room { claim: self.issue_code(&key, now), code_since: now, chairs: Vec::new() };
+                let room = Room { claim: self.issue_code(&key, now), code_since: now, slots: Vec::new() };
                 Arc::clone(self.by_key.entry(key).or_insert(Arc::new(Mutex::new(room))))
             }
         };
@@ -205,36 +207,40 @@ impl Rooms {
         let mut due = Vec::new();
         self.by_key.retain(|key, room| {
             let mut room = lock(room);
-            let is_gone = |chair: &Chair| chair.outbox.is_none() && now - chair.lost_at >= resume_window;
-            while let Some(index) = room.chairs.iter().position(is_gone) {
+            let is_gone = |slot: &Slot| slot.outbox.is_none() && now - slot.lost_at >= resume_window;
+            while let Some(index) = room.slots.iter().position(is_gone) {
                 room.remove(index);
             }
             if now - room.code_since >= code_lifetime {
                 due.push(key.clone());
             }
-            !room.chairs.is_empty()
+            !room.slots.is_empty()
         });
         // The grace is for someone who is typing the code as it changes.
         let longest = code_lifetime.saturating_add(code_lifetime / 10);
         self.by_code.retain(|_, (key, since)| now - *since < longest && self.by_key.contains_key(key));
-        due.iter().for_each(|key| self.renew_code(key, now));
+        for key in &due {
+            self.renew_code(key, now);
+        }
     }
 
     /// Sends everyone to another node, and admits nobody.
     pub(super) fn close(&mut self) {
         self.closed = true;
-        self.by_key.drain().for_each(|(_, room)| evacuate(&room));
+        for (_, room) in self.by_key.drain() {
+            send_members_away(&room);
+        }
     }
 
     fn renew_code(&mut self, key: &str, now: Instant) {
         let Some(room) = self.by_key.get(key).cloned() else { return };
         let mut room = lock(&room);
-        (room.claim, room.code_since) = (self.issue_code(key, now), now);
+        room.claim = self.issue_code(key, now);
+        room.code_since = now;
         let frame = Down::Code(&room.claim.code).to_frame();
-        room.chairs
-            .iter()
-            .filter_map(|chair| chair.outbox.as_ref())
-            .for_each(|outbox| outbox.push(frame.clone()));
+        for outbox in room.slots.iter().filter_map(|slot| slot.outbox.as_ref()) {
+            outbox.push(frame.clone());
+        }
     }
 
     fn issue_code(&mut self, key: &str, now: Instant) -> Claim {
@@ -263,7 +269,7 @@ impl Rooms {
     /// Gives up the room or the code that another node holds too.
     pub(super) fn yield_to(&mut self, claim: &Claim) {
         if let Some(room) = self.by_key.remove(&claim.key) {
-            evacuate(&room);
+            send_members_away(&room);
             self.by_code.remove(&lock(&room).claim.code);
         }
         if let Some((key, _)) = self.by_code.remove(&claim.code) {
@@ -272,10 +278,8 @@ impl Rooms {
     }
 }
 
-fn evacuate(room: &Mutex<Room>) {
-    lock(room)
-        .chairs
-        .drain(..)
-        .filter_map(|chair| chair.outbox)
-        .for_each(|outbox| outbox.close(Rejection::Moved));
+fn send_members_away(room: &Mutex<Room>) {
+    for outbox in lock(room).slots.drain(..).filter_map(|slot| slot.outbox) {
+        outbox.close(Rejection::Moved);
+    }
 }

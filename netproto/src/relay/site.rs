@@ -105,7 +105,8 @@ impl Site {
         self.with_handler(move |path| read_within(&folder, path))
     }
 
-    /// Hands WebSockets at `path`, or below it, to a [`Hub`](crate::websocket::Hub).
+    /// Hands WebSockets at `path`, or below it, to a [`Hub`](crate::websocket::Hub), and likewise the connections of
+    /// [`js::LINK`]'s fallback.
     pub fn with_socket(mut self, path: &str, acceptor: Acceptor) -> Self {
         self.sockets.push((path.trim_end_matches('/').to_owned(), acceptor));
         self

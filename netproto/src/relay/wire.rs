@@ -7,7 +7,7 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::Rejection;
 use super::frame::{BEAT, Frame};
-use crate::websocket::{LINGER, PATIENCE, Socket, hang_up};
+use crate::websocket::{IO_TIMEOUT, LINGER, Socket, hang_up};
 
 pub(super) enum Wire {
     Socket(Box<Socket>),
@@ -20,18 +20,23 @@ pub(super) struct Channel {
     pub(super) receiver: mpsc::Receiver<Frame>,
 }
 
+impl Channel {
+    /// Two ends, with room for `capacity` frames each way.
+    pub(super) fn pair(capacity: usize) -> (Self, Self) {
+        let (near_sender, receiver) = mpsc::channel(capacity);
+        let (sender, near_receiver) = mpsc::channel(capacity);
+        (Self { sender: near_sender, receiver: near_receiver }, Self { sender, receiver })
+    }
+}
+
 /// The end of a connection, with what to tell the other side, if it can still hear.
 pub(super) type Ending = Option<Rejection>;
 
 impl Wire {
     /// A wire and its far end, with room for `capacity` frames each way.
     pub(super) fn channel(capacity: usize) -> (Self, Channel) {
-        let (near_sender, receiver) = mpsc::channel(capacity);
-        let (sender, near_receiver) = mpsc::channel(capacity);
-        (
-            Self::Channel(Channel { sender: near_sender, receiver: near_receiver }),
-            Channel { sender, receiver },
-        )
+        let (near, far) = Channel::pair(capacity);
+        (Self::Channel(near), far)
     }
 
     /// Safe to cancel.
@@ -66,7 +71,7 @@ impl Wire {
                 Self::Channel(_) => Some(()),
             }
         };
-        timeout(PATIENCE, write).await.ok().flatten().ok_or(None)
+        timeout(IO_TIMEOUT, write).await.ok().flatten().ok_or(None)
     }
 
     pub(super) async fn close(self) {

@@ -26,9 +26,9 @@ pub enum Transmit {
 pub enum ServerEvent<P: Protocol> {
     /// A new client. It gets a snapshot at the next flush, unless it is dismissed first.
     Joined {
-        /// Who.
+        /// The client that has joined.
         client: ClientId,
-        /// What it passed to [`Client::with_greeting`](crate::Client::with_greeting).
+        /// What the client passed to [`Client::with_greeting`](crate::Client::with_greeting).
         greeting: Vec<u8>,
     },
     /// The client's connection is gone. It may come back.
@@ -44,11 +44,11 @@ pub enum ServerEvent<P: Protocol> {
     /// The client says that a [reported](crate::Timing::reported) effect has ended. One that was made
     /// current by a snapshot never played it, so do not wait without a time limit.
     Finished {
-        /// Who.
+        /// The client that played the effect.
         client: ClientId,
         /// The tick of the effect's packet.
         tick: u32,
-        /// The effect.
+        /// The effect that has ended.
         effect: P::Effect,
     },
 }

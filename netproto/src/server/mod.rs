@@ -1,9 +1,13 @@
 //! The authoritative end of every client's stream.
 
 mod event;
+mod frames;
+mod inputs;
 mod options;
 mod receive;
 mod session;
+mod tick_meter;
+mod upload;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -11,12 +15,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use event::{ClientId, ConnectionId, ServerEvent, Transmit};
+use frames::Published;
 pub use options::ServerOptions;
 use session::Session;
+use tick_meter::TickMeter;
 
 use crate::packet::write_packet;
 use crate::wire::{Reason, Refused, ServerMessage};
-use crate::{MAX_PACKET_ITEMS, MAX_SERVER_MESSAGE, Motion, Payload, Protocol};
+use crate::{Frame, MAX_DOWNLOAD, MAX_PACKET_ITEMS, MAX_SERVER_MESSAGE, Motion, Payload, Protocol};
 
 #[derive(Clone, Copy, Debug)]
 enum Connection {
@@ -35,10 +41,13 @@ pub struct Server<P: Protocol> {
     connections: BTreeMap<ConnectionId, Connection>,
     sessions: BTreeMap<ClientId, Session>,
     next_client: u32,
-    motion: Motion,
-    motion_version: u64,
+    frame: Frame,
+    frame_version: u64,
+    tick_meter: TickMeter,
+    offers: BTreeMap<u64, Arc<[u8]>>,
     events: VecDeque<ServerEvent<P>>,
     outbox: Vec<Transmit>,
+    datagrams: Vec<(ConnectionId, Vec<u8>)>,
     scratch: Vec<u8>,
 }
 
@@ -54,10 +63,13 @@ impl<P: Protocol> Server<P> {
             connections: BTreeMap::new(),
             sessions: BTreeMap::new(),
             next_client: 0,
-            motion: Motion::default(),
-            motion_version: 0,
+            frame: Frame::default(),
+            frame_version: 0,
+            tick_meter: TickMeter::new(options.motion_format.tick_rate),
+            offers: BTreeMap::new(),
             events: VecDeque::new(),
             outbox: Vec::new(),
+            datagrams: Vec::new(),
             scratch: Vec::new(),
         }
     }
@@ -117,14 +129,50 @@ impl<P: Protocol> Server<P> {
         enqueue(self.sessions.get_mut(&client), &self.scratch, items, &self.options);
     }
 
-    /// Replaces the motion that clients get next. It overtakes queued effects and is never sent again.
+    /// Replaces the motion that clients get next. It overtakes queued effects.
     ///
     /// # Panics
     /// Beyond [`MAX_BODIES`](crate::MAX_BODIES) or [`MAX_VALUES`](crate::MAX_VALUES).
     pub fn publish_motion(&mut self, motion: &Motion) {
         crate::motion::assert_within_limits(motion);
-        self.motion.clone_from(motion);
-        self.motion_version += 1;
+        self.frame.set_motion(motion);
+        self.frame_version += 1;
+    }
+
+    /// As [`publish_motion`](Self::publish_motion), with ids and spin.
+    ///
+    /// # Panics
+    /// Beyond [`MAX_BODIES`](crate::MAX_BODIES) or [`MAX_VALUES`](crate::MAX_VALUES).
+    pub fn publish_frame(&mut self, frame: &Frame) {
+        crate::motion::assert_within_limits(frame.motion());
+        self.frame.clone_from(frame);
+        self.frame_version += 1;
+    }
+
+    /// Takes the changes of `client`'s [stamped input](crate::Client::push_input) that are due by `tick`, in order and
+    /// each once. Call it before stepping from `tick` to the next, and keep the last: it holds until another comes.
+    /// There is more than one only if some came late. A new connection begins with the input in force.
+    pub fn take_inputs(&mut self, client: ClientId, tick: u32) -> impl Iterator<Item = P::Input> {
+        let mut link = self.sessions.get_mut(&client).and_then(|session| session.attachment.as_mut());
+        // Each was read once already, when it arrived.
+        std::iter::from_fn(move || link.as_mut()?.inputs.pop_due(tick))
+            .filter_map(|bytes| Payload::read(&bytes).ok())
+    }
+
+    /// Lets clients [download](crate::Client::download) `bytes`, such as a level. `id` must name this content and no
+    /// other, as a hash does: clients resume by it, and do not ask for what they have.
+    ///
+    /// # Panics
+    /// Beyond [`MAX_DOWNLOAD`].
+    pub fn offer(&mut self, id: u64, bytes: impl Into<Arc<[u8]>>) {
+        let bytes = bytes.into();
+        assert!(bytes.len() <= MAX_DOWNLOAD, "a download has at most {MAX_DOWNLOAD} bytes");
+        self.offers.insert(id, bytes);
+    }
+
+    /// Ends an [offer](Self::offer). Downloads that are under way go on while their connection lasts.
+    pub fn withdraw(&mut self, id: u64) {
+        self.offers.remove(&id);
     }
 
     /// Replaces what `client` is told with its next motion frame.
@@ -145,7 +193,9 @@ impl<P: Protocol> Server<P> {
 
     /// [`resync`](Self::resync) for everyone, as when a new level begins.
     pub fn resync_all(&mut self) {
-        self.sessions.values_mut().for_each(|session| session.backlog.give_up());
+        for session in self.sessions.values_mut() {
+            session.backlog.give_up();
+        }
     }
 
     /// Ends a client's session and tells it why.
@@ -167,6 +217,17 @@ impl<P: Protocol> Server<P> {
         self.sessions.get(&client).is_some_and(|session| session.attachment.is_some())
     }
 
+    /// Whether `client`'s motion travels as datagrams now.
+    pub fn uses_datagrams(&self, now: Duration, client: ClientId) -> bool {
+        let link = self.sessions.get(&client).and_then(|session| session.attachment.as_ref());
+        link.is_some_and(|link| link.frames.uses_datagrams(now))
+    }
+
+    /// The ticks a second that clients are told: the options', unless the published frames show another rate.
+    pub fn tick_rate(&self) -> f32 {
+        self.tick_meter.rate
+    }
+
     /// The bytes kept for `client`: at most [`ServerOptions::backlog`].
     pub fn backlog(&self, client: ClientId) -> usize {
         self.sessions.get(&client).map_or(0, |session| session.backlog.bytes())
@@ -182,13 +243,21 @@ impl<P: Protocol> Server<P> {
         mut snapshot: impl FnMut(ClientId) -> P::State,
     ) -> std::vec::Drain<'_, Transmit> {
         self.expire(now);
+        // What the transport has not taken since the last flush is too old to send.
+        self.datagrams.clear();
+        self.tick_meter.observe(now, self.frame.tick());
+        let published = Published { frame: &self.frame, version: self.frame_version };
         let mut unreachable = Vec::new();
         for (&client, session) in &mut self.sessions {
             let Some(connection) = session.attachment.as_ref().map(|link| link.connection) else { continue };
-            let urgent =
-                session.urgent_message(now, client, (&self.motion, self.motion_version), &self.options);
-            let stream = || session.stream_message(self.options.window, || snapshot(client).to_bytes());
-            for message in urgent.into_iter().chain(std::iter::from_fn(stream)) {
+            let (urgent, datagram) =
+                session.urgent_messages(now, client, &published, self.tick_meter.rate, &self.options);
+            self.datagrams.extend(datagram.map(|bytes| (connection, bytes)));
+            let rest = || {
+                let packet = session.stream_message(self.options.window, || snapshot(client).to_bytes());
+                packet.or_else(|| session.chunk_message(now))
+            };
+            for message in urgent.into_iter().chain(std::iter::from_fn(rest)) {
                 let bytes = prost::Message::encode_to_vec(&message);
                 if bytes.len() > MAX_SERVER_MESSAGE {
                     unreachable.push(client);
@@ -201,6 +270,34 @@ impl<P: Protocol> Server<P> {
             self.dismiss(client, &format!("the game's state is larger than {MAX_SERVER_MESSAGE} bytes"));
         }
         self.outbox.drain(..)
+    }
+
+    /// The datagrams of the last [`flush`](Self::flush), each of at most [`MAX_DATAGRAM`](crate::MAX_DATAGRAM) bytes.
+    /// There are none for a connection on which none has been [received](Self::receive_datagram).
+    pub fn drain_datagrams(&mut self) -> std::vec::Drain<'_, (ConnectionId, Vec<u8>)> {
+        self.datagrams.drain(..)
+    }
+
+    /// When [`flush`](Self::flush) next has something to do, unless a message arrives or the game publishes first.
+    /// A time that has passed means at once.
+    pub fn poll_timeout(&self) -> Option<Duration> {
+        if !self.outbox.is_empty() {
+            return Some(Duration::ZERO);
+        }
+        let after = |since: Duration, limit| since.checked_add(limit)?.checked_add(Duration::from_nanos(1));
+        let openings = self.connections.values().filter_map(|connection| match connection {
+            Connection::Opening(since) => after(*since, self.options.idle_timeout),
+            Connection::Serving(_) => None,
+        });
+        let expiries = self.sessions.values().filter_map(|session| match session.attachment {
+            Some(_) => after(session.last_heard, self.options.idle_timeout),
+            None => after(session.last_heard, self.options.resume_window),
+        });
+        let sends = self
+            .sessions
+            .values()
+            .filter_map(|session| session.poll_timeout(self.frame_version, &self.options));
+        openings.chain(expiries).chain(sends).min()
     }
 
     fn expire(&mut self, now: Duration) {

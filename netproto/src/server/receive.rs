@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::session::Session;
 use super::{ClientId, Connection, ConnectionId, Server, ServerEvent};
-use crate::wire::{self, ClientMessage, Hello, Reason};
-use crate::{DecodeError, MAX_CLIENT_MESSAGE, Payload, Protocol, WIRE_VERSION};
+use crate::wire::{self, ClientDatagram, ClientMessage, Hello, Reason};
+use crate::{DecodeError, MAX_CLIENT_MESSAGE, MAX_DATAGRAM, Payload, Protocol, WIRE_VERSION};
 
 impl<P: Protocol> Server<P> {
     /// Takes one message. Messages on a connection that is already closed are ignored.
@@ -27,6 +27,29 @@ impl<P: Protocol> Server<P> {
                 _ => Err(DecodeError::Unexpected("a connection begins with one hello")),
             })
             .inspect_err(|error| self.refuse(connection, Reason::Malformed, error.to_string()))
+    }
+
+    /// Takes one datagram of a connection. See [`Client::poll_datagram`](crate::Client::poll_datagram) for what the
+    /// transport must do, and send the answers of [`drain_datagrams`](Self::drain_datagrams).
+    ///
+    /// # Errors
+    /// If it is malformed or too large. It is dropped, and the connection goes on.
+    pub fn receive_datagram(
+        &mut self,
+        now: Duration,
+        connection: ConnectionId,
+        bytes: &[u8],
+    ) -> Result<(), DecodeError> {
+        let Some(Connection::Serving(client)) = self.connections.get(&connection) else { return Ok(()) };
+        let Some(link) = self.sessions.get_mut(client).and_then(|session| session.attachment.as_mut()) else {
+            return Ok(());
+        };
+        let datagram: ClientDatagram = wire::decode(bytes, MAX_DATAGRAM)?;
+        if let Some(inputs) = datagram.inputs {
+            link.inputs.receive::<P::Input>(inputs)?;
+        }
+        link.frames.acknowledge_datagram(now, datagram.number, datagram.hears, datagram.frame);
+        Ok(())
     }
 
     fn greet(&mut self, now: Duration, connection: ConnectionId, hello: Hello) -> Result<(), DecodeError> {
@@ -78,9 +101,15 @@ impl<P: Protocol> Server<P> {
     ) -> Result<(), DecodeError> {
         let Some(session) = self.sessions.get_mut(&client) else { return Ok(()) };
         session.last_heard = now;
-        session.acknowledge(message.received, message.motion_received)?;
+        session.acknowledge(now, &message)?;
         if let Some(link) = &mut session.attachment {
             link.pong = link.pong.max(message.ping);
+            if let Some(inputs) = message.inputs {
+                link.inputs.receive::<P::Input>(inputs)?;
+            }
+            if let Some(request) = message.download {
+                link.upload.start(request.id, request.offset, self.offers.get(&request.id));
+            }
         }
         if !message.requests.is_empty() && message.first_request != session.last_request + 1 {
             return Err(DecodeError::Unexpected("a command out of order"));

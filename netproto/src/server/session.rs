@@ -4,10 +4,12 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::frames::{FrameSender, Published};
+use super::inputs::InputQueue;
+use super::upload::Upload;
 use super::{ClientId, ConnectionId, ServerOptions};
-use crate::client::MOTION_ACK_INTERVAL;
-use crate::wire::{ServerMessage, Welcome};
-use crate::{DecodeError, Motion, MotionEncoder};
+use crate::DecodeError;
+use crate::wire::{ClientMessage, ServerMessage, Welcome};
 
 /// Charged against the backlog and the window for each packet, so that tiny ones are bounded too.
 const PACKET_OVERHEAD: usize = 32;
@@ -64,11 +66,10 @@ pub(super) struct Attachment {
     /// The number and cost of each that is on its way.
     in_flight: VecDeque<(u64, usize)>,
     in_flight_bytes: usize,
-    encoder: MotionEncoder,
-    motion_sent: u64,
-    motion_received: u64,
-    motion_version: u64,
-    motion_due: Duration,
+    pub(super) frames: FrameSender,
+    pub(super) inputs: InputQueue,
+    pub(super) upload: Upload,
+    reported_tick_rate: f32,
     reported_request: u64,
     pub(super) pong: u64,
 }
@@ -118,22 +119,23 @@ impl Session {
             sent: self.backlog.base(),
             in_flight: VecDeque::new(),
             in_flight_bytes: 0,
-            encoder: MotionEncoder::new(options.motion_format),
-            motion_sent: 0,
-            motion_received: 0,
-            motion_version: 0,
-            motion_due: Duration::ZERO,
+            frames: FrameSender::new(options.motion_format),
+            inputs: InputQueue::default(),
+            upload: Upload::new(),
+            reported_tick_rate: options.motion_format.tick_rate,
             reported_request: 0,
             pong: 0,
         });
     }
 
-    pub(super) fn acknowledge(&mut self, received: u64, motion_received: u64) -> Result<(), DecodeError> {
+    pub(super) fn acknowledge(&mut self, now: Duration, message: &ClientMessage) -> Result<(), DecodeError> {
+        let received = message.received;
         let Some(link) = &mut self.attachment else { return Ok(()) };
-        if received > link.sent || motion_received > link.motion_sent {
+        if received > link.sent {
             return Err(DecodeError::Unexpected("an acknowledgement of something that was never sent"));
         }
-        link.motion_received = link.motion_received.max(motion_received);
+        link.frames.acknowledge_stream(message.motion_received)?;
+        link.upload.acknowledge(now, message.chunks_received)?;
         while let Some((_, cost)) = link.in_flight.pop_front_if(|(sequence, _)| *sequence <= received) {
             link.in_flight_bytes -= cost;
         }
@@ -141,16 +143,34 @@ impl Session {
         Ok(())
     }
 
-    /// The welcome, acknowledgement, pong and motion that are due, as one message.
-    pub(super) fn urgent_message(
+    /// When there is next something to send.
+    pub(super) fn poll_timeout(&self, frame_version: u64, options: &ServerOptions) -> Option<Duration> {
+        let link = self.attachment.as_ref()?;
+        let has_packet = self.backlog.stale || link.sent < self.backlog.newest;
+        let is_urgent = !link.welcomed
+            || link.pong != 0
+            || link.reported_request != self.last_request
+            || link.upload.answer.is_some()
+            || link.upload.can_send()
+            || has_packet && link.in_flight_bytes < options.window.max(1);
+        if is_urgent { Some(Duration::ZERO) } else { link.frames.poll_timeout(frame_version, options) }
+    }
+
+    /// The welcome, acknowledgements, pong and motion that are due, as one message and one datagram.
+    pub(super) fn urgent_messages(
         &mut self,
         now: Duration,
         client: ClientId,
-        (motion, motion_version): (&Motion, u64),
+        published: &Published<'_>,
+        tick_rate: f32,
         options: &ServerOptions,
-    ) -> Option<ServerMessage> {
-        let link = self.attachment.as_mut()?;
-        let mut message = ServerMessage { pong: std::mem::take(&mut link.pong), ..ServerMessage::default() };
+    ) -> (Option<ServerMessage>, Option<Vec<u8>>) {
+        let Some(link) = &mut self.attachment else { return (None, None) };
+        let mut message = ServerMessage {
+            pong: std::mem::take(&mut link.pong),
+            chunk: link.upload.answer.take(),
+            ..ServerMessage::default()
+        };
         if !std::mem::replace(&mut link.welcomed, true) {
             let format = options.motion_format;
             message.welcome = Some(Welcome {
@@ -167,18 +187,19 @@ impl Session {
             link.reported_request = self.last_request;
             message.last_request = self.last_request;
         }
-        let window = u64::from(options.motion_window).max(2 * MOTION_ACK_INTERVAL);
-        let has_room = link.motion_sent - link.motion_received < window;
-        if link.motion_version != motion_version && now >= link.motion_due && has_room {
-            link.encoder.encode(motion, message.motion.insert(Vec::new()));
-            message.feedback = self.feedback.take();
-            link.motion_version = motion_version;
-            link.motion_sent += 1;
-            // Keep the beat despite a flush that comes a little late, but never burst after a gap.
-            let beat = link.motion_due.saturating_add(options.motion_interval);
-            link.motion_due = if beat > now { beat } else { now.saturating_add(options.motion_interval) };
+        if link.reported_tick_rate != tick_rate {
+            link.reported_tick_rate = tick_rate;
+            message.tick_rate = Some(tick_rate);
         }
-        (message != ServerMessage::default()).then_some(message)
+        let datagram =
+            link.frames.write(now, published, &mut self.feedback, link.inputs.ack, options, &mut message);
+        ((message != ServerMessage::default()).then_some(message), datagram)
+    }
+
+    /// The next chunk of a download, if its window has room for it.
+    pub(super) fn chunk_message(&mut self, now: Duration) -> Option<ServerMessage> {
+        let chunk = self.attachment.as_mut()?.upload.next_chunk(now)?;
+        Some(ServerMessage { chunk: Some(chunk), ..ServerMessage::default() })
     }
 
     /// The next snapshot or packet, if the window has room for it.

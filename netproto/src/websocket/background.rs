@@ -1,13 +1,15 @@
-//! The seam between async tasks and a caller that is not async.
+//! Runs async tasks for a caller that is not async.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, TrySendError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fmt, io};
 
 use tokio::runtime::{Builder, Handle, Runtime};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
+
+use super::lock;
 
 /// How long tasks get to say goodbye.
 const GRACE: Duration = Duration::from_secs(1);
@@ -58,20 +60,34 @@ impl Drop for Background {
 }
 
 pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
-pub(crate) type Inbox<T> = mpsc::Receiver<T>;
 
-/// A bounded queue towards the caller, who is woken for each item.
-pub(crate) fn mailbox<T>(capacity: usize, wake: Wake) -> (Postbox<T>, Inbox<T>) {
-    let (sender, receiver) = mpsc::sync_channel(capacity);
-    (Postbox { sender, wake }, receiver)
+/// The caller's end of a [`mailbox`]. The mutex makes it `Sync`, as the resources of an ECS must be.
+#[derive(Debug)]
+pub(crate) struct Inbox<T>(Mutex<mpsc::Receiver<T>>);
+
+impl<T> Inbox<T> {
+    pub(crate) fn poll(&self) -> Option<T> {
+        lock(&self.0).try_recv().ok()
+    }
+
+    #[cfg(feature = "relay")]
+    pub(crate) fn wait(&self, timeout: Duration) -> Option<T> {
+        lock(&self.0).recv_timeout(timeout).ok()
+    }
 }
 
-pub(crate) struct Postbox<T> {
+/// A bounded queue towards the caller, who is woken for each item.
+pub(crate) fn mailbox<T>(capacity: usize, wake: Wake) -> (EventSender<T>, Inbox<T>) {
+    let (sender, receiver) = mpsc::sync_channel(capacity);
+    (EventSender { sender, wake }, Inbox(Mutex::new(receiver)))
+}
+
+pub(crate) struct EventSender<T> {
     sender: mpsc::SyncSender<T>,
     wake: Wake,
 }
 
-impl<T> Postbox<T> {
+impl<T> EventSender<T> {
     /// Waits while the caller is behind, which pushes back on the socket. False once the caller is gone.
     pub(crate) async fn post(&self, mut item: T) -> bool {
         loop {
@@ -85,16 +101,24 @@ impl<T> Postbox<T> {
         (self.wake)();
         true
     }
+
+    /// Drops the item if the caller is behind.
+    #[cfg(feature = "webtransport")]
+    pub(crate) fn try_post(&self, item: T) {
+        if self.sender.try_send(item).is_ok() {
+            (self.wake)();
+        }
+    }
 }
 
-impl<T> Clone for Postbox<T> {
+impl<T> Clone for EventSender<T> {
     fn clone(&self) -> Self {
         Self { sender: self.sender.clone(), wake: Arc::clone(&self.wake) }
     }
 }
 
-impl<T> fmt::Debug for Postbox<T> {
+impl<T> fmt::Debug for EventSender<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Postbox")
+        f.write_str("EventSender")
     }
 }

@@ -19,6 +19,13 @@ impl Bucket {
         Self { full_at: now, interval: interval.min(Duration::from_secs(86_400)), burst }
     }
 
+    /// Slows its caller down to the bucket's rate.
+    pub(crate) async fn take_or_wait(&mut self) {
+        if !self.take(Instant::now()) {
+            tokio::time::sleep(self.interval).await;
+        }
+    }
+
     pub(crate) fn take(&mut self, now: Instant) -> bool {
         let full_at = self.full_at.max(now) + self.interval;
         let allowed = full_at - now <= self.interval.saturating_mul(self.burst);

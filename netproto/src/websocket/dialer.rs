@@ -1,32 +1,49 @@
 //! A client's connection.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{fmt, io};
 
-use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::Endpoint;
-use super::background::{Background, Inbox, Wake, mailbox};
-use super::socket::carry;
-use crate::{Client, LinkAction, MAX_SERVER_MESSAGE, Protocol, Reconnector};
+use super::background::{Background, EventSender, Inbox, Wake, mailbox};
+use super::datagrams::DatagramSender;
+use super::socket::{Content, Socket, carry};
+use crate::{Client, LinkAction, MAX_SERVER_MESSAGE, Protocol, Reconnector, Status};
 
-enum News {
+const QUEUE: usize = 256;
+/// The wait before asking again for datagrams that do not get through. It doubles each time.
+const DATAGRAM_RETRY: Duration = Duration::from_secs(8);
+
+enum Event {
     Opened,
     Message(Vec<u8>),
+    #[cfg(feature = "webtransport")]
+    Datagram(Vec<u8>),
     Closed(String),
 }
 
-struct Attempt {
-    inbox: Inbox<News>,
-    sender: UnboundedSender<Vec<u8>>,
+/// One connection, from the attempt to open it.
+struct Link {
+    inbox: Inbox<Event>,
+    sender: UnboundedSender<Content>,
+    datagrams: DatagramSender,
+    /// Set whenever bytes arrive.
+    has_read: Arc<AtomicBool>,
+    ask_for_datagrams_at: Duration,
+    datagram_retry: Duration,
 }
 
 /// Keeps one [`Client`] connected, until it leaves or is refused.
+///
+/// With the feature `webtransport`, motion and stamped inputs go as datagrams whenever the server offers them and
+/// they get through.
 pub struct Dialer {
     endpoint: Endpoint,
     wake: Wake,
-    attempt: Option<Attempt>,
+    link: Option<Link>,
     reconnector: Reconnector,
     background: Background,
 }
@@ -38,35 +55,37 @@ impl Dialer {
     /// If the system cannot start a thread. A server that cannot be reached shows in [`Dialer::error`].
     pub fn new(endpoint: Endpoint, wake: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
         let background = Background::new(1)?;
-        Ok(Self {
-            endpoint,
-            wake: Arc::new(wake),
-            attempt: None,
-            reconnector: Reconnector::new(),
-            background,
-        })
+        Ok(Self { endpoint, wake: Arc::new(wake), link: None, reconnector: Reconnector::new(), background })
     }
 
     /// Moves messages both ways, and connects again when needed. Call it each frame, and at least once a second.
     pub fn pump<P: Protocol>(&mut self, now: Duration, client: &mut Client<P>) {
-        if let Some(attempt) = &self.attempt {
-            for news in attempt.inbox.try_iter() {
-                match news {
-                    News::Opened => self.reconnector.opened(client),
-                    News::Message(bytes) => self.reconnector.receive(now, client, &bytes),
-                    News::Closed(cause) => self.reconnector.closed(now, client, &cause),
+        if let Some(link) = &mut self.link {
+            if link.has_read.swap(false, Ordering::Relaxed) {
+                client.receive_partial(now);
+            }
+            while let Some(event) = link.inbox.poll() {
+                match event {
+                    Event::Opened => self.reconnector.opened(client),
+                    Event::Message(bytes) => self.reconnector.receive(now, client, &bytes),
+                    #[cfg(feature = "webtransport")]
+                    Event::Datagram(bytes) => _ = client.receive_datagram(now, &bytes),
+                    Event::Closed(cause) => self.reconnector.closed(now, client, &cause),
                 }
             }
-            while let Some(bytes) = client.poll_transmit(now) {
-                attempt.sender.send(bytes).ok();
-            }
+            link.transmit(now, client);
         }
         while let Some(action) = self.reconnector.poll(now, client) {
-            self.attempt = match action {
+            self.link = match action {
                 LinkAction::Open { .. } => Some(self.dial()),
                 LinkAction::Close => None,
             };
         }
+    }
+
+    /// When [`pump`](Self::pump) or the client next has something to do, unless `wake` is called first.
+    pub fn poll_timeout<P: Protocol>(&self, now: Duration, client: &Client<P>) -> Option<Duration> {
+        self.reconnector.poll_timeout().into_iter().chain(client.poll_timeout(now)).min()
     }
 
     /// Why the last attempt failed or the last connection ended, until there is a new one.
@@ -74,24 +93,88 @@ impl Dialer {
         self.reconnector.error()
     }
 
-    fn dial(&self) -> Attempt {
-        let (postbox, inbox) = mailbox(256, Arc::clone(&self.wake));
+    fn dial(&self) -> Link {
+        let (event_sender, inbox) = mailbox(QUEUE, Arc::clone(&self.wake));
         let (sender, outgoing) = unbounded_channel();
-        let (endpoint, stop) = (self.endpoint.clone(), self.background.stop.clone());
+        let datagrams = DatagramSender::default();
+        let has_read = Arc::new(AtomicBool::new(false));
+        let link = Link {
+            inbox,
+            sender,
+            datagrams: datagrams.clone(),
+            has_read: Arc::clone(&has_read),
+            ask_for_datagrams_at: Duration::ZERO,
+            datagram_retry: DATAGRAM_RETRY,
+        };
+        let endpoint = self.endpoint.clone();
+        let stop = self.background.stop.clone();
         self.background.spawn(async move {
-            let cause = match stop.run_until_cancelled(endpoint.dial(MAX_SERVER_MESSAGE)).await {
+            let on_read = move || has_read.store(true, Ordering::Relaxed);
+            let cause = match stop.run_until_cancelled(endpoint.dial(MAX_SERVER_MESSAGE, on_read)).await {
                 None => return,
                 Some(Err(cause)) => cause,
-                Some(Ok(socket)) => {
-                    postbox.post(News::Opened).await;
-                    carry(socket, outgoing, None, &postbox, News::Message).await;
+                Some(Ok((socket, server))) => {
+                    event_sender.post(Event::Opened).await;
+                    run_connection(socket, server, outgoing, datagrams, &event_sender).await;
                     "the connection was lost".into()
                 }
             };
-            postbox.post(News::Closed(cause)).await;
+            event_sender.post(Event::Closed(cause)).await;
         });
-        Attempt { inbox, sender }
+        link
     }
+}
+
+impl Link {
+    /// If the socket is gone, its `Closed` is on the way.
+    fn transmit<P: Protocol>(&mut self, now: Duration, client: &mut Client<P>) {
+        while let Some(bytes) = client.poll_transmit(now) {
+            self.sender.send(Content::Binary(bytes)).ok();
+        }
+        while self.datagrams.is_attached()
+            && let Some(bytes) = client.poll_datagram(now)
+        {
+            self.datagrams.send(bytes);
+        }
+        if client.uses_datagrams(now) {
+            self.datagram_retry = DATAGRAM_RETRY;
+            self.ask_for_datagrams_at = now.saturating_add(DATAGRAM_RETRY);
+        } else if cfg!(feature = "webtransport")
+            && *client.status() == Status::Connected
+            && now >= self.ask_for_datagrams_at
+        {
+            self.sender.send(Content::Binary(Vec::new())).ok();
+            self.ask_for_datagrams_at = now.saturating_add(self.datagram_retry);
+            self.datagram_retry = self.datagram_retry.saturating_mul(2);
+        }
+    }
+}
+
+#[cfg_attr(not(feature = "webtransport"), allow(unused_variables, reason = "they serve datagrams"))]
+async fn run_connection(
+    socket: Socket,
+    server: std::net::SocketAddr,
+    outgoing: UnboundedReceiver<Content>,
+    datagrams: DatagramSender,
+    event_sender: &EventSender<Event>,
+) {
+    // Replacing or dropping the set ends its session.
+    #[cfg(feature = "webtransport")]
+    let mut session = tokio::task::JoinSet::new();
+    let read = |content| match content {
+        Content::Binary(bytes) => Some(Event::Message(bytes)),
+        Content::Text(offer) => {
+            #[cfg(feature = "webtransport")]
+            {
+                let event_sender = event_sender.clone();
+                let deliver = move |bytes| event_sender.try_post(Event::Datagram(bytes));
+                session = tokio::task::JoinSet::new();
+                session.spawn(super::webtransport::connect(server, offer, datagrams.clone(), deliver));
+            }
+            None
+        }
+    };
+    carry(socket, outgoing, None, event_sender, read).await;
 }
 
 impl fmt::Debug for Dialer {

@@ -2,13 +2,15 @@
 
 use std::error::Error;
 use std::fmt;
+use std::net::SocketAddr;
 use std::str::FromStr;
 
 use tokio::net::TcpStream;
 use tokio_tungstenite::client_async_with_config;
-use tokio_tungstenite::tungstenite::http::Uri;
+use tokio_util::io::InspectReader;
+use url::{Host, ParseError, Position, Url};
 
-use super::socket::{Io, PATIENCE, Socket, config};
+use super::socket::{IO_TIMEOUT, Io, Socket, config};
 
 /// Why some text is no [`Endpoint`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,11 +26,8 @@ pub struct EndpointError {
 /// one with that fingerprint. This is how to reach a relay with a self-signed certificate.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Endpoint {
-    secure: bool,
-    authority: String,
-    host: String,
-    port: u16,
-    path: String,
+    /// `http` or `https`, without a fragment.
+    url: Url,
     pin: Option<String>,
 }
 
@@ -37,65 +36,69 @@ impl FromStr for Endpoint {
 
     fn from_str(text: &str) -> Result<Self, EndpointError> {
         let fail = |reason| EndpointError { text: text.to_owned(), reason };
-        let (url, fragment) = text.trim().split_once('#').unwrap_or((text.trim(), ""));
-        let (scheme, rest) = url.split_once("://").unwrap_or(("https", url));
-        let secure = match scheme.to_ascii_lowercase().as_str() {
-            "https" | "wss" if cfg!(feature = "tls") => true,
+        let trimmed = text.trim();
+        // The parser would drop these in silence.
+        if trimmed.contains(char::is_control) {
+            return Err(fail("it is not a URL"));
+        }
+        let parsed = if trimmed.contains("://") {
+            Url::parse(trimmed)
+        } else {
+            Url::parse(&format!("https://{trimmed}"))
+        };
+        let mut url = parsed.map_err(|error| match error {
+            ParseError::InvalidPort => fail("a port is a number up to 65535"),
+            _ => fail("it is not a URL"),
+        })?;
+        let scheme = match url.scheme() {
+            "https" | "wss" if cfg!(feature = "tls") => "https",
             "https" | "wss" => return Err(fail("this program was built without the `tls` feature")),
-            "http" | "ws" => false,
+            "http" | "ws" => "http",
             _ => return Err(fail("it must begin with https://, wss://, http:// or ws://")),
         };
-        let uri: Uri = format!("ws://{rest}").parse().map_err(|_| fail("it is not a URL"))?;
-        let authority =
-            uri.authority().filter(|it| !it.host().is_empty()).ok_or_else(|| fail("it names no host"))?;
-        let port = match authority.as_str().strip_prefix(authority.host()) {
-            Some("") => {
-                if secure {
-                    443
-                } else {
-                    80
-                }
-            }
-            Some(_) => authority.port_u16().ok_or_else(|| fail("a port is a number up to 65535"))?,
-            None => return Err(fail("it must not hold a user name")),
-        };
-        let pin = fragment.strip_prefix("sha256=").map(|hex| hex.replace(':', "").to_ascii_lowercase());
+        url.set_scheme(scheme).map_err(|()| fail("it is not a URL"))?;
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(fail("it must not hold a user name"));
+        }
+        let pin = url.fragment().and_then(|fragment| fragment.strip_prefix("sha256="));
+        let pin = pin.map(|hex| hex.replace(':', "").to_ascii_lowercase());
         if pin
             .as_ref()
             .is_some_and(|pin| pin.len() != 64 || !pin.bytes().all(|byte| byte.is_ascii_hexdigit()))
         {
             return Err(fail("a fingerprint has 64 hexadecimal digits"));
         }
-        Ok(Self {
-            secure,
-            authority: authority.to_string(),
-            host: authority.host().trim_matches(['[', ']']).to_owned(),
-            port,
-            path: uri.query().map_or(uri.path().to_owned(), |query| format!("{}?{query}", uri.path())),
-            pin,
-        })
+        url.set_fragment(None);
+        Ok(Self { url, pin })
     }
 }
 
 /// As a browser would want it: `https://host:port/path`.
 impl fmt::Display for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}://{}{}", if self.secure { "https" } else { "http" }, self.authority, self.path)
+        self.url.fmt(f)
     }
 }
 
 impl Endpoint {
     /// The same server and trust, at another path.
     #[must_use]
-    pub fn with_path(self, path: &str) -> Self {
-        Self { path: format!("/{}", path.trim_start_matches('/')), ..self }
+    pub fn with_path(mut self, path: &str) -> Self {
+        let (path, query) = path.split_once('?').map_or((path, None), |(path, query)| (path, Some(query)));
+        self.url.set_path(path.trim_start_matches('/'));
+        self.url.set_query(query);
+        self
     }
 
-    /// The error is for people.
-    pub(crate) async fn dial(&self, max_message: usize) -> Result<Socket, String> {
-        let dialed = tokio::time::timeout(PATIENCE / 2, self.open(max_message)).await;
+    /// The socket and the address that answered, or an error for people. `on_read` is called whenever bytes arrive.
+    pub(crate) async fn dial(
+        &self,
+        max_message: usize,
+        on_read: impl Fn() + Send + Unpin + 'static,
+    ) -> Result<(Socket, SocketAddr), String> {
+        let dialed = tokio::time::timeout(IO_TIMEOUT / 2, self.open(max_message, on_read)).await;
         dialed.unwrap_or_else(|_| Err("no answer".into())).map_err(|cause| {
-            let mut text = format!("cannot reach {}: {cause}", self.authority);
+            let mut text = format!("cannot reach {}: {cause}", self.url.authority());
             if text.contains("UnknownIssuer") {
                 text += " (for a self-signed certificate, end the address with #sha256= and its fingerprint)";
             }
@@ -103,15 +106,26 @@ impl Endpoint {
         })
     }
 
-    async fn open(&self, max_message: usize) -> Result<Socket, Box<dyn Error + Send + Sync>> {
-        let tcp = TcpStream::connect((self.host.as_str(), self.port)).await?;
+    async fn open(
+        &self,
+        max_message: usize,
+        on_read: impl Fn() + Send + Unpin + 'static,
+    ) -> Result<(Socket, SocketAddr), Box<dyn Error + Send + Sync>> {
+        let host = match self.url.host().ok_or("the address names no host")? {
+            Host::Ipv6(address) => address.to_string(),
+            other => other.to_string(),
+        };
+        let port = self.url.port_or_known_default().ok_or("the address names no port")?;
+        let tcp = TcpStream::connect((host.as_str(), port)).await?;
         tcp.set_nodelay(true)?;
-        let io: Box<dyn Io> = match self.secure {
+        let server = tcp.peer_addr()?;
+        let tcp = InspectReader::new(tcp, move |_: &[u8]| on_read());
+        let io: Box<dyn Io> = match self.url.scheme() {
             #[cfg(feature = "tls")]
-            true => Box::new(super::trust::connect(&self.host, self.pin.clone(), tcp).await?),
+            "https" => Box::new(super::trust::connect(&host, self.pin.clone(), tcp).await?),
             _ => Box::new(tcp),
         };
-        let url = format!("ws://{}{}", self.authority, self.path);
-        Ok(client_async_with_config(url, io, Some(config(max_message))).await?.0)
+        let url = format!("ws://{}", &self.url[Position::BeforeHost..]);
+        Ok((client_async_with_config(url, io, Some(config(max_message))).await?.0, server))
     }
 }

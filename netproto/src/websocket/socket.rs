@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use futures_util::stream::SplitSink;
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
@@ -14,15 +15,19 @@ use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::{Bytes, Message};
 
-use super::background::Postbox;
+use super::background::EventSender;
 use super::bucket::Bucket;
 
 /// How long a handshake or one write may take.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
+pub(crate) const IO_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a stream's connection may accept no bytes. A slow link frees the system's send buffer seldom and in large
+/// steps, so only the other end's silence shows soon that it is dead.
+pub(crate) const MAX_STALL: Duration = Duration::from_secs(180);
+/// Messages that may wait behind a stalled write. A server's windows keep far below it.
+const MAX_WAITING: usize = 1 << 14;
 /// How long a connection that is being closed waits for the other side to close too.
 pub(crate) const LINGER: Duration = Duration::from_millis(500);
-/// Longer messages go in pieces. Tungstenite's buffer stays as large as the largest frame that it has held, and
-/// on a slow link one long write would outlast [`PATIENCE`].
+/// Longer messages go in pieces. Tungstenite's buffer stays as large as the largest frame that it has held.
 const MAX_FRAME: usize = 16 << 10;
 
 pub(crate) trait Io: AsyncRead + AsyncWrite + Send + Unpin {}
@@ -54,49 +59,92 @@ pub(crate) async fn accept(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     }
 }
 
-/// Carries binary messages both ways until either side ends. Beyond `limit`, reading slows down.
-pub(super) async fn carry<T>(
-    mut socket: Socket,
-    mut outgoing: UnboundedReceiver<Vec<u8>>,
-    mut limit: Option<Bucket>,
-    postbox: &Postbox<T>,
-    wrap: impl Fn(Vec<u8>) -> T,
-) {
-    let mut batch = Vec::new();
-    loop {
-        tokio::select! {
-            count = outgoing.recv_many(&mut batch, 64) => {
-                if count == 0 || write(&mut socket, batch.drain(..)).await.is_none() {
-                    break;
-                }
-            }
-            message = socket.next() => {
-                if let Some(bucket) = &mut limit && !bucket.take(Instant::now()) {
-                    sleep(bucket.interval).await;
-                }
-                match message {
-                    Some(Ok(Message::Binary(bytes))) if postbox.post(wrap(bytes.to_vec())).await => {}
-                    Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
-                    _ => break,
-                }
-            }
-        }
-    }
-    hang_up(&mut socket).await;
+/// One message of a stream's connection.
+#[derive(Debug)]
+pub(crate) enum Content {
+    Binary(Vec<u8>),
+    /// An offer of datagrams.
+    Text(String),
 }
 
-async fn write(socket: &mut Socket, messages: impl Iterator<Item = Vec<u8>>) -> Option<()> {
-    for mut rest in messages.map(Bytes::from) {
-        for kind in std::iter::once(Data::Binary).chain(std::iter::repeat(Data::Continue)) {
-            let piece = rest.split_to(rest.len().min(MAX_FRAME));
-            let frame = Frame::message(piece, OpCode::Data(kind), rest.is_empty());
-            timeout(PATIENCE, socket.feed(Message::Frame(frame))).await.ok()?.ok()?;
-            if rest.is_empty() {
+/// Carries messages both ways until either side ends, and posts what `read` makes of each. Reading goes on during a
+/// long write, so that pings are heard. Beyond `limit`, it slows down.
+pub(super) async fn carry<T>(
+    socket: Socket,
+    outgoing: UnboundedReceiver<Content>,
+    mut limit: Option<Bucket>,
+    event_sender: &EventSender<T>,
+    mut read: impl FnMut(Content) -> Option<T>,
+) {
+    let (mut sink, mut stream) = socket.split();
+    let reading = async {
+        while let Some(Ok(message)) = stream.next().await {
+            if let Some(bucket) = &mut limit {
+                bucket.take_or_wait().await;
+            }
+            let content = match message {
+                Message::Binary(bytes) => Content::Binary(bytes.to_vec()),
+                Message::Text(text) => Content::Text(text.as_str().to_owned()),
+                Message::Ping(_) | Message::Pong(_) => continue,
+                _ => break,
+            };
+            if let Some(item) = read(content)
+                && !event_sender.post(item).await
+            {
                 break;
             }
         }
+    };
+    tokio::select! {
+        () = reading => {}
+        _ = write_all(&mut sink, outgoing) => {}
     }
-    timeout(PATIENCE, socket.flush()).await.ok()?.ok()
+    if let Ok(mut socket) = sink.reunite(stream) {
+        hang_up(&mut socket).await;
+    }
+}
+
+type Sink = SplitSink<Socket, Message>;
+
+async fn write_all(sink: &mut Sink, mut outgoing: UnboundedReceiver<Content>) -> Option<()> {
+    let mut batch = Vec::new();
+    while outgoing.recv_many(&mut batch, 64).await > 0 {
+        for content in batch.drain(..) {
+            match content {
+                Content::Text(text) => await_write(sink.feed(Message::text(text)), &outgoing).await?.ok()?,
+                Content::Binary(bytes) => {
+                    for frame in pieces(bytes.into()) {
+                        await_write(sink.feed(Message::Frame(frame)), &outgoing).await?.ok()?;
+                    }
+                }
+            }
+        }
+        await_write(sink.flush(), &outgoing).await?.ok()?;
+    }
+    Some(())
+}
+
+fn pieces(bytes: Bytes) -> impl Iterator<Item = Frame> {
+    (0..bytes.len().max(1)).step_by(MAX_FRAME).map(move |start| {
+        let end = bytes.len().min(start + MAX_FRAME);
+        let kind = if start == 0 { Data::Binary } else { Data::Continue };
+        Frame::message(bytes.slice(start..end), OpCode::Data(kind), end == bytes.len())
+    })
+}
+
+/// Waits for a write for as long as the connection is wanted, and its queue is within bounds.
+async fn await_write<T>(write: impl Future<Output = T>, outgoing: &UnboundedReceiver<Content>) -> Option<T> {
+    let mut write = std::pin::pin!(write);
+    let began = Instant::now();
+    loop {
+        match timeout(LINGER, &mut write).await {
+            Ok(result) => return Some(result),
+            Err(_) if outgoing.is_closed() || outgoing.len() > MAX_WAITING || began.elapsed() > MAX_STALL => {
+                return None;
+            }
+            Err(_) => {}
+        }
+    }
 }
 
 /// Reads on until the other side closes too: dropping a socket with unread data resets it, and the last

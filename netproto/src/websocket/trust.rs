@@ -4,13 +4,14 @@ use std::io;
 use std::sync::{Arc, LazyLock};
 
 use aws_lc_rs::digest;
-use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use tokio_rustls::rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use tokio_rustls::rustls::crypto::{self, CryptoProvider, WebPkiSupportedAlgorithms};
 use tokio_rustls::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use tokio_rustls::rustls::{ClientConfig, DigitallySignedStruct, Error, RootCertStore, SignatureScheme};
+
+use super::socket::Io;
 
 static SYSTEM_ROOTS: LazyLock<Arc<RootCertStore>> = LazyLock::new(|| {
     let mut roots = RootCertStore::empty();
@@ -28,11 +29,13 @@ pub(crate) fn fingerprint(bytes: &[u8]) -> String {
     digest::digest(&digest::SHA256, bytes).as_ref().iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-pub(super) async fn connect(
-    host: &str,
-    pin: Option<String>,
-    tcp: TcpStream,
-) -> io::Result<TlsStream<TcpStream>> {
+pub(super) async fn connect<T: Io>(host: &str, pin: Option<String>, tcp: T) -> io::Result<TlsStream<T>> {
+    let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
+    TlsConnector::from(Arc::new(client_config(pin)?)).connect(name, tcp).await
+}
+
+/// Trusts the certificate with the fingerprint `pin`, or without one the system's authorities.
+pub(super) fn client_config(pin: Option<String>) -> io::Result<ClientConfig> {
     let provider = provider();
     let algorithms = provider.signature_verification_algorithms;
     let builder = ClientConfig::builder_with_provider(provider)
@@ -44,8 +47,7 @@ pub(super) async fn connect(
         }
         None => builder.with_root_certificates(Arc::clone(&SYSTEM_ROOTS)),
     };
-    let name = ServerName::try_from(host.to_owned()).map_err(io::Error::other)?;
-    TlsConnector::from(Arc::new(config.with_no_client_auth())).connect(name, tcp).await
+    Ok(config.with_no_client_auth())
 }
 
 /// Accepts one certificate, from a server that proves it has the key.

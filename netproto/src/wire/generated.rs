@@ -25,6 +25,83 @@ pub struct ClientMessage {
     /// The client will not come back.
     #[prost(bool, tag = "8")]
     pub goodbye: bool,
+    #[prost(message, optional, tag = "9")]
+    pub inputs: ::core::option::Option<Inputs>,
+    /// Replaces any earlier request. It comes with a ping.
+    #[prost(message, optional, tag = "10")]
+    pub download: ::core::option::Option<DownloadRequest>,
+    /// How many chunks with bytes have arrived on this connection.
+    #[prost(uint64, tag = "11")]
+    pub chunks_received: u64,
+}
+#[derive(Clone, PartialEq, ::prost::Message)]
+#[prost(prost_path = "::prost")]
+pub struct ClientDatagram {
+    /// Counts from one on each connection.
+    #[prost(uint64, tag = "1")]
+    pub number: u64,
+    /// Whether the server's datagrams are arriving.
+    #[prost(bool, tag = "2")]
+    pub hears: bool,
+    /// The number of the newest datagram whose frame the client has.
+    #[prost(uint64, tag = "3")]
+    pub frame: u64,
+    #[prost(message, optional, tag = "4")]
+    pub inputs: ::core::option::Option<Inputs>,
+}
+/// The changes of input that the server may lack.
+#[derive(Clone, PartialEq, ::prost::Message)]
+#[prost(prost_path = "::prost")]
+pub struct Inputs {
+    /// The number of the last of `changes`. The others count back from it.
+    #[prost(uint64, tag = "1")]
+    pub newest: u64,
+    #[prost(message, repeated, tag = "2")]
+    pub changes: ::prost::alloc::vec::Vec<InputChange>,
+    /// The client's clock in milliseconds, plus one, when it last stamped an input.
+    #[prost(uint64, tag = "3")]
+    pub stamped_at: u64,
+}
+/// An input, which holds from its tick until the next change.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(prost_path = "::prost")]
+pub struct InputChange {
+    #[prost(uint32, tag = "1")]
+    pub tick: u32,
+    #[prost(bytes = "vec", tag = "2")]
+    pub payload: ::prost::alloc::vec::Vec<u8>,
+}
+/// The highest of each that the server has seen in `Inputs`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(prost_path = "::prost")]
+pub struct InputAck {
+    #[prost(uint64, tag = "1")]
+    pub newest: u64,
+    #[prost(uint64, tag = "2")]
+    pub stamped_at: u64,
+}
+#[derive(Clone, Copy, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(prost_path = "::prost")]
+pub struct DownloadRequest {
+    #[prost(fixed64, tag = "1")]
+    pub id: u64,
+    /// The bytes that the client already has.
+    #[prost(uint64, tag = "2")]
+    pub offset: u64,
+}
+/// A part of a payload. The answer to a request has no bytes.
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(prost_path = "::prost")]
+pub struct Chunk {
+    #[prost(fixed64, tag = "1")]
+    pub id: u64,
+    /// The payload's size. Absent if the server does not offer it.
+    #[prost(uint64, optional, tag = "2")]
+    pub total: ::core::option::Option<u64>,
+    #[prost(uint64, tag = "3")]
+    pub offset: u64,
+    #[prost(bytes = "vec", tag = "4")]
+    pub bytes: ::prost::alloc::vec::Vec<u8>,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 #[prost(prost_path = "::prost")]
@@ -83,6 +160,37 @@ pub struct ServerMessage {
     pub welcome: ::core::option::Option<Welcome>,
     #[prost(message, optional, tag = "9")]
     pub refused: ::core::option::Option<Refused>,
+    /// The ids and spins of `motion`'s bodies. Without it, a body's id is its index.
+    #[prost(bytes = "vec", optional, tag = "10")]
+    pub identities: ::core::option::Option<::prost::alloc::vec::Vec<u8>>,
+    /// Orders `motion` among the datagrams, once the client has sent one.
+    #[prost(uint64, tag = "11")]
+    pub frame_number: u64,
+    #[prost(message, optional, tag = "12")]
+    pub input_ack: ::core::option::Option<InputAck>,
+    #[prost(message, optional, tag = "13")]
+    pub chunk: ::core::option::Option<Chunk>,
+    /// The measured rate, when it is not the one last told.
+    #[prost(float, optional, tag = "14")]
+    pub tick_rate: ::core::option::Option<f32>,
+}
+#[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
+#[prost(prost_path = "::prost")]
+pub struct ServerDatagram {
+    /// Counts from one on each connection, together with `ServerMessage.frame_number`.
+    #[prost(uint64, tag = "1")]
+    pub number: u64,
+    /// How many numbers back lies the frame that this one is coded against. Zero for none.
+    #[prost(uint64, tag = "2")]
+    pub base: u64,
+    #[prost(bytes = "vec", optional, tag = "3")]
+    pub motion: ::core::option::Option<::prost::alloc::vec::Vec<u8>>,
+    #[prost(bytes = "vec", optional, tag = "4")]
+    pub identities: ::core::option::Option<::prost::alloc::vec::Vec<u8>>,
+    #[prost(bytes = "vec", optional, tag = "5")]
+    pub feedback: ::core::option::Option<::prost::alloc::vec::Vec<u8>>,
+    #[prost(message, optional, tag = "6")]
+    pub input_ack: ::core::option::Option<InputAck>,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 #[prost(prost_path = "::prost")]

@@ -6,7 +6,7 @@ import { chromium } from "playwright-core";
 /** Runs `script` with a way to open pages. Any error in a page fails it. */
 export async function withChromium(script) {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--disable-gpu"] });
+  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
   try {
     await script(async (url, viewport) => {
       const page = await browser.newPage({ viewport, ignoreHTTPSErrors: true });

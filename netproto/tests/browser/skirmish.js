@@ -5,7 +5,15 @@ import { shoot, withChromium } from "./chromium.js";
 
 await withChromium(async (open) => {
   const size = { width: 800, height: 520 };
-  const [player, spectator] = [await open(process.argv[2], size), await open(process.argv[2], size)];
+  const player = await open(process.argv[2], size);
+  const spectator = await open(process.argv[2], size);
+  // The spectator's WebSocket hangs, as on an iPhone, so it follows by the fallback.
+  await spectator.addInitScript(() => {
+    window.WebSocket = class {
+      close() {}
+    };
+  });
+  await spectator.reload();
   const until = (page, text) => page.locator("h1", { hasText: text }).waitFor();
   const fighters = (page) => page.locator(".name, .buffs").allTextContents();
   const use = (skill) => player.getByRole("button", { name: skill }).click();

@@ -33,7 +33,8 @@ proptest! {
         tail in prop::collection::vec(prop_oneof![any::<u8>(), (0..7u8).prop_map(|number| number << 3)], 0..5),
     ) {
         let generated = Generated { kind, target, place, value, subtype };
-        let (effect, mut bytes) = (Effect::from(generated.clone()), generated.encode_to_vec());
+        let effect = Effect::from(generated.clone());
+        let mut bytes = generated.encode_to_vec();
         prop_assert_eq!((effect.encode_to_vec(), effect.encoded_len()), (bytes.clone(), bytes.len()));
         prop_assert_eq!(Effect::decode(&*bytes), Ok(effect));
         bytes.extend(tail);

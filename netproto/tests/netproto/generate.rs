@@ -34,7 +34,8 @@ mod protos {
     fn the_browser_clients_schemas_and_limits_are_current() {
         let protos =
             Protos::compile(package_file("proto"), ["wwm/effect.proto", "wwm/stream.proto"]).unwrap();
-        let (client, playback) = (ClientOptions::DEFAULT, PlaybackOptions::DEFAULT);
+        let client = ClientOptions::DEFAULT;
+        let playback = PlaybackOptions::DEFAULT;
         let constants = Constants::new()
             .number("WIRE_VERSION", wwm_netproto::WIRE_VERSION)
             .number("MAX_SERVER_MESSAGE", wwm_netproto::MAX_SERVER_MESSAGE as f64)

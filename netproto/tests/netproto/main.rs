@@ -1,5 +1,6 @@
 //! Tests through the public API. Those of a feature run when it is enabled.
 
+mod action;
 #[cfg(feature = "relay")]
 mod browser;
 mod effect;
@@ -7,6 +8,8 @@ mod generate;
 mod hostile;
 mod motion;
 mod playback;
+#[cfg(feature = "websocket")]
+mod proxy;
 mod reconnect;
 #[cfg(feature = "relay")]
 mod relay;
@@ -15,6 +18,8 @@ mod stream;
 mod vectors;
 #[cfg(feature = "websocket")]
 mod websocket;
+#[cfg(feature = "webtransport")]
+mod webtransport;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

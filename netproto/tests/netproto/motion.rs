@@ -12,8 +12,10 @@ use crate::{History, Ledger, ms, seeded};
 /// A ball on a circle of radius 10, at 15 units a second, turning 20 radians a second.
 fn circling(tick: u32) -> Motion {
     let seconds = tick as f32 / 120.0;
-    let ((sin, cos), (half_sin, half_cos)) = ((1.5 * seconds).sin_cos(), (10.0 * seconds).sin_cos());
-    let (position, velocity) = ([10.0 * cos, 0.0, 10.0 * sin], [-15.0 * sin, 0.0, 15.0 * cos]);
+    let (sin, cos) = (1.5 * seconds).sin_cos();
+    let (half_sin, half_cos) = (10.0 * seconds).sin_cos();
+    let position = [10.0 * cos, 0.0, 10.0 * sin];
+    let velocity = [-15.0 * sin, 0.0, 15.0 * cos];
     Motion {
         tick,
         bodies: vec![Body { position, velocity, rotation: [half_sin, 0.0, 0.0, half_cos] }],
@@ -36,10 +38,11 @@ fn frame(number: impl Strategy<Value = f32> + Clone) -> impl Strategy<Value = Mo
 }
 
 fn round_trip(frames: &[Motion]) -> Vec<Motion> {
-    let (mut encoder, mut decoder) =
-        (MotionEncoder::new(MotionFormat::DEFAULT), MotionDecoder::new(MotionFormat::DEFAULT));
+    let mut encoder = MotionEncoder::new(MotionFormat::DEFAULT);
+    let mut decoder = MotionDecoder::new(MotionFormat::DEFAULT);
     let pass = |frame| {
-        let (mut bytes, mut decoded) = (Vec::new(), Motion::default());
+        let mut bytes = Vec::new();
+        let mut decoded = Motion::default();
         encoder.encode(frame, &mut bytes);
         decoder.decode(&bytes, &mut decoded).unwrap();
         decoded
@@ -73,8 +76,9 @@ proptest! {
 #[test]
 fn a_steady_stream_allocates_nothing_and_rest_costs_a_bit() {
     let mut encoder = MotionEncoder::new(MotionFormat::DEFAULT);
-    let (mut decoder, mut bytes, mut got) =
-        (MotionDecoder::new(MotionFormat::DEFAULT), Vec::new(), Motion::default());
+    let mut decoder = MotionDecoder::new(MotionFormat::DEFAULT);
+    let mut bytes = Vec::new();
+    let mut got = Motion::default();
     let mut still = Motion { tick: 0, bodies: vec![circling(9).bodies[0]; 8], values: vec![3.0; 40] };
     let mut pass = || {
         still.tick += 3;

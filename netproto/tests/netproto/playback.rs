@@ -8,7 +8,9 @@ fn blocking(number: i32, milliseconds: i32) -> Effect {
 
 fn queue(packets: impl IntoIterator<Item = Vec<Effect>>) -> Playback<Ledger> {
     let mut playback = Playback::new(PlaybackOptions::DEFAULT);
-    packets.into_iter().for_each(|effects| playback.push_packet(ms(0), Packet::new(0, effects, Vec::new())));
+    for effects in packets {
+        playback.push_packet(ms(0), Packet::new(0, effects, Vec::new()));
+    }
     playback
 }
 

@@ -14,7 +14,7 @@ const SAMPLE: &str = include_str!("../samples/stream-1.txt");
 const CONNECTION: ConnectionId = ConnectionId(0);
 
 /// The messages that `sender` sent at `time`.
-fn messages(time: u64, sender: &str) -> Vec<Vec<u8>> {
+pub(crate) fn messages(time: u64, sender: &str) -> Vec<Vec<u8>> {
     let prefix = format!("{time} {sender} ");
     let byte = |pair: &[u8]| u8::from_str_radix(str::from_utf8(pair).unwrap(), 16).unwrap();
     let lines = SAMPLE.lines().filter_map(|line| line.strip_prefix(&prefix));

@@ -32,15 +32,23 @@ fn session() -> Vec<Value> {
     let mut below = |limit: i32| (random.next_u32() % limit as u32) as i32;
     let new_server = || Server::<Ledger>::new(ServerOptions::DEFAULT.with_backlog(400));
     let (mut server, mut client) = (new_server(), Client::<Ledger>::new([9; 16], ClientOptions::DEFAULT));
-    let (mut steps, mut clock, mut connection, mut works) = (Vec::new(), 0, ConnectionId(0), false);
+    let mut steps = Vec::new();
+    let mut clock = 0;
+    let mut connection = ConnectionId(0);
+    let mut works = false;
     for tick in 0..400 {
         clock += [16, 16, 100, 500, 2000][below(5) as usize];
-        let (now, mut step) = (ms(clock), json!({ "now": clock }));
+        let now = ms(clock);
+        let mut step = json!({ "now": clock });
         match below(24) {
             0 => works = false,
-            1 if below(3) == 0 => (server, works) = (new_server(), false),
+            1 if below(3) == 0 => {
+                server = new_server();
+                works = false;
+            }
             2..=5 if !works => {
-                (connection, works) = (ConnectionId(connection.0 + 1), true);
+                connection = ConnectionId(connection.0 + 1);
+                works = true;
                 server.connect(now, connection);
                 client.connect();
                 step["connect"] = json!(true);
@@ -71,7 +79,9 @@ fn session() -> Vec<Value> {
             _ => {}
         }
         if tick == 399 {
-            server.clients().collect::<Vec<ClientId>>().into_iter().for_each(|id| server.dismiss(id, "over"));
+            for id in server.clients().collect::<Vec<ClientId>>() {
+                server.dismiss(id, "over");
+            }
         }
 
         let mut received = Vec::new();
@@ -89,7 +99,9 @@ fn session() -> Vec<Value> {
         }
         let cues: Vec<_> = std::iter::from_fn(|| client.poll(now)).map(describe).collect();
         let sent: Vec<_> = std::iter::from_fn(|| client.poll_transmit(now)).collect();
-        sent.iter().filter(|_| works).for_each(|bytes| server.receive(now, connection, bytes).unwrap());
+        for bytes in sent.iter().filter(|_| works) {
+            server.receive(now, connection, bytes).unwrap();
+        }
         while let Some(event) = server.poll_event() {
             if let ServerEvent::Command(_, effect) = event {
                 server.publish(tick as u32, &[effect]);

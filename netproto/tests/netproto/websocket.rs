@@ -1,8 +1,10 @@
 use std::time::Instant;
 
+use wwm_netproto::sim::Conditions;
 use wwm_netproto::websocket::{Dialer, Endpoint, Hub, random_token};
 use wwm_netproto::{Client, ClientOptions, ConnectionId, Cue, Server, ServerEvent, ServerOptions, Transmit};
 
+use crate::proxy::Proxy;
 use crate::{History, Ledger, ms, value};
 
 /// Sends commands across a closed socket, and leaves.
@@ -10,8 +12,11 @@ pub(crate) fn play(mut hub: Hub, endpoint: Endpoint) {
     let mut server = Server::<Ledger>::new(ServerOptions::DEFAULT);
     let mut client = Client::<Ledger>::new(random_token(), ClientOptions::DEFAULT);
     let mut dialer = Dialer::new(endpoint, || {}).unwrap();
-    let (began, mut state, mut shown) = (Instant::now(), History::default(), Vec::new());
-    let (mut sent, mut reconnected) = (0, false);
+    let began = Instant::now();
+    let mut state = History::default();
+    let mut shown = Vec::new();
+    let mut sent = 0;
+    let mut reconnected = false;
     loop {
         std::thread::sleep(ms(2));
         let now = began.elapsed();
@@ -59,17 +64,21 @@ fn a_stream_survives_the_loss_of_its_socket() {
 }
 
 #[test]
-fn a_snapshot_of_many_frames_arrives_whole() {
+fn a_snapshot_that_outlasts_both_timeouts_arrives_whole() {
     let mut hub = Hub::new(|| {});
     let address = hub.listen(([127, 0, 0, 1], 0).into()).unwrap();
-    let mut server = Server::<Ledger>::new(ServerOptions::DEFAULT);
-    let mut client = Client::<Ledger>::new(random_token(), ClientOptions::DEFAULT);
-    let mut dialer = Dialer::new(format!("ws://{address}").parse().unwrap(), || {}).unwrap();
-    let (began, state) = (Instant::now(), History { values: (0..200_000).collect() });
+    let proxy = Proxy::start(address, Conditions::PERFECT.with_bandwidth(Some(2_000_000)));
+    let mut server = Server::<Ledger>::new(ServerOptions::DEFAULT.with_idle_timeout(ms(2000)));
+    let options = ClientOptions::DEFAULT.with_ping_interval(ms(100)).with_timeout(ms(2000));
+    let mut client = Client::<Ledger>::new(random_token(), options);
+    let mut dialer = Dialer::new(format!("ws://{}", proxy.address).parse().unwrap(), || {}).unwrap();
+    let began = Instant::now();
+    // Ten megabytes: more than the system's buffers take.
+    let state = History { values: vec![i32::MIN; 2_000_000] };
     loop {
         std::thread::sleep(ms(2));
         let now = began.elapsed();
-        assert!(now < ms(30_000), "{:?}", dialer.error());
+        assert!(now < ms(60_000), "{:?}", dialer.error());
         hub.receive(now, &mut server);
         hub.send(server.flush(now, |_| state.clone()));
         dialer.pump(now, &mut client);
@@ -80,8 +89,16 @@ fn a_snapshot_of_many_frames_arrives_whole() {
 }
 
 #[test]
+fn the_ends_can_be_resources_of_an_ecs() {
+    fn resource<T: Send + Sync + 'static>() {}
+    resource::<(Hub, Dialer, Server<Ledger>, Client<Ledger>, wwm_netproto::Predictor<Ledger>)>();
+}
+
+#[test]
 fn addresses_are_checked_when_they_are_read() {
     assert_eq!(" WS://[::1]:90/a?b#123456 ".parse::<Endpoint>().unwrap().to_string(), "http://[::1]:90/a?b");
+    let moved = "ws://host:90/a?b".parse::<Endpoint>().unwrap().with_path("//other/c d?e");
+    assert_eq!(moved.to_string(), "http://host:90/other/c%20d?e");
     for (text, reason) in [
         ("ftp://host", "must begin"),
         ("ws://", "not a URL"),

@@ -42,7 +42,8 @@ impl Fight {
             return Effects::new();
         }
         let victim = opponent(attacker);
-        let (might, shield) = (self.spend(attacker, Buff::Might), self.spend(victim, Buff::Shield));
+        let might = self.spend(attacker, Buff::Might);
+        let shield = self.spend(victim, Buff::Shield);
         let power = if might.is_empty() { power } else { power + 5 };
         let health = &mut self.fighters[victim as usize].health;
         let damage = (if shield.is_empty() { power } else { power / 4 }).min(*health);

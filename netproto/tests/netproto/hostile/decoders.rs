@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use wwm_netproto::sim::{Conditions, Network};
 use wwm_netproto::{
-    ClientOptions, ConnectionId, Effect, Motion, MotionBuffer, MotionDecoder, MotionFormat, Packet, Payload,
-    Protocol, Server, ServerOptions, Timing,
+    ClientOptions, ConnectionId, Effect, Frame, Motion, MotionBuffer, MotionDecoder, MotionFormat, Packet,
+    Payload, Protocol, RigidBody, Server, ServerOptions, Status, Timing,
 };
 
 const STEP: Duration = Duration::from_millis(30);
@@ -43,7 +43,8 @@ pub(crate) fn packet(bytes: &[u8]) {
 }
 
 pub(crate) fn motion(bytes: &[u8]) {
-    let (mut decoder, mut buffer) = (MotionDecoder::new(MotionFormat::DEFAULT), MotionBuffer::new(60.0));
+    let mut decoder = MotionDecoder::new(MotionFormat::DEFAULT);
+    let mut buffer = MotionBuffer::new(60.0);
     let mut motion = Motion::default();
     for (index, message) in (0..).zip(messages(bytes)) {
         if decoder.decode(message, &mut motion).is_ok() {
@@ -67,6 +68,7 @@ pub(crate) fn stream(bytes: &[u8]) {
     let [victim, bystander] = [0x55, 0xaa].map(|token| {
         net.add(wwm_netproto::Client::new([token; 16], ClientOptions::DEFAULT), Conditions::PERFECT)
     });
+    net.server.offer(1, [7; 3000]);
     let step = |net: &mut Network<Game>| {
         net.server.publish(1, &[Effect::new(1)]);
         let result = net.step(STEP, |_| Effect::default());
@@ -91,9 +93,49 @@ pub(crate) fn stream(bytes: &[u8]) {
             client.connect();
         }
         client.send(&Effect::default()).ok();
+        client.download(1);
+        client.take_download();
+        client.input_tick(now);
+        client.poll_timeout(now);
         client.motion(now);
         while client.poll(now).is_some() {}
         step(&mut net).unwrap();
         while net.peers[bystander].client.poll(now).is_some() {}
     }
+}
+
+/// As for `stream`, a first byte says which end gets the datagram. No datagram may end the connection.
+pub(crate) fn datagram(bytes: &[u8]) {
+    let mut net = Network::new(Server::<Game>::new(ServerOptions::DEFAULT), 0);
+    net.join(ClientOptions::DEFAULT, Conditions::PERFECT.with_datagrams(true));
+    let mut tick = 0;
+    let mut step = |net: &mut Network<Game>| {
+        tick += 2;
+        let mut frame = Frame::new(tick);
+        frame.insert(RigidBody::new(3, [tick as f32; 3]).with_spin([1.0; 3]));
+        net.server.publish_frame(&frame);
+        let now = net.now();
+        let client = &mut net.peers[0].client;
+        client.push_input(now, tick, &Effect::new(tick as i32)).unwrap();
+        client.input_tick(now);
+        client.frame(now);
+        // A forged frame can spoil the baseline of the true ones, which are then dropped too.
+        net.step(STEP, |_| Effect::default()).ok();
+        net.server.take_inputs(wwm_netproto::ClientId(0), tick).count();
+    };
+    for _ in 0..8 {
+        step(&mut net);
+    }
+    assert!(net.peers[0].client.uses_datagrams(net.now()));
+    for message in messages(bytes) {
+        let Some((side, message)) = message.split_first() else { continue };
+        let now = net.now();
+        if side % 2 == 1 {
+            net.server.receive_datagram(now, ConnectionId(0), message).ok();
+        } else {
+            net.peers[0].client.receive_datagram(now, message).ok();
+        }
+        step(&mut net);
+    }
+    assert_eq!(*net.peers[0].client.status(), Status::Connected);
 }

@@ -22,7 +22,7 @@ proptest! {
 
     #[test]
     fn noise_is_refused_cheaply(bytes in bytes()) {
-        for decoder in [decoders::packet, decoders::motion, decoders::stream] {
+        for decoder in [decoders::packet, decoders::motion, decoders::stream, decoders::datagram] {
             prop_assert!(allocation_counter::measure(|| decoder(&bytes)).bytes_max < 1 << 20);
         }
     }

@@ -1,4 +1,4 @@
-use std::io::Read;
+use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use wwm_netproto::relay::{Join, Limits, PeerEvent, Rejection, Role};
@@ -14,8 +14,12 @@ fn guesses_are_limited_but_links_and_tokens_still_work() {
         expect(&mut connect(&url(&relay), Role::Phone, join), PeerEvent::Rejected(rejection))
     };
     // Right codes cost nothing.
-    (0..5).for_each(|_| _ = enter(&url(&relay), Role::Phone, Join::Code(room.code.clone())));
-    (0..3).for_each(|_| refused(Join::Code("wrong".into()), Rejection::WrongCode));
+    for _ in 0..5 {
+        enter(&url(&relay), Role::Phone, Join::Code(room.code.clone()));
+    }
+    for _ in 0..3 {
+        refused(Join::Code("wrong".into()), Rejection::WrongCode);
+    }
     refused(Join::Code(room.code.clone()), Rejection::TooManyGuesses);
     refused(Join::Key("0123456789abcdef".into()), Rejection::ExpiredLink);
 
@@ -81,7 +85,9 @@ fn bad_frames_end_a_connection_with_the_reason() {
         ("é".into(), 1, "malformed"),
     ] {
         let mut phone = Raw::phone(&relay, &room, false);
-        (0..times).for_each(|_| phone.send(&frame));
+        for _ in 0..times {
+            phone.send(&frame);
+        }
         assert_eq!(phone.until('e'), format!("e\"{reason}\""));
     }
 }
@@ -99,10 +105,29 @@ fn a_phone_that_does_not_read_is_dropped_and_holds_nobody_up() {
 }
 
 #[test]
-fn connections_beyond_an_addresss_share_are_closed() {
+fn connections_beyond_an_addresss_share_are_told_so() {
     let relay = plain(Limits::DEFAULT.with_connections_per_address(2));
     let _held = [Raw::open(&relay), Raw::open(&relay)];
     let mut third = TcpStream::connect(relay.local_address()).unwrap();
     third.set_read_timeout(Some(PATIENCE / 4)).unwrap();
-    assert_eq!(third.read(&mut [0]).unwrap(), 0);
+    third.write_all(b"GET / HTTP/1.1\r\nHost: relay\r\n\r\n").unwrap();
+    let mut answer = String::new();
+    third.read_to_string(&mut answer).unwrap();
+    assert!(answer.starts_with("HTTP/1.1 429") && answer.contains("too many connections"), "{answer}");
+}
+
+#[test]
+fn a_class_gets_in_although_everyone_mistypes_once() {
+    let relay = plain(Limits::DEFAULT.with_phones_per_room(30));
+    let (_screen, room) = enter(&url(&relay), Role::Screen, Join::New);
+    let _browsers: Vec<_> =
+        (0..30 * 13).map(|_| TcpStream::connect(relay.local_address()).unwrap()).collect();
+    for _ in 0..30 {
+        let mut phone = connect(&url(&relay), Role::Phone, Join::Code("wrong".into()));
+        expect(&mut phone, PeerEvent::Rejected(Rejection::WrongCode));
+        enter(&url(&relay), Role::Phone, Join::Code(room.code.clone()));
+    }
+    // A code works a tenth longer than its lifetime.
+    let Limits { guesses, guess_interval, code_lifetime, .. } = Limits::DEFAULT;
+    assert!(f64::from(guesses) + 1.1 * code_lifetime.div_duration_f64(guess_interval) <= 74.0);
 }

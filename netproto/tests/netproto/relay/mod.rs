@@ -35,7 +35,8 @@ fn connect(url: &str, role: Role, join: Join) -> Peer {
 /// The first event that `pick` wants.
 #[track_caller]
 pub(crate) fn find<T>(peer: &mut Peer, mut pick: impl FnMut(&PeerEvent) -> Option<T>) -> T {
-    let (began, mut passed) = (Instant::now(), Vec::new());
+    let began = Instant::now();
+    let mut passed = Vec::new();
     while let Some(event) = peer.wait(PATIENCE.saturating_sub(began.elapsed())) {
         match pick(&event) {
             Some(found) => return found,

@@ -74,7 +74,9 @@ fn a_client_that_asks_gets_a_filler_while_it_plays() {
     let mut phone = Raw::phone(&relay, &room, true);
     phone.send("mtilt");
     let began = Instant::now();
-    (0..5).for_each(|_| _ = phone.until('.'));
+    for _ in 0..5 {
+        phone.until('.');
+    }
     assert!(began.elapsed() >= ms(150));
 }
 

@@ -43,7 +43,8 @@ fn a_packet_is_the_message_that_the_proto_file_describes() {
         from_the_future: String,
     }
     let packet = Packet::new(300, vec![value(-1), Effect::default()], vec!["long".repeat(5000)]);
-    let (effects, objects) = (packet.effects.clone(), packet.objects.clone());
+    let effects = packet.effects.clone();
+    let objects = packet.objects.clone();
     let mut generated = Generated { tick: 300, effects, objects, from_the_future: String::new() };
     assert_eq!(packet.to_bytes(), generated.to_bytes());
     generated.from_the_future = "passed over".into();
@@ -55,7 +56,9 @@ fn a_returning_client_gets_what_it_missed_or_else_a_snapshot() {
     for (missed, snapshots) in [(3, 1), (100, 2)] {
         let mut world = connected(ServerOptions::DEFAULT.with_backlog(1000));
         world.net.cut(0);
-        (0..missed).for_each(|number| world.happen(value(number)));
+        for number in 0..missed {
+            world.happen(value(number));
+        }
         world.net.reconnect(0);
         world.run(200);
         assert_eq!((world.screens[0].values.len(), world.screens[0].snapshots), (missed as usize, snapshots));
@@ -87,7 +90,9 @@ fn a_client_that_stops_reading_costs_bounded_memory_and_holds_nobody_up() {
 #[test]
 fn motion_overtakes_effects_and_the_newest_input_wins() {
     let mut world = connected(ServerOptions::DEFAULT.with_window(1));
-    (0..50).for_each(|number| world.happen(value(number).with_place(1000).with_subtype(BLOCKS)));
+    for number in 0..50 {
+        world.happen(value(number).with_place(1000).with_subtype(BLOCKS));
+    }
     for tick in 1..=3 {
         world.net.server.publish_motion(&Motion { tick, ..Motion::default() });
         world.net.server.set_feedback(ClientId(0), &value(tick as i32));
@@ -161,7 +166,9 @@ fn refusals_say_why() {
 #[test]
 fn leaving_delivers_the_last_commands_first() {
     let mut world = connected(ServerOptions::DEFAULT);
-    (0..4000).for_each(|number| world.net.peers[0].client.send(&value(number)).unwrap());
+    for number in 0..4000 {
+        world.net.peers[0].client.send(&value(number)).unwrap();
+    }
     world.net.peers[0].client.leave();
     world.run(100);
     assert_eq!((world.effects.len(), world.log.last().unwrap().as_str()), (4000, "Left(0)"));

@@ -85,6 +85,8 @@ impl World {
     }
 
     fn run(&mut self, milliseconds: u64) {
-        (0..milliseconds / 10).for_each(|_| self.step(ms(10)));
+        for _ in 0..milliseconds / 10 {
+            self.step(ms(10));
+        }
     }
 }

@@ -1,86 +1,17 @@
 //! Bad networks on virtual time, for tests.
 //!
-//! A [`Pipe`] delays any bytes. A [`Network`] joins a [`Server`] and its [`Client`]s with pipes. Like TCP
-//! they never reorder, and lose messages only when the connection is cut. Equal seeds give equal runs.
+//! A [`Pipe`] delays, loses and throttles any bytes, as its [`Conditions`] say. A [`Network`] joins a [`Server`] and
+//! its [`Client`]s with pipes. Equal seeds give equal runs.
 
-use std::collections::VecDeque;
+mod conditions;
+mod pipe;
+
 use std::time::Duration;
 
-use crate::setters::setters;
+pub use conditions::Conditions;
+pub use pipe::Pipe;
+
 use crate::{Client, ClientId, ClientOptions, ConnectionId, DecodeError, Protocol, Server, Transmit};
-
-/// How a link treats messages, in each direction.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Conditions {
-    /// The least time under way: half the round trip.
-    pub delay: Duration,
-    /// Each message takes up to this much longer.
-    pub jitter: Duration,
-    /// Messages arrive only at multiples of this time, as under Nagle's algorithm or a dozing radio.
-    pub clump: Duration,
-}
-
-impl Conditions {
-    /// Everything arrives at once.
-    pub const PERFECT: Self = Self { delay: Duration::ZERO, jitter: Duration::ZERO, clump: Duration::ZERO };
-
-    setters! {
-        with_delay => delay: Duration,
-        with_jitter => jitter: Duration,
-        with_clump => clump: Duration,
-    }
-}
-
-/// One direction of a link.
-#[derive(Clone, Debug)]
-pub struct Pipe {
-    conditions: Conditions,
-    random: u64,
-    under_way: VecDeque<(Duration, Vec<u8>)>,
-    bytes_sent: u64,
-}
-
-impl Pipe {
-    /// An empty pipe.
-    pub fn new(conditions: Conditions, seed: u64) -> Self {
-        Self { conditions, random: seed, under_way: VecDeque::new(), bytes_sent: 0 }
-    }
-
-    /// Puts a message in.
-    pub fn send(&mut self, now: Duration, bytes: Vec<u8>) {
-        let Conditions { delay, jitter, clump } = self.conditions;
-        let mut due = now + delay + jitter.mul_f64(self.next_fraction());
-        if !clump.is_zero() {
-            due = Duration::from_nanos(due.as_nanos().next_multiple_of(clump.as_nanos()) as u64);
-        }
-        self.bytes_sent += bytes.len() as u64;
-        self.under_way.push_back((due, bytes));
-    }
-
-    /// Takes out the next message that has arrived by `now`.
-    pub fn receive(&mut self, now: Duration) -> Option<Vec<u8>> {
-        self.under_way.pop_front_if(|(due, _)| *due <= now).map(|(_, bytes)| bytes)
-    }
-
-    /// Loses all that is under way.
-    pub fn cut(&mut self) {
-        self.under_way.clear();
-    }
-
-    /// The bytes put in so far.
-    pub fn bytes_sent(&self) -> u64 {
-        self.bytes_sent
-    }
-
-    /// SplitMix64.
-    fn next_fraction(&mut self) -> f64 {
-        self.random = self.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.random ^ (self.random >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ (mixed >> 31)) >> 11) as f64 / (1u64 << 53) as f64
-    }
-}
 
 /// A client and its link.
 #[derive(Debug)]
@@ -135,6 +66,12 @@ impl<P: Protocol> Network<P> {
         index
     }
 
+    /// Changes a peer's link, in both directions, for what is sent from now on.
+    pub fn set_conditions(&mut self, index: usize, conditions: Conditions) {
+        self.peers[index].up.set_conditions(conditions);
+        self.peers[index].down.set_conditions(conditions);
+    }
+
     /// Breaks a peer's connection, losing what is under way. Both ends notice at once.
     pub fn cut(&mut self, index: usize) {
         if let Some(connection) = self.peers[index].connection {
@@ -147,7 +84,8 @@ impl<P: Protocol> Network<P> {
     /// Breaks a peer's connection without either end noticing, as a locked phone does.
     pub fn cut_silently(&mut self, index: usize) {
         let peer = &mut self.peers[index];
-        (peer.connection, peer.closing) = (None, false);
+        peer.connection = None;
+        peer.closing = false;
         peer.up.cut();
         peer.down.cut();
     }
@@ -181,6 +119,11 @@ impl<P: Protocol> Network<P> {
                 Transmit::Close(_) => peer.closing = true,
             }
         }
+        for (connection, bytes) in self.server.drain_datagrams() {
+            if let Some(peer) = self.peers.iter_mut().find(|peer| peer.connection == Some(connection)) {
+                peer.down.send_datagram(self.now, bytes);
+            }
+        }
         let sent_at = self.now;
         self.now += elapsed;
         for peer in &mut self.peers {
@@ -190,13 +133,24 @@ impl<P: Protocol> Network<P> {
                 }
             }
             let Some(connection) = peer.connection else { continue };
+            while peer.up.carries_datagrams()
+                && let Some(bytes) = peer.client.poll_datagram(sent_at)
+            {
+                peer.up.send_datagram(sent_at, bytes);
+            }
+            while let Some(bytes) = peer.up.receive_datagram(self.now) {
+                self.server.receive_datagram(self.now, connection, &bytes)?;
+            }
+            while let Some(bytes) = peer.down.receive_datagram(self.now) {
+                peer.client.receive_datagram(self.now, &bytes)?;
+            }
             while let Some(bytes) = peer.up.receive(self.now) {
                 self.server.receive(self.now, connection, &bytes)?;
             }
             while let Some(bytes) = peer.down.receive(self.now) {
                 peer.client.receive(self.now, &bytes)?;
             }
-            if peer.closing && peer.down.under_way.is_empty() {
+            if peer.closing && peer.down.is_stream_empty() {
                 peer.connection = None;
                 peer.client.disconnect();
             }
