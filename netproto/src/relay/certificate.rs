@@ -9,11 +9,11 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 use time::{Duration, OffsetDateTime};
 use tokio_rustls::TlsAcceptor;
-use tokio_rustls::rustls::ServerConfig;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use tokio_rustls::rustls::server::{ClientHello, ResolvesServerCert};
 use tokio_rustls::rustls::sign::CertifiedKey;
+use tokio_rustls::rustls::{Error as TlsError, ServerConfig};
 
 use super::{RelayError, Security, lock, random_text};
 use crate::websocket::{fingerprint, provider};
@@ -53,10 +53,27 @@ impl SelfSigned {
     }
 
     /// A missing or damaged file is replaced: that costs the player one more warning, and nothing else.
-    fn load(folder: &Path) -> Option<Self> {
-        let kept: Self = serde_json::from_slice(&fs::read(folder.join(FILE_NAME)).ok()?).ok()?;
-        let names_parse = rcgen::CertificateParams::new(kept.names.clone()).is_ok();
-        (kept.format == FORMAT && names_parse && kept.certified().is_ok()).then_some(kept)
+    /// One of a newer format is an error, so that it stays as it is.
+    fn load(folder: &Path) -> Result<Option<Self>, RelayError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: f64,
+        }
+        let path = folder.join(FILE_NAME);
+        let Ok(bytes) = fs::read(&path) else { return Ok(None) };
+        if let Ok(Versioned { format }) = serde_json::from_slice(&bytes)
+            && format > FORMAT.into()
+        {
+            let path = path.display();
+            return Err(problem(format!(
+                "{path} has format {format}, which is newer than this program; update it"
+            )));
+        }
+        let is_usable = |kept: &Self| {
+            let names_parse = rcgen::CertificateParams::new(kept.names.clone()).is_ok();
+            kept.format == FORMAT && names_parse && kept.certified().is_ok()
+        };
+        Ok(serde_json::from_slice(&bytes).ok().filter(is_usable))
     }
 
     fn save(&self, folder: &Path) -> io::Result<()> {
@@ -72,9 +89,11 @@ impl SelfSigned {
             .inspect_err(|_| drop(fs::remove_file(&draft)))
     }
 
-    fn serves(&self, names: &[String]) -> bool {
+    /// Only the address that phones are given counts. A new certificate for every VPN or container that comes up
+    /// would bring their warning back, and break the links that pin the old one.
+    fn serves(&self, best: Option<&IpAddr>) -> bool {
         let young = (OffsetDateTime::now_utc() + RENEWAL).unix_timestamp() < self.expires;
-        young && names.iter().all(|name| self.names.contains(name))
+        young && best.is_none_or(|best| best.is_loopback() || self.names.contains(&best.to_string()))
     }
 
     fn certified(&self) -> Result<CertifiedKey, RelayError> {
@@ -89,13 +108,22 @@ fn problem(cause: impl std::fmt::Display) -> RelayError {
 fn certified(chain: &[u8], key: &[u8]) -> Result<CertifiedKey, RelayError> {
     // Windows editors put a byte order mark first.
     let [chain, key] = [chain, key].map(|pem| pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem));
-    let chain: Vec<_> = CertificateDer::pem_slice_iter(chain).collect::<Result<_, _>>().map_err(problem)?;
+    // The parser's own messages quote the file as a list of numbers.
+    let chain = CertificateDer::pem_slice_iter(chain).collect::<Result<Vec<_>, _>>();
+    let chain =
+        chain.map_err(|_| problem("the certificate file is damaged or cut short; save it again as PEM"))?;
     if chain.is_empty() {
         return Err(problem("the certificate file holds no PEM certificate"));
     }
     let key = PrivateKeyDer::from_pem_slice(key)
         .map_err(|_| problem("the key file holds no unencrypted PEM key"))?;
-    CertifiedKey::from_der(chain, key, &provider()).map_err(problem)
+    CertifiedKey::from_der(chain, key, &provider()).map_err(|error| match error {
+        TlsError::InconsistentKeys(_) => {
+            problem("the key does not belong to the first certificate in its file")
+        }
+        TlsError::InvalidCertificate(_) => problem("the certificate file holds no valid X.509 certificate"),
+        other => problem(other),
+    })
 }
 
 pub(super) struct Certificates {
@@ -105,13 +133,13 @@ pub(super) struct Certificates {
 }
 
 impl Certificates {
-    pub(super) fn new(security: Security) -> Self {
-        let kept = if let Security::Kept(folder) = &security { SelfSigned::load(folder) } else { None };
+    pub(super) fn new(security: Security) -> Result<Self, RelayError> {
+        let kept = if let Security::Kept(folder) = &security { SelfSigned::load(folder)? } else { None };
         let current = kept.as_ref().and_then(|kept| kept.certified().ok()).map(Arc::new);
-        Self { security, self_signed: Mutex::new(kept), current: Mutex::new(current) }
+        Ok(Self { security, self_signed: Mutex::new(kept), current: Mutex::new(current) })
     }
 
-    /// Brings the certificate up to date. After an error the old one stays in use.
+    /// Brings the certificate up to date for `addresses`, which come best first. After an error the old one stays in use.
     pub(super) fn refresh(&self, addresses: &[IpAddr]) -> Result<(), RelayError> {
         let key = match &self.security {
             Security::Plain => return Ok(()),
@@ -126,7 +154,7 @@ impl Certificates {
                 let mut names: Vec<_> = addresses.iter().map(IpAddr::to_string).collect();
                 names.push("localhost".into());
                 let mut slot = lock(&self.self_signed);
-                if slot.as_ref().is_some_and(|old| old.serves(&names)) {
+                if slot.as_ref().is_some_and(|old| old.serves(addresses.first())) {
                     return Ok(());
                 }
                 let mut earlier = slot.as_ref().map(|old| old.names.clone()).unwrap_or_default();
@@ -178,21 +206,25 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_kept_certificate_changes_only_for_a_new_address_old_age_or_damage() {
+    fn a_kept_certificate_changes_only_for_a_new_best_address_old_age_or_damage() {
         let folder = tempfile::tempdir().unwrap();
-        let run = |address: &str| {
-            let certificates = Certificates::new(Security::Kept(folder.path().into()));
-            certificates.refresh(&[address.parse().unwrap()]).unwrap();
+        let run = |addresses: &str| {
+            let certificates = Certificates::new(Security::Kept(folder.path().into())).unwrap();
+            let addresses: Vec<_> = addresses.split(' ').map(|address| address.parse().unwrap()).collect();
+            certificates.refresh(&addresses).unwrap();
             certificates.fingerprint().unwrap()
         };
         let home = run("192.168.1.2");
-        assert_eq!(run("192.168.1.2"), home);
+        assert_eq!(run("192.168.1.2 172.17.0.1"), home);
+        assert_eq!(run("127.0.0.1"), home);
         let both = run("10.0.0.7");
         assert_ne!(both, home);
         assert_eq!(run("192.168.1.2"), both);
 
         let expires = OffsetDateTime::now_utc().unix_timestamp() + 3600;
-        SelfSigned { expires, ..SelfSigned::load(folder.path()).unwrap() }.save(folder.path()).unwrap();
+        SelfSigned { expires, ..SelfSigned::load(folder.path()).unwrap().unwrap() }
+            .save(folder.path())
+            .unwrap();
         let renewed = run("10.0.0.7");
         assert_ne!(renewed, both);
         fs::write(folder.path().join(FILE_NAME), "{\"format\": 1, \"na").unwrap();

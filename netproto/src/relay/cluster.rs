@@ -41,7 +41,7 @@ enum Note {
     Close { tunnel: u64 },
 }
 
-/// This node's voice.
+/// Sends this node's notes.
 #[derive(Clone, Debug)]
 struct Publisher {
     id: NodeId,
@@ -103,9 +103,11 @@ pub(super) struct Cluster {
 pub(super) async fn join(node: Arc<Node>, url: String) -> Result<(), RelayError> {
     let fail = |cause: &dyn std::fmt::Display| RelayError::Nats(cause.to_string());
     let address: async_nats::ServerAddr = url.parse().map_err(|error| fail(&error))?;
-    let options = match (address.username(), address.password()) {
-        (Some(user), Some(password)) => ConnectOptions::with_user_and_password(user.into(), password.into()),
-        (Some(token), None) => ConnectOptions::with_token(token.into()),
+    // The address holds them as they are spelled in a URL.
+    let decode = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
+    let options = match (address.username().map(decode), address.password().map(decode)) {
+        (Some(user), Some(password)) => ConnectOptions::with_user_and_password(user, password),
+        (Some(token), None) => ConnectOptions::with_token(token),
         _ => ConnectOptions::new(),
     };
     let options = options.event_callback(|event| async move {
@@ -149,12 +151,15 @@ impl Cluster {
     }
 
     pub(super) fn claim(&self, to: Option<NodeId>, claims: Vec<Claim>) {
-        claims.chunks(1000).for_each(|chunk| self.publisher.post(to, Note::Claims(chunk.to_vec())));
+        for chunk in claims.chunks(1000) {
+            self.publisher.post(to, Note::Claims(chunk.to_vec()));
+        }
     }
 
     /// The node that holds the room, if another does.
     pub(super) async fn find(&self, join: &Join) -> Option<NodeId> {
-        let (query, (sender, mut answers)) = (random() as u64, mpsc::unbounded_channel());
+        let query = random() as u64;
+        let (sender, mut answers) = mpsc::unbounded_channel();
         let others = {
             let mut view = lock(&self.view);
             view.queries.insert(query, sender);
@@ -226,7 +231,9 @@ impl Cluster {
                 self.publisher.post(Some(from), Note::Found { query, here: lock(&node.rooms).holds(&join) });
             }
             Note::Found { query, here } => {
-                lock(&self.view).queries.get(&query).and_then(|answers| answers.send((from, here)).ok());
+                if let Some(answers) = lock(&self.view).queries.get(&query) {
+                    _ = answers.send((from, here));
+                }
             }
             Note::Claims(claims) => self.settle(node, from, claims),
             Note::Open { tunnel } => {
@@ -254,7 +261,9 @@ impl Cluster {
             // Handing its own claims back makes the other yield, in case it has not heard ours.
             return self.claim(Some(from), claims);
         }
-        claims.iter().for_each(|claim| rooms.yield_to(claim));
+        for claim in &claims {
+            rooms.yield_to(claim);
+        }
         drop(rooms);
         node.announce();
     }

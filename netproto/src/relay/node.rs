@@ -110,7 +110,7 @@ impl Relay {
             bind(listen).map_err(|cause| RelayError::Listen { address: listen, cause })?
         };
         let scheme = if security == Security::Plain { "http" } else { "https" };
-        let certificates = Arc::new(Certificates::new(security));
+        let certificates = Arc::new(Certificates::new(security)?);
         certificates.refresh(&addresses::candidates(address.ip()))?;
         let node = Arc::new(Node {
             limits,

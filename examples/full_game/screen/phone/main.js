@@ -135,8 +135,15 @@ function followLink() {
   render();
 }
 
+/** @type {WakeLockSentinel | undefined} */
+let wakeLock;
+
 function stayAwake() {
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+  if (document.hidden || (wakeLock && !wakeLock.released)) return;
+  navigator.wakeLock?.request("screen").then(
+    (lock) => (wakeLock = lock),
+    () => {},
+  );
 }
 
 $("begin").onclick = () => {
@@ -164,6 +171,8 @@ for (const [name, navigate] of Object.entries(Navigation)) {
 }
 
 document.addEventListener("visibilitychange", () => started && stayAwake());
+// The lock ends whenever the page is hidden, and Safari grants it again only inside a tap.
+document.addEventListener("pointerup", () => started && stayAwake(), true);
 document.addEventListener("gesturestart", (event) => event.preventDefault());
 window.addEventListener("hashchange", followLink);
 setInterval(render, BLIP_MS / 4);
