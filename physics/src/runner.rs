@@ -5,6 +5,10 @@ use std::time::{Duration, Instant};
 
 use crate::{FixedClock, Interpolate};
 
+/// How late `park_timeout` may wake: on Windows it goes by a clock that ticks every 15.6 ms. `sleep` is precise
+/// there but cannot be interrupted, so it takes only the end of a wait.
+const COARSE_WAIT: Duration = Duration::from_millis(20);
+
 /// Calls a step function at a fixed rate on a thread of its own, and keeps what it shows (`V`, often
 /// poses) for drawing. However slowly you draw, the steps are the same. Dropping it stops the thread.
 ///
@@ -51,7 +55,8 @@ impl<V: Clone + Send + 'static> Runner<V> {
         let views = Views { previous: view.clone(), latest: view.clone(), due: Instant::now(), steps: 0 };
         let shared =
             Arc::new(Shared { views: Mutex::new(views), is_paused: false.into(), should_stop: false.into() });
-        let (step_duration, theirs) = (clock.step_duration(), Arc::clone(&shared));
+        let step_duration = clock.step_duration();
+        let theirs = Arc::clone(&shared);
         let thread = thread::Builder::new().name("fixed-rate".into());
         let thread = thread.spawn(move || run(&theirs, clock, view, step))?;
         Ok(Self { shared, thread: Some(thread), step_duration })
@@ -128,6 +133,11 @@ fn run<V: Clone>(shared: &Shared<V>, mut clock: FixedClock, mut view: V, mut ste
             views.steps += 1;
         }
         last = now;
-        thread::park_timeout(clock.until_next_step().saturating_sub(now.elapsed()));
+        let wait = clock.until_next_step().saturating_sub(now.elapsed());
+        if wait > COARSE_WAIT {
+            thread::park_timeout(wait - COARSE_WAIT);
+        } else {
+            thread::sleep(wait);
+        }
     }
 }

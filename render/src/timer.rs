@@ -36,6 +36,8 @@ pub(crate) struct Timer {
     readable: wgpu::Buffer,
     nanoseconds_per_tick: f64,
     state: Arc<AtomicU8>,
+    /// The last stamp of the frame that was measured before.
+    last_end: u64,
     pub(crate) latest: Option<GpuTimings>,
 }
 
@@ -62,6 +64,7 @@ impl Timer {
             ),
             nanoseconds_per_tick: queue.get_timestamp_period().into(),
             state: Arc::new(AtomicU8::new(IDLE)),
+            last_end: 0,
             latest: None,
         })
     }
@@ -72,14 +75,9 @@ impl Timer {
             WAITING => return false,
             MAPPED => {
                 if let Ok(bytes) = self.readable.get_mapped_range(..) {
-                    let [start, middle, end]: [u64; 3] = bytemuck::pod_read_unaligned(&bytes);
-                    let between = |from: u64, to: u64| {
-                        Duration::from_nanos(
-                            (to.saturating_sub(from) as f64 * self.nanoseconds_per_tick) as u64,
-                        )
-                    };
-                    self.latest =
-                        Some(GpuTimings { scene: between(start, middle), post: between(middle, end) });
+                    let stamps = bytemuck::pod_read_unaligned(&bytes);
+                    self.latest = timings(stamps, self.last_end, self.nanoseconds_per_tick);
+                    self.last_end = stamps[FRAME_END as usize];
                 }
                 self.readable.unmap();
                 self.state.store(IDLE, Ordering::Release);
@@ -111,5 +109,31 @@ impl Timer {
             outcome.is_mapped = result.is_ok();
             drop(outcome);
         });
+    }
+}
+
+/// `None` unless the stamps are those of one new frame. Metal can resolve them before they are written
+/// (gfx-rs/wgpu#9414), and then gives zeros, its error value of all ones, or those of an earlier frame.
+fn timings([start, middle, end]: [u64; 3], last_end: u64, nanoseconds_per_tick: f64) -> Option<GpuTimings> {
+    let is_sound =
+        0 < start && start <= middle && middle <= end && start < end && end != u64::MAX && end != last_end;
+    let between =
+        |from: u64, to: u64| Duration::from_nanos(((to - from) as f64 * nanoseconds_per_tick) as u64);
+    is_sound.then(|| GpuTimings { scene: between(start, middle), post: between(middle, end) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stamps_that_are_missing_stale_or_out_of_order_give_no_timing() {
+        let measured = timings([100, 130, 140], 90, 2.0).unwrap();
+        assert_eq!([measured.scene, measured.post], [60, 20].map(Duration::from_nanos));
+        for stamps in
+            [[0, 0, 0], [0, 130, 140], [100, 130, 0], [100, 130, u64::MAX], [100, 80, 95], [70, 80, 90]]
+        {
+            assert!(timings(stamps, 90, 2.0).is_none(), "{stamps:?}");
+        }
     }
 }
