@@ -14,7 +14,10 @@ const MAX_LINES: usize = 100;
 
 /// Prints the rankings, or writes the recording of the run with a rank.
 pub(super) fn run(export: Option<(u32, PathBuf)>, options: &Options) -> Result<()> {
-    let scores = Scores::open(&Home::find())?;
+    let mut scores = Scores::open(&Home::find())?;
+    if let Some(warning) = scores.take_warning() {
+        note(format_args!("warning: {warning}"));
+    }
     if let Some((rank, path)) = export {
         let entry = scores.ranking(Board::Runs, rank as usize - 1, 1)?.pop();
         let entry =
@@ -33,10 +36,8 @@ pub(super) fn run(export: Option<(u32, PathBuf)>, options: &Options) -> Result<(
             say(heading);
         }
         for (rank, entry) in (1..).zip(entries) {
-            let (seconds, medal) = (
-                (f64::from(entry.seconds) * 100.0).round() / 100.0,
-                entry.medal.map(|medal| format!("{medal:?}").to_lowercase()),
-            );
+            let seconds = (f64::from(entry.seconds) * 100.0).round() / 100.0;
+            let medal = entry.medal.map(|medal| format!("{medal:?}").to_lowercase());
             if options.json {
                 say_json(&json!({
                     "board": name, "rank": rank, "name": entry.name, "score": entry.score,

@@ -39,6 +39,9 @@ impl Archivist {
         let thread = std::thread::spawn(move || {
             for job in queue {
                 desk.work(job).unwrap_or_else(|error| desk.mailbox.warn(format!("{error:#}")));
+                if let Some(warning) = desk.scores.as_mut().and_then(Scores::take_warning) {
+                    desk.mailbox.warn(warning);
+                }
             }
             desk.write().unwrap_or_else(|error| desk.mailbox.warn(format!("{error:#}")));
         });

@@ -1,12 +1,13 @@
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 /// Reads a file, unless it is longer than `limit`, as a device or a pipe without end would be.
 pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let read = || {
-        let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+        let file = std::fs::File::open(path)?;
+        let mut bytes = Vec::new();
         let is_short =
             file.metadata()?.len() <= limit && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit;
         ensure!(is_short, "it is larger than the limit of {} MB", limit >> 20);
@@ -33,4 +34,11 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A name beside `path` that no file has: `scores.sqlite` with the label `damaged` gives `scores.damaged-1.sqlite`.
+pub(crate) fn unused_name(path: &Path, label: &str) -> PathBuf {
+    let extension = path.extension().unwrap_or_default().display();
+    let mut names = (1u64..).map(|number| path.with_extension(format!("{label}-{number}.{extension}")));
+    names.find(|name| !name.exists()).expect("no folder holds that many files")
 }

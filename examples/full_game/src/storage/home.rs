@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use wwm_game_screen::{Settings, SettingsError};
 
-use super::{read_at_most, write_whole};
+use super::{read_at_most, unused_name, write_whole};
 
 const MAX_SETTINGS_BYTES: u64 = 1 << 20;
 
@@ -50,12 +50,9 @@ impl Home {
             return (Settings::default(), None);
         }
         let set_aside = |reason: String| {
-            let mut names = (1..).map(|number| self.folder.join(format!("settings.damaged-{number}.json")));
-            let kept = names.find(|name| !name.exists()).filter(|name| std::fs::rename(&path, name).is_ok());
-            format!(
-                "the settings are damaged ({reason}); they are kept as {}",
-                kept.as_ref().unwrap_or(&path).display()
-            )
+            let aside = unused_name(&path, "damaged");
+            let kept = if std::fs::rename(&path, &aside).is_ok() { &aside } else { &path };
+            format!("the settings are damaged ({reason}); they are kept as {}", kept.display())
         };
         let warning = match read_at_most(&path, MAX_SETTINGS_BYTES).map(|bytes| Settings::from_file(&bytes)) {
             Ok(Ok(settings)) => return (settings, None),

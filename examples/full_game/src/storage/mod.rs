@@ -4,6 +4,6 @@ mod files;
 mod home;
 mod scores;
 
-pub(crate) use files::{read_at_most, write_whole};
+pub(crate) use files::{read_at_most, unused_name, write_whole};
 pub(crate) use home::Home;
 pub(crate) use scores::{Played, Scores};

@@ -1,11 +1,12 @@
 //! Scores and their recordings, in SQLite. Every change is one transaction, so a crash, a full disk or a second
 //! copy of the game can fail a write but cannot damage what is there.
 
+mod recovery;
 #[cfg(test)]
 mod tests;
 
 use std::hash::Hasher;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,27 +36,50 @@ pub(crate) struct Scores {
     path: PathBuf,
     /// The run that this copy of the game wrote to last.
     latest_run: Option<i64>,
+    warning: Option<String>,
 }
 
 impl Scores {
+    /// A damaged file is set aside and replaced by what can be read of it; see [`Scores::take_warning`].
     pub(crate) fn open(home: &Home) -> Result<Self> {
         let path = home.folder().join("scores.sqlite");
-        let open = || {
-            std::fs::create_dir_all(home.folder())?;
-            let mut connection = Connection::open(&path)?;
-            connection.busy_timeout(PATIENCE)?;
-            migrate(&mut connection)?;
-            anyhow::Ok(connection)
-        };
-        let connection = open().with_context(|| format!("cannot open the scores in {}", path.display()))?;
-        Ok(Self { connection, path, latest_run: None })
+        let (connection, warning) = std::fs::create_dir_all(home.folder())
+            .map_err(anyhow::Error::from)
+            .and_then(|()| connect(&path))
+            .with_context(|| format!("cannot open the scores in {}", path.display()))?;
+        Ok(Self { connection, path, latest_run: None, warning })
+    }
+
+    /// What the player should be told, once, after a damaged file was replaced.
+    pub(crate) fn take_warning(&mut self) -> Option<String> {
+        self.warning.take()
     }
 
     /// Adds a match to `run`, or to a new one, and returns the run.
     pub(crate) fn add(&mut self, run: Option<i64>, played: &Played) -> Result<i64> {
-        let run = insert(&mut self.connection, run, played);
-        let run = run.with_context(|| format!("cannot store the score in {}", self.path.display()))?;
+        let mut added = insert(&mut self.connection, run, played);
+        if added.as_ref().is_err_and(|error| error.downcast_ref().is_some_and(recovery::is_damage)) {
+            added = self.reconnect().and_then(|()| insert(&mut self.connection, run, played));
+        }
+        let run = added.with_context(|| format!("cannot store the score in {}", self.path.display()))?;
         Ok(*self.latest_run.insert(run))
+    }
+
+    fn reconnect(&mut self) -> Result<()> {
+        // Windows cannot replace a file that is open. A connection reads nothing until it is used, so if
+        // recovery fails, the next write meets the damage again.
+        self.connection = Connection::open_in_memory()?;
+        match connect(&self.path) {
+            Ok((connection, warning)) => {
+                self.connection = connection;
+                self.warning = warning;
+                Ok(())
+            }
+            Err(error) => {
+                self.connection = Connection::open(&self.path)?;
+                Err(error)
+            }
+        }
     }
 
     pub(crate) fn rename(&self, run: i64, name: &str) -> Result<()> {
@@ -112,13 +136,16 @@ impl Scores {
             _ => anyhow::bail!("{id:?} is not stored"),
         };
         let query = format!(
-            "SELECT recording, png FROM takes JOIN textures ON textures.id = texture WHERE {column} = ?1 ORDER BY takes.id"
+            "SELECT recording, png FROM takes LEFT JOIN textures ON textures.id = texture WHERE {column} = ?1 ORDER BY takes.id"
         );
         let (mut statement, mut takes) = (self.connection.prepare(&query)?, Vec::new());
-        for row in
-            statement.query_map([id], |row| Ok((row.get::<_, Vec<u8>>(0)?, row.get::<_, Vec<u8>>(1)?)))?
+        for row in statement
+            .query_map([id], |row| Ok((row.get::<_, Vec<u8>>(0)?, row.get::<_, Option<Vec<u8>>>(1)?)))?
         {
             let (file, texture) = row?;
+            let texture = texture
+                .filter(|_| !file.is_empty())
+                .context("the recording was lost when the scores were damaged")?;
             takes.extend(Recording::from_file(&file)?.takes.pop().map(|take| take.with_texture(texture)));
         }
         ensure!(!takes.is_empty(), "the recording is gone");
@@ -127,7 +154,8 @@ impl Scores {
 
     /// The quickest finish of a stage, without its texture.
     pub(crate) fn ghost(&self, stage: u64) -> Result<Option<RecordedMatch>> {
-        let query = "SELECT recording FROM takes WHERE stage = ?1 AND simulation = ?2 AND is_ranked AND is_finished ORDER BY seconds LIMIT 1";
+        let query = "SELECT recording FROM takes WHERE stage = ?1 AND simulation = ?2 AND is_ranked AND is_finished \
+                     AND length(recording) > 0 ORDER BY seconds LIMIT 1";
         let file =
             self.connection.query_row(query, params![stage.cast_signed(), SIMULATION_VERSION], |row| {
                 row.get::<_, Vec<u8>>(0)
@@ -140,16 +168,32 @@ impl Scores {
     }
 }
 
+/// Also returns a warning, if the file was damaged.
+fn connect(path: &Path) -> Result<(Connection, Option<String>)> {
+    let warning = recovery::recover_if_damaged(path)?.map(|recovery| {
+        format!(
+            "The scores were damaged. Matches that could be read and are kept: {}. The damaged file is now {}",
+            recovery.matches_kept,
+            recovery.set_aside.display()
+        )
+    });
+    let mut connection = Connection::open(path)?;
+    connection.busy_timeout(PATIENCE)?;
+    migrate(&mut connection)?;
+    Ok((connection, warning))
+}
+
+fn schema_version(connection: &Connection) -> rusqlite::Result<u32> {
+    connection.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
 fn migrate(connection: &mut Connection) -> Result<()> {
-    let version = |connection: &Connection| {
-        connection.pragma_query_value(None, "user_version", |row| row.get::<_, u32>(0))
-    };
-    if version(connection)? as usize == MIGRATIONS.len() {
+    if schema_version(connection)? as usize == MIGRATIONS.len() {
         return Ok(());
     }
     // Read again under the lock: another copy may have been quicker.
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let found = version(&transaction)?;
+    let found = schema_version(&transaction)?;
     let steps = MIGRATIONS.get(found as usize..);
     for step in steps.with_context(|| {
         format!("they have version {found}, which is newer than this program; update the game")
@@ -176,11 +220,10 @@ fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }:
     if let Some(png) = png {
         transaction.execute("INSERT OR IGNORE INTO textures VALUES (?1, ?2)", params![texture, png])?;
     }
-    let new_run = || {
-        transaction
-            .query_row("INSERT INTO runs (name) VALUES (?1) RETURNING id", [&player.name], |row| row.get(0))
-    };
-    let run = run.map_or_else(new_run, Ok)?;
+    // Without an id this begins a run. With one it changes nothing, unless recovery has lost that run.
+    transaction
+        .execute("INSERT OR IGNORE INTO runs (id, name) VALUES (?1, ?2)", params![run, player.name])?;
+    let run = run.unwrap_or_else(|| transaction.last_insert_rowid());
     transaction.execute(
         "INSERT INTO takes (run, played_at, stage, simulation, title, is_ranked, is_finished, score, seconds, par, texture, recording) \
          VALUES (?1, unixepoch(), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",

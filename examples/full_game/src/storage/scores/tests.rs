@@ -105,12 +105,39 @@ fn a_crash_in_mid_write_is_rolled_back() {
 }
 
 #[test]
-fn a_newer_or_foreign_file_is_refused_untouched() {
+fn a_newer_file_is_refused_untouched_and_a_foreign_one_set_aside() {
     let (_folder, home) = scratch();
     let path = home.folder().join("scores.sqlite");
     Scores::open(&home).unwrap().connection.pragma_update(None, "user_version", 99).unwrap();
     assert!(format!("{:#}", Scores::open(&home).unwrap_err()).contains("version 99"));
     std::fs::write(&path, "my notes, which are no database at all").unwrap();
-    assert!(Scores::open(&home).is_err());
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "my notes, which are no database at all");
+    assert!(Scores::open(&home).unwrap().take_warning().unwrap().contains("scores.damaged-1.sqlite"));
+    let kept = std::fs::read_to_string(home.folder().join("scores.damaged-1.sqlite")).unwrap();
+    assert_eq!(kept, "my notes, which are no database at all");
+}
+
+#[test]
+fn a_file_that_is_cut_short_keeps_what_can_be_read_and_takes_new_scores() {
+    let (_folder, home) = scratch();
+    let mut scores = Scores::open(&home).unwrap();
+    for _ in 0..6 {
+        scores.add(None, &played()).unwrap();
+    }
+    let whole = std::fs::read(&scores.path).unwrap();
+    let cuts = [(whole.len() - 1, 3), (whole.len() - 4096, 3), (whole.len() * 2 / 3, 1), (5000, 0), (50, 0)];
+    for ((length, at_least), is_open) in cuts.into_iter().flat_map(|cut| [(cut, false), (cut, true)]) {
+        let (_folder, home) = scratch();
+        let running = Scores::open(&home).unwrap();
+        std::fs::write(&running.path, &whole[..length]).unwrap();
+        // An open connection cannot tell that a part of a page is missing; the next start does.
+        let mut scores =
+            if is_open && length < whole.len() - 1 { running } else { Scores::open(&home).unwrap() };
+        let run = scores.add(Some(6), &played()).unwrap();
+        assert!(scores.take_warning().is_some(), "cut at {length}");
+        assert!(count(&scores, Board::Recent) > at_least, "cut at {length}");
+        assert!(scores.ghost(played().take.last.unwrap().stage).unwrap().is_some());
+        assert_eq!(run, 6);
+        assert!(std::fs::read(home.folder().join("scores.damaged-1.sqlite")).unwrap() == whole[..length]);
+        assert_eq!(Scores::open(&home).unwrap().take_warning(), None);
+    }
 }
