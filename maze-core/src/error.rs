@@ -18,7 +18,7 @@ pub enum Error {
     #[error(transparent)]
     Io(#[from] std::io::Error),
     /// The bytes are not a picture of a known kind.
-    #[error("this is not a PNG, JPEG, WebP or GIF picture")]
+    #[error("this is not a picture of a known kind, such as PNG or JPEG")]
     NotAPicture,
     /// A picture is damaged or cut short.
     #[error("the picture is damaged or incomplete ({0}); save or download it again")]
@@ -64,7 +64,7 @@ pub enum Error {
     #[error("the folder holds more than 100 stages, or 150 million pixels of textures; split it")]
     TooManyStages,
     /// A file is of no kind that can be played.
-    #[error("this is not a picture (PNG, JPEG, WebP, GIF), a saved page (HTML, MHTML) or a stage file")]
+    #[error("this is not a picture (such as PNG, JPEG or PDF), a saved page (HTML, MHTML) or a stage file")]
     UnknownFile,
     /// Text is not an `http` or `https` address.
     #[error("\"{0}\" is not a web address such as example.org, nor the name of a file that can be opened")]
@@ -83,6 +83,28 @@ pub enum Error {
     /// A stage cannot be played.
     #[error("the stage cannot be played: {0}")]
     Unplayable(StageFault),
+    /// A file is of a known kind that cannot be played.
+    #[error("this is {kind}, which cannot be played; {cure}")]
+    Unsupported {
+        /// The kind of file, such as "a HEIC picture".
+        kind: &'static str,
+        /// What to do instead.
+        cure: &'static str,
+    },
+    /// A PDF is longer than the highest page.
+    #[error("the PDF has {found} pages, and only {limit} fit the limit; print a part of it to another PDF")]
+    TooManyPages {
+        /// How many pages it has.
+        found: usize,
+        /// How many of them fit within [`Page::MAX_HEIGHT`](crate::Page::MAX_HEIGHT).
+        limit: usize,
+    },
+    /// A folder's stages are not numbered from 1 without a gap.
+    #[error("stage-{number}.json is missing; restore it, build the page again, or name one stage file")]
+    MissingStage {
+        /// The first number that has no file.
+        number: usize,
+    },
 }
 
 impl From<StageFault> for Error {

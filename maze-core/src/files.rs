@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::Error;
 use crate::error::InFile;
@@ -34,7 +35,11 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder).in_file(folder)?;
     }
-    let partial = path.with_added_extension("partial");
+    // Two writers of one file each have a draft of their own.
+    static DRAFTS: AtomicU64 = AtomicU64::new(0);
+    let draft = DRAFTS.fetch_add(1, Ordering::Relaxed);
+    let process = if cfg!(any(unix, windows)) { std::process::id() } else { 0 };
+    let partial = path.with_added_extension(format!("{process}-{draft}.partial"));
     let written = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path));
     if written.is_err() {
         let _ = fs::remove_file(&partial);

@@ -4,12 +4,39 @@ use std::ffi::OsStr;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::error::InFile;
-use crate::page::picture;
-use crate::{Error, files, text};
+use url::{Host, Url};
 
-const PICTURE_EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "webp", "gif"];
-const OTHER_EXTENSIONS: [&str; 6] = ["html", "htm", "xhtml", "mhtml", "mht", "json"];
+use crate::error::InFile;
+use crate::page::Format;
+use crate::stage::stage_numbers;
+use crate::{Error, files, folder, shortcut, text};
+
+const PICTURE_EXTENSIONS: [&str; 9] = ["png", "jpg", "jpeg", "webp", "gif", "bmp", "tif", "tiff", "pdf"];
+const OTHER_EXTENSIONS: [&str; 15] = [
+    "html",
+    "htm",
+    "xhtml",
+    "svg",
+    "mhtml",
+    "mht",
+    "json",
+    "heic",
+    "heif",
+    "avif",
+    "jxl",
+    "url",
+    "webloc",
+    "desktop",
+    "webarchive",
+];
+/// The first bytes of archives and office documents.
+const ARCHIVES: [(&[u8], &str); 5] = [
+    (b"PK\x03\x04", "a ZIP archive or an office document"),
+    (b"\x1f\x8b", "a gzip archive"),
+    (b"7z\xbc\xaf", "a 7-Zip archive"),
+    (b"Rar!\x1a", "a RAR archive"),
+    (b"\xd0\xcf\x11\xe0", "an office document"),
+];
 
 /// Something that can be played, and how to open it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +48,7 @@ pub enum Source {
     Html(PathBuf),
     /// A page saved as one file, for `capture`.
     Mhtml(PathBuf),
-    /// A picture or a captured folder, for [`Page::load`](crate::Page::load).
+    /// A picture, a PDF or a captured folder, for [`Page::load`](crate::Page::load).
     Picture(PathBuf),
     /// A folder of stages, for [`TexturedStage::load_all`](crate::TexturedStage::load_all).
     StageFolder(PathBuf),
@@ -31,7 +58,7 @@ pub enum Source {
 
 impl Source {
     /// Classifies what the machine's own user typed or dropped: a file or folder if there is one of that name,
-    /// else an address. Files are known by their content, not their extension.
+    /// else an address. Files are known by their content, not their extension. A shortcut gives its address.
     ///
     /// For text from anywhere else, such as a link or another device, use [`Source::web`].
     ///
@@ -60,38 +87,12 @@ impl Source {
     /// # Errors
     /// If it is not an `http` or `https` address.
     pub fn web(address: &str) -> Result<Self, Error> {
-        let address = address.trim();
-        let (scheme, rest) =
-            address.split_once("://").filter(|(s, _)| !s.contains(['/', '?'])).unwrap_or(("", address));
-        let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-        let host_and_port = authority.rsplit('@').next().filter(|_| !scheme.is_empty()).unwrap_or(authority);
-        let (host, port) = match host_and_port.rsplit_once(':') {
-            Some((host, port)) if port.parse::<u16>().is_ok() => (host, Some(port)),
-            _ => (host_and_port, None),
-        };
-        let is_ip = host.trim_matches(['[', ']']).parse::<std::net::IpAddr>().is_ok();
-        let is_name = !host.is_empty()
-            && host.chars().all(|c| !c.is_ascii() || c.is_alphanumeric() || "-._".contains(c));
-        let scheme = match scheme.to_ascii_lowercase().as_str() {
-            "https" => "https",
-            "http" => "http",
-            "" if port == Some("443") => "https",
-            "" if is_ip || port.is_some() || host.eq_ignore_ascii_case("localhost") => "http",
-            "" if host.trim_matches('.').contains('.') => "https",
-            _ => "",
-        };
-        if scheme.is_empty()
-            || !(is_ip || is_name)
-            || address.len() > 8000
-            || address.contains(char::is_control)
-        {
-            return Err(Error::NotAnAddress(text::printable(address)));
-        }
-        Ok(Self::Url(format!("{scheme}://{rest}")))
+        web_address(address).map(Self::Url)
     }
 
     fn of_folder(folder: PathBuf) -> Result<Self, Error> {
-        if folder.join("stage-1.json").exists() {
+        let _lock = folder::open_for_reading(&folder)?;
+        if !stage_numbers(&folder).is_empty() {
             Ok(Self::StageFolder(folder))
         } else if folder.join("page.png").exists() {
             Ok(Self::Picture(folder))
@@ -105,11 +106,20 @@ impl Source {
     fn of_file(path: PathBuf) -> Result<Self, Error> {
         let mut head = Vec::new();
         files::open(&path)?.take(16 << 10).read_to_end(&mut head).in_file(&path)?;
-        let text = text::decode(&head)
-            .trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
-            .to_lowercase();
-        if picture::format_of(&head).is_some() {
-            Ok(Self::Picture(path))
+        let decoded = text::decode(&head);
+        let trimmed = decoded.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let text = trimmed.to_lowercase();
+        if let Some(format) = Format::of(&head) {
+            match format {
+                Format::Unsupported(kind) => Err(Format::refusal(kind)).in_file(&path),
+                Format::Raster(_) | Format::Pdf => Ok(Self::Picture(path)),
+            }
+        } else if let Some(address) = shortcut::address(&head, trimmed) {
+            address.and_then(|address| Self::web(&address)).in_file(&path)
+        } else if let Some(&(_, kind)) = ARCHIVES.iter().find(|(start, _)| head.starts_with(start)) {
+            Err(Error::Unsupported { kind, cure: "unpack it, or export it as a PDF" }).in_file(&path)
+        } else if head.get(257..262) == Some(b"ustar") {
+            Err(Error::Unsupported { kind: "a tar archive", cure: "unpack it" }).in_file(&path)
         } else if text.starts_with('{') {
             // The boxes of a picture stand for that picture. A stage, which also has one beside it, has none.
             let mut beside = PICTURE_EXTENSIONS.iter().map(|extension| path.with_extension(extension));
@@ -139,20 +149,42 @@ fn looks_like_a_file(typed: &str) -> bool {
             || (!is_web && typed.contains(['/', '\\'])))
 }
 
-pub(crate) fn path_of_file_url(url: &str) -> Option<PathBuf> {
-    let rest = url.strip_prefix("file://")?.split(['#', '?']).next()?;
-    let mut rest = rest.strip_prefix("localhost").unwrap_or(rest).as_bytes();
-    let mut bytes = Vec::new();
-    while let [first, tail @ ..] = rest {
-        let escaped = tail.get(..2).and_then(|hex| u8::from_str_radix(str::from_utf8(hex).ok()?, 16).ok());
-        let (byte, used) = escaped.filter(|_| *first == b'%').map_or((*first, 1), |byte| (byte, 3));
-        bytes.push(byte);
-        rest = &rest[used..];
+/// The address as it was typed, with its scheme.
+pub(crate) fn web_address(typed: &str) -> Result<String, Error> {
+    let typed = typed.trim();
+    let (scheme, rest) = match typed.split_once("://") {
+        Some((scheme, rest)) if !scheme.contains(['/', '?']) => (Some(scheme.to_ascii_lowercase()), rest),
+        _ => (implied_scheme(typed).map(String::from), typed),
+    };
+    // Browsers pass over further slashes and control characters, but whoever typed them meant something else.
+    let is_plain = !rest.starts_with(['/', '\\']) && !typed.contains(char::is_control) && typed.len() <= 8000;
+    let address = format!("{}://{rest}", scheme.unwrap_or_default());
+    match Url::parse(&address) {
+        Ok(url) if is_plain && matches!(url.scheme(), "http" | "https") => Ok(address),
+        _ => Err(Error::NotAnAddress(text::printable(typed))),
     }
-    let path = String::from_utf8_lossy(&bytes);
-    Some(match path.as_bytes() {
-        [b'/', _, b':', ..] if cfg!(windows) => path[1..].into(),
-        [b'/', ..] => path.into_owned().into(),
-        _ => format!("//{path}").into(),
-    })
+}
+
+/// `None` for a word, a Windows path or an e-mail address.
+fn implied_scheme(typed: &str) -> Option<&'static str> {
+    // A scheme that has no default port keeps the one that was typed, and a word as it is.
+    let literal = Url::parse(&format!("typed://{typed}")).ok().filter(|url| url.username().is_empty())?;
+    let name = literal.host_str()?;
+    let is_ip = matches!(literal.host()?, Host::Ipv6(_)) || name.parse::<std::net::Ipv4Addr>().is_ok();
+    match literal.port() {
+        Some(443) => Some("https"),
+        Some(_) => Some("http"),
+        None if is_ip || name.eq_ignore_ascii_case("localhost") => Some("http"),
+        None => name.trim_matches('.').contains('.').then_some("https"),
+    }
+}
+
+#[cfg(any(unix, windows))]
+pub(crate) fn path_of_file_url(url: &str) -> Option<PathBuf> {
+    Url::parse(url).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+}
+
+#[cfg(not(any(unix, windows)))]
+pub(crate) fn path_of_file_url(_: &str) -> Option<PathBuf> {
+    None
 }

@@ -10,26 +10,14 @@ use crate::files::MAX_JSON_BYTES;
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; anything else is taken as Windows-1252.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units = bytes.as_chunks::<2>().0.iter().map(|&pair| unit(pair));
-        char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    // A byte-order mark overrides this.
+    let encoding = match bytes {
+        [1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
     };
-    match bytes {
-        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest),
-        [0xff, 0xfe, rest @ ..] | rest @ [1..=255, 0, ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] | rest @ [0, 1..=255, ..] => utf16(rest, u16::from_be_bytes),
-        _ => {
-            str::from_utf8(bytes).map_or_else(|_| bytes.iter().map(|&b| windows_1252(b)).collect(), Cow::from)
-        }
-    }
-}
-
-fn windows_1252(byte: u8) -> char {
-    const HIGH: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
-    match byte {
-        0x80..0xa0 => HIGH.chars().nth(usize::from(byte - 0x80)).unwrap_or(char::REPLACEMENT_CHARACTER),
-        _ => byte.into(),
-    }
+    encoding.decode(bytes).0
 }
 
 /// One line of at most 2,000 characters that cannot steer a terminal.
@@ -56,7 +44,7 @@ pub(crate) fn from_json<T: DeserializeOwned>(
     if bytes.len() as u64 > MAX_JSON_BYTES {
         return Err(Error::TooLarge { limit: MAX_JSON_BYTES });
     }
-    let text = decode(bytes);
+    let text = with_whole_numbers(&decode(bytes));
     // The version is read first, because a newer file may differ in any other way.
     match serde_json::from_str(&text) {
         Ok(Versioned { format }) if format > supported.into() => {
@@ -66,4 +54,47 @@ pub(crate) fn from_json<T: DeserializeOwned>(
             serde_json::from_str(&text).map_err(|error| Error::Json { expected, problem: error.to_string() })
         }
     }
+}
+
+/// Respells `1.0` as `1`. JSON has one kind of number, and many programs write every one with a fraction, but serde
+/// takes none of those for an integer. Spaces fill the gap, so that errors still point to the right column.
+fn with_whole_numbers(json: &str) -> String {
+    let mut respelled = String::with_capacity(json.len());
+    let mut rest = json;
+    while let Some(start) = rest.find(|c: char| c == '"' || c.is_ascii_digit()) {
+        let (before, from_token) = rest.split_at(start);
+        let is_string = from_token.starts_with('"');
+        let length = if is_string {
+            string_length(from_token)
+        } else {
+            from_token
+                .find(|c| !matches!(c, '0'..='9' | '.' | 'e' | 'E' | '+' | '-'))
+                .unwrap_or(from_token.len())
+        };
+        let (token, after) = from_token.split_at(length);
+        respelled.push_str(before);
+        match token.split_once('.') {
+            Some((whole, zeros))
+                if !is_string && !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0') =>
+            {
+                respelled.push_str(whole);
+                respelled.extend(std::iter::repeat_n(' ', 1 + zeros.len()));
+            }
+            _ => respelled.push_str(token),
+        }
+        rest = after;
+    }
+    respelled + rest
+}
+
+/// The length of the JSON string that `text` begins with, with its quotes.
+fn string_length(text: &str) -> usize {
+    let mut is_escaped = false;
+    for (index, byte) in text.bytes().enumerate().skip(1) {
+        if byte == b'"' && !is_escaped {
+            return index + 1;
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    text.len()
 }

@@ -10,7 +10,7 @@ const MAX_ROOM_NAME: usize = wwm_game_sim::RoomServer::MAX_ROOM_NAME;
 const MAX_SHOT_SIDE: u32 = 8192;
 
 const PAGE_HELP: &str = "\
-PAGE is an address (example.org will do), an HTML or MHTML file, a screenshot, a folder written by `capture` or \
+PAGE is an address (example.org will do), an HTML or MHTML file, a screenshot, a PDF, a shortcut, a folder written by `capture` or \
 `build`, a stage file, or a bundled page: welcome, news, shop, dashboard, article.
 
 WWM_HOME names the folder for scores, settings, cache and certificate. WWM_BROWSER names the browser.";

@@ -12,7 +12,12 @@ pub(crate) fn on_interrupt(handler: impl FnMut() + Send + 'static) {
     let current = || HANDLER.lock().unwrap_or_else(PoisonError::into_inner);
     *current() = Some(Box::new(handler));
     INSTALLED.call_once(|| {
-        if let Err(error) = ctrlc::set_handler(move || current().iter_mut().for_each(|handler| handler())) {
+        let answer = move || {
+            if let Some(handler) = current().as_mut() {
+                handler();
+            }
+        };
+        if let Err(error) = ctrlc::set_handler(answer) {
             crate::terminal::note(format_args!(
                 "warning: Ctrl-C will end the program without cleaning up: {error}"
             ));

@@ -12,6 +12,7 @@ mod pairing;
 mod services;
 mod storage;
 mod terminal;
+mod trace;
 mod window;
 
 use std::process::ExitCode;
@@ -20,7 +21,7 @@ use clap::Parser;
 
 /// Does what the process's command line says. Call it on the main thread, which windows need.
 pub fn run() -> ExitCode {
-    match commands::run(cli::Cli::parse()) {
+    match commands::run(cli::Cli::parse()).and_then(|()| terminal::check_output()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::note(format_args!("error: {error:#}"));

@@ -1,7 +1,7 @@
 //! From what a player names to stages.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use wwm_game_screen::{Level, Progress};
@@ -9,6 +9,7 @@ use wwm_maze_core::capture::{Cancel, CaptureOptions, capture};
 use wwm_maze_core::{BuildOptions, Page, Source, Stage, TexturedStage};
 
 use crate::storage::Home;
+use crate::terminal::note;
 
 /// How many other seeds a new stage gets if the autopilot cannot finish it.
 const MAX_RESEEDS: u64 = 5;
@@ -48,6 +49,8 @@ pub(crate) enum Material {
     Page(Page),
     /// Built earlier, and played as they are.
     Stages(Vec<TexturedStage>),
+    /// A folder with a page and the stages that were built from it. Another seed builds them again.
+    Both(Page, Vec<TexturedStage>),
 }
 
 /// Fails if `argument` cannot be a page at all, which is quicker to say than a window is to open.
@@ -86,22 +89,38 @@ impl Opener {
             return bundled.page().map(Material::Page);
         }
         Ok(match Source::identify(argument)? {
-            Source::StageFolder(folder) => Material::Stages(TexturedStage::load_all(folder)?),
+            Source::StageFolder(folder) => open_folder(folder, watcher)?,
             Source::StageFile(file) => Material::Stages(vec![TexturedStage::load(file)?]),
-            Source::Picture(file) => Material::Page(Page::load(file)?),
-            source => photograph(&source, &self.options, watcher)?,
+            source => capture_page(&source, &self.options, watcher)?,
         })
     }
 
     /// Opens an address that a page or a guest chose: never a file, this machine or its network.
     pub(crate) fn open_public(&self, address: &str, watcher: &dyn Watcher) -> Result<Material> {
-        photograph(&Source::web(address)?, &self.options.clone().with_public_only(true), watcher)
+        capture_page(&Source::web(address)?, &self.options.clone().with_public_only(true), watcher)
     }
 }
 
-fn photograph(source: &Source, options: &CaptureOptions, watcher: &dyn Watcher) -> Result<Material> {
+/// `capture` and `build` may both have written to a folder. If they wrote different pages, the later one counts.
+fn open_folder(folder: PathBuf, watcher: &dyn Watcher) -> Result<Material> {
+    let stages = TexturedStage::load_all(&folder)?;
+    let Ok(page) = Page::load(&folder) else { return Ok(Material::Stages(stages)) };
+    if stages.iter().all(|textured| textured.texture == page.texture(&textured.stage)) {
+        return Ok(Material::Both(page, stages));
+    }
+    let written = |name: &str| folder.join(name).metadata().and_then(|metadata| metadata.modified()).ok();
+    let is_page_newer = written("page.png") > written("stage-1.json");
+    let chosen = if is_page_newer { "page.png is newer, and is" } else { "the stages are newer, and are" };
+    watcher
+        .warn(format!("the stages in {} were not built from its page.png; {chosen} used", folder.display()));
+    Ok(if is_page_newer { Material::Page(page) } else { Material::Stages(stages) })
+}
+
+fn capture_page(source: &Source, options: &CaptureOptions, watcher: &dyn Watcher) -> Result<Material> {
     let captured = capture(source, options, |step| watcher.progress(Progress::Capturing(step.fraction())))?;
-    captured.warnings.iter().for_each(|warning| watcher.warn(warning.to_string()));
+    for warning in &captured.warnings {
+        watcher.warn(warning.to_string());
+    }
     Ok(Material::Page(captured.page))
 }
 
@@ -115,13 +134,23 @@ pub(crate) struct Book {
 
 impl Book {
     pub(crate) fn new(material: Material, seed: Option<u64>) -> Result<Self> {
-        Ok(match material {
-            Material::Page(page) => {
-                let built = wwm_maze_core::build(&page, &BuildOptions::DEFAULT.with_seed(seed))?;
-                Self { page: Some(page), built, loaded: Vec::new(), may_reseed: seed.is_none() }
+        let has_other_seed = |stages: &[TexturedStage]| {
+            stages.iter().any(|textured| seed.is_some_and(|seed| seed != textured.stage.seed))
+        };
+        let page = match material {
+            Material::Page(page) => page,
+            Material::Both(page, stages) if has_other_seed(&stages) => page,
+            Material::Both(_, loaded) | Material::Stages(loaded) => {
+                if has_other_seed(&loaded) {
+                    note(
+                        "warning: --seed does not apply to stages that are built; name the page that they came from",
+                    );
+                }
+                return Ok(Self { page: None, built: Vec::new(), loaded, may_reseed: false });
             }
-            Material::Stages(loaded) => Self { page: None, built: Vec::new(), loaded, may_reseed: false },
-        })
+        };
+        let built = wwm_maze_core::build(&page, &BuildOptions::DEFAULT.with_seed(seed))?;
+        Ok(Self { page: Some(page), built, loaded: Vec::new(), may_reseed: seed.is_none() })
     }
 
     pub(crate) fn len(&self) -> usize {

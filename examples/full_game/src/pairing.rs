@@ -1,6 +1,6 @@
 //! The way to the phones: a relay in this process, or one elsewhere.
 
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -14,15 +14,15 @@ const PORTS: u16 = 10;
 /// How often to look for a change of network.
 const ADDRESS_CHECK: Duration = Duration::from_secs(3);
 
-/// Why phones cannot be used.
+/// Why phones cannot be used. Each message includes its cause, which is therefore no `source`.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PhoneError {
     #[error("{0}{cure}", cure = cure(.0))]
-    Relay(#[from] RelayError),
+    Relay(RelayError),
     #[error("--relay: {0}")]
-    Address(#[from] EndpointError),
+    Address(EndpointError),
     #[error("cannot start the phones' thread: {0}")]
-    Thread(#[from] std::io::Error),
+    Thread(std::io::Error),
 }
 
 fn cure(error: &RelayError) -> &'static str {
@@ -66,24 +66,10 @@ impl PhoneOptions {
                 {
                     options.listen.set_port(address.port() + 1);
                 }
-                result => return Ok(result?),
+                result => return result.map_err(PhoneError::Relay),
             }
         }
     }
-}
-
-/// `full_game relay`: prints its address and serves the phone page until `wait` returns, then shuts down cleanly.
-pub(crate) fn run_relay(options: &PhoneOptions, wait: impl FnOnce()) -> Result<(), PhoneError> {
-    let relay = options.start_relay(site())?;
-    // Whoever reads the address may close the pipe afterwards.
-    writeln!(std::io::stdout(), "{}", relay.urls().join("\n")).ok();
-    if let Some(url) = relay.pinned_url() {
-        eprintln!(
-            "Phones open the address above. Start a game that uses this relay with:\n  full_game --relay '{url}'"
-        );
-    }
-    wait();
-    Ok(())
 }
 
 #[derive(Debug)]
@@ -104,15 +90,16 @@ impl Pairing {
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, PhoneError> {
         let (peer, addresses, relay) = if let Some(url) = &options.relay {
-            let endpoint: Endpoint = url.parse()?;
-            (
-                Peer::connect(endpoint.clone(), Role::Screen, Join::New, wake)?,
-                vec![endpoint.to_string()],
-                None,
-            )
+            let endpoint: Endpoint = url.parse().map_err(PhoneError::Address)?;
+            let peer = Peer::connect(endpoint.clone(), Role::Screen, Join::New, wake);
+            (peer.map_err(PhoneError::Thread)?, vec![endpoint.to_string()], None)
         } else {
             let relay = options.start_relay(site())?;
-            (relay.peer(Role::Screen, Join::New, wake)?, relay.urls(), Some(relay))
+            (
+                relay.peer(Role::Screen, Join::New, wake).map_err(PhoneError::Thread)?,
+                relay.urls(),
+                Some(relay),
+            )
         };
         let mut pairing = Self { peer, relay, addresses, chosen: 0, checked: Duration::ZERO, seat: None };
         // An embedded relay answers at once, so the caller can print the code straight away.

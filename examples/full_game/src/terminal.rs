@@ -2,11 +2,35 @@
 //! the terminal, and a reader that goes away (as `head` does) causes no panic.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
+use std::sync::OnceLock;
 
-/// Prints a line of results.
+use anyhow::{Result, bail};
+
+/// Why a result was first lost.
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+/// Prints a line of results. If that fails, the work goes on, and [`check_output`] tells.
 pub(crate) fn say(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{}", inert(&line.to_string()));
+    // A reader that has closed its pipe has all that it wants.
+    if let Err(error) = try_say(line)
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        _ = FAILURE.set(error);
+    }
+}
+
+/// Prints a line without which the command is of no use.
+pub(crate) fn try_say(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", inert(&line.to_string()))
+}
+
+/// Fails if a result could not be printed.
+pub(crate) fn check_output() -> Result<()> {
+    match FAILURE.get() {
+        Some(cause) => bail!("cannot write to standard output: {cause}"),
+        None => Ok(()),
+    }
 }
 
 /// Prints a line of progress, a warning or an error.

@@ -11,7 +11,7 @@ use super::gate::{self, Gate};
 use super::process::Process;
 use crate::text::printable;
 
-const FLAGS: [&str; 21] = [
+const FLAGS: &[&str] = &[
     "--headless",
     "--window-size=1280,800",
     "--hide-scrollbars",
@@ -31,10 +31,29 @@ const FLAGS: [&str; 21] = [
     "--disable-extensions",
     "--disable-default-apps",
     "--disable-breakpad",
-    "--disable-features=Translate,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying",
     "--password-store=basic",
     "--use-mock-keychain",
+    // On Windows the browser would start itself again, as a process that nobody waits for or ends.
+    "--do-not-de-elevate",
+    "--edge-skip-compat-layer-relaunch",
 ];
+
+const DISABLED_FEATURES: [&str; 8] = [
+    "Translate",
+    "MediaRouter",
+    "OptimizationHints",
+    "NetworkTimeServiceQuerying",
+    // An `http` address would be tried as `https`, or stop at a warning.
+    "HttpsUpgrades",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsFirstModeV2ForEngagedSites",
+    // On macOS each start would copy the application, and only an orderly exit removes the copy.
+    "MacAppCodeSignClone",
+];
+
+/// With a new profile, Chrome on Windows tries to log on with a blank password to see whether the account has one,
+/// and a few failed logons lock the account. It does not try if it holds an answer that is newer than the password.
+const LOCAL_STATE: &str = r#"{"password_manager": {"os_password_blank": false, "os_password_last_changed": "9223372036854775807"}}"#;
 
 pub(super) struct Browser {
     pub(super) connection: Connection,
@@ -53,7 +72,9 @@ impl Browser {
         sandbox: bool,
         public_only: bool,
     ) -> io::Result<Self> {
-        let scratch = tempfile::Builder::new().prefix("wwm-browser-").tempdir_in(scratch_parent(program))?;
+        let scratch = tempfile::Builder::new()
+            .prefix("wwm-browser-")
+            .tempdir_in(scratch_parent(program, std::env::home_dir()))?;
         let folder = std::path::absolute(scratch.path())?;
         let sandboxed = sandbox && !belongs_to_root(&folder);
 
@@ -73,9 +94,13 @@ impl Browser {
         };
         let gate = public_only.then(|| Gate::open(gate::is_public)).transpose()?;
         command.args(gate.iter().flat_map(Gate::browser_flags));
-        let mut profile = OsString::from("--user-data-dir=");
-        profile.push(folder.join("profile"));
-        command.args(FLAGS).arg(profile).args((!sandboxed).then_some("--no-sandbox")).arg("about:blank");
+        let profile = folder.join("profile");
+        std::fs::create_dir(&profile)?;
+        std::fs::write(profile.join("Local State"), LOCAL_STATE)?;
+        let mut profile_flag = OsString::from("--user-data-dir=");
+        profile_flag.push(profile);
+        command.args(FLAGS).arg(format!("--disable-features={}", DISABLED_FEATURES.join(",")));
+        command.arg(profile_flag).args((!sandboxed).then_some("--no-sandbox")).arg("about:blank");
         command.env("BREAKPAD_DUMP_LOCATION", &folder).stderr(Stdio::piped());
         // The browser keeps a socket in the temporary folder, and a socket's path must be short.
         if folder.as_os_str().len() < 60 {
@@ -87,8 +112,8 @@ impl Browser {
     }
 
     /// What a browser that has exited said, most telling line first.
-    pub(super) fn last_words(&self) -> String {
-        let next = || self.connection.complaints.recv_timeout(Duration::from_millis(300)).ok();
+    pub(super) fn failure_message(&self) -> String {
+        let next = || self.connection.error_lines.recv_timeout(Duration::from_millis(300)).ok();
         let lines: Vec<String> =
             std::iter::from_fn(next).take(200).filter(|line| !line.trim().is_empty()).collect();
         let telling =
@@ -99,11 +124,18 @@ impl Browser {
     }
 }
 
-/// A snap has a temporary folder of its own, so its files go where both sides can reach them.
-fn scratch_parent(program: &Path) -> PathBuf {
-    let may_be_snap = program.starts_with("/snap") || program.ends_with("chromium-browser");
-    let shared = std::env::home_dir().map(|home| home.join("snap/chromium/common"));
-    shared.filter(|shared| may_be_snap && shared.is_dir()).unwrap_or_else(std::env::temp_dir)
+/// A snap or a Flatpak has a temporary folder of its own, so its files go where both sides can reach them.
+fn scratch_parent(program: &Path, home: Option<PathBuf>) -> PathBuf {
+    let shared = || {
+        if program.parent()?.ends_with("flatpak/exports/bin") {
+            let cache = home?.join(".var/app").join(program.file_name()?).join("cache");
+            return std::fs::create_dir_all(&cache).is_ok().then_some(cache);
+        }
+        let common = home?.join("snap/chromium/common");
+        let may_be_snap = program.starts_with("/snap") || program.ends_with("chromium-browser");
+        (may_be_snap && common.is_dir()).then_some(common)
+    };
+    shared().unwrap_or_else(std::env::temp_dir)
 }
 
 #[cfg(unix)]

@@ -32,14 +32,14 @@ pub(super) struct Connection {
     pub(super) outgoing: Sender<String>,
     pub(super) incoming: Receiver<Vec<u8>>,
     /// The first lines of the browser's standard error.
-    pub(super) complaints: Receiver<String>,
+    pub(super) error_lines: Receiver<String>,
 }
 
 impl Connection {
     pub(super) fn open(browser: &mut Child, transport: Transport) -> Self {
         let (outgoing, to_send) = channel::<String>();
         let (received, incoming) = sync_channel(BACKLOG);
-        let (complain, complaints) = sync_channel(200);
+        let (error_sender, error_lines) = sync_channel(200);
         let mut listen: Box<dyn FnMut(&str) + Send> = Box::new(|_| ());
         match (transport, browser.stdin.take(), browser.stdout.take()) {
             (Transport::Pipe, Some(mut input), Some(output)) => {
@@ -66,11 +66,11 @@ impl Connection {
             thread::spawn(move || {
                 for line in records(errors, b'\n').map(|line| String::from_utf8_lossy(&line).into_owned()) {
                     listen(&line);
-                    let _ = complain.try_send(line);
+                    let _ = error_sender.try_send(line);
                 }
             });
         }
-        Self { outgoing, incoming, complaints }
+        Self { outgoing, incoming, error_lines }
     }
 }
 

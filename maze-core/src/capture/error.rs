@@ -36,7 +36,7 @@ pub enum CaptureError {
         /// 400 or more.
         status: u16,
     },
-    /// The address leads to a file to save, such as an archive or a PDF.
+    /// The address leads to a file to save, such as an archive.
     #[error("{url} is a file to download, not a web page; give the address of a page")]
     Download {
         /// The address that was asked for.
@@ -71,6 +71,12 @@ pub enum CaptureError {
     /// A file could not be read, or the picture could not be used.
     #[error(transparent)]
     Page(#[from] crate::Error),
+    /// The site shows a test for humans or a refusal in place of the page.
+    #[error("{url} refuses automated browsers; open it in your own browser, and play a screenshot of it")]
+    Refused {
+        /// The address that answered, after any redirects.
+        url: String,
+    },
 }
 
 fn explain(code: &str) -> &'static str {
@@ -93,7 +99,10 @@ fn advise(status: u16) -> &'static str {
     match status {
         404 | 410 => "there is no such page; check the address",
         401 | 403 | 407 => "it wants a login or refuses automated browsers; try a screenshot of the page",
-        429 | 500.. => "the server is in trouble or busy; try again later",
+        429 | 503 => {
+            "it is busy or refuses automated browsers; try again later, or try a screenshot of the page"
+        }
+        500.. => "the server is in trouble; try again later",
         _ => "check the address",
     }
 }
@@ -110,10 +119,16 @@ pub enum Warning {
     /// The page goes on below this height.
     #[error("the page is very long: only its first {0} pixels were taken")]
     CutOff(u32),
-    /// The page had not finished loading.
-    #[error("the page was still loading, so parts of it may be missing")]
+    /// The page had not finished loading, or still showed a spinner or a notice in place of its content.
+    #[error("the page was still loading, so parts of it may be missing; if so, try a screenshot of it")]
     StillLoading,
     /// The browser's sandbox cannot run here.
     #[error("the browser ran without its sandbox, which does not work for this user or on this system")]
     NoSandbox,
+    /// The page goes on beside this width.
+    #[error("the page is very wide: only {0} pixels of its width were taken")]
+    TooWide(u32),
+    /// The page lies in a frame of another site, whose scrolling could not be followed to its end.
+    #[error("the page lies in a frame that could not be followed to its end; try the frame's own address")]
+    LostFrame,
 }

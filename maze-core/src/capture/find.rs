@@ -19,6 +19,7 @@ const WINDOWS_PROGRAMS: [&str; 3] = [
 ];
 const LINUX_PROGRAMS: [&str; 3] =
     ["/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge", "/snap/bin/chromium"];
+const FLATPAKS: [&str; 3] = ["com.google.Chrome", "org.chromium.Chromium", "com.microsoft.Edge"];
 
 /// The program in the environment variable `WWM_BROWSER`, or else a Chrome, Chromium or Edge on the `PATH`
 /// or where its installer puts it.
@@ -49,6 +50,9 @@ fn installed() -> Vec<PathBuf> {
         };
         MAC_APPS.iter().flat_map(in_roots).collect()
     } else {
-        LINUX_PROGRAMS.map(PathBuf::from).into()
+        let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).filter(|folder| folder.is_absolute());
+        let roots = [data.or_else(|| Some(env::home_dir()?.join(".local/share"))), Some("/var/lib".into())];
+        let in_roots = |id| roots.iter().flatten().map(move |root| root.join("flatpak/exports/bin").join(id));
+        LINUX_PROGRAMS.map(PathBuf::from).into_iter().chain(FLATPAKS.iter().flat_map(in_roots)).collect()
     }
 }

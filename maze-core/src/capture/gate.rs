@@ -77,7 +77,8 @@ fn read_counted(client: &mut TcpStream) -> io::Result<Vec<u8>> {
 
 fn serve(mut client: TcpStream, state: &State) -> io::Result<()> {
     client.set_read_timeout(Some(PATIENCE))?;
-    let (_version, _methods) = (read::<1>(&mut client)?, read_counted(&mut client)?);
+    let _version = read::<1>(&mut client)?;
+    let _methods = read_counted(&mut client)?;
     client.write_all(&[5, 0])?;
     // Browsers ask to connect (1) by name (3), even when the name is an address.
     if read(&mut client)? != [5, 1, 0, 3] {
@@ -97,7 +98,9 @@ fn serve(mut client: TcpStream, state: &State) -> io::Result<()> {
     thread::scope(|scope| {
         for (mut from, mut to) in [(&client, &server), (&server, &client)] {
             scope.spawn(move || {
-                (to.set_nodelay(true), io::copy(&mut from, &mut to), to.shutdown(Shutdown::Both))
+                _ = to.set_nodelay(true);
+                _ = io::copy(&mut from, &mut to);
+                _ = to.shutdown(Shutdown::Both);
             });
         }
     });

@@ -1,29 +1,33 @@
 //! Pages that are files.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use serde_json::{Value, json};
+use url::Url;
 
 use crate::error::InFile;
 use crate::source::{has_extension, path_of_file_url};
-use crate::{Error, files};
+use crate::{Error, files, text};
 
 const MAX_BYTES: u64 = 128 << 20;
+/// A larger saved page is not compared with what its scripts make of it.
+const MAX_COMPARED_BYTES: usize = 16 << 20;
+const PAGE_EXTENSIONS: [&str; 4] = ["html", "htm", "xhtml", "svg"];
 
 /// A file for the browser to open, and the rule for what it may open in turn.
 pub(super) struct LocalPage {
     path: PathBuf,
-    /// The content of an HTML file whose name would make the browser take it for something else.
-    misnamed: Option<Vec<u8>>,
+    /// The content of an HTML file; empty for an archive.
+    html: Vec<u8>,
+    /// Whether the page runs its scripts.
+    pub(super) runs_scripts: bool,
 }
 
 impl LocalPage {
     pub(super) fn html(path: &Path) -> Result<Self, Error> {
-        let bytes = files::read(path, MAX_BYTES)?;
-        let misnamed = (!has_extension(path, &["html", "htm", "xhtml", "svg"])).then_some(bytes);
-        Ok(Self { path: path.canonicalize().in_file(path)?, misnamed })
+        let html = files::read(path, MAX_BYTES)?;
+        Ok(Self { path: path.canonicalize().in_file(path)?, html, runs_scripts: true })
     }
 
     /// Copies the archive into `scratch` as the browser needs it: named `.mhtml`, with CR LF line ends.
@@ -35,23 +39,27 @@ impl LocalPage {
         }
         let copy = scratch.join("saved").join("page.mhtml");
         files::write(&copy, &bytes)?;
-        Ok(Self { path: copy.canonicalize().in_file(&copy)?, misnamed: None })
+        Ok(Self { path: copy.canonicalize().in_file(&copy)?, html: Vec::new(), runs_scripts: true })
     }
 
     pub(super) fn url(&self) -> String {
-        let mut path = self.path.as_os_str().as_encoded_bytes().to_vec();
-        if cfg!(windows) {
-            let text = self.path.to_string_lossy().replace('\\', "/");
-            path = text.replacen("//?/UNC/", "", 1).replacen("//?", "", 1).into_bytes();
-        }
-        path.into_iter().fold("file://".to_owned(), |mut url, byte| {
-            if byte.is_ascii_alphanumeric() || b"/:-._~".contains(&byte) {
-                url.push(byte.into());
-            } else {
-                let _ = write!(url, "%{byte:02X}");
-            }
-            url
-        })
+        Url::from_file_path(&self.path).map(String::from).unwrap_or_default()
+    }
+
+    /// The content of a page that a browser saved, and whose scripts are about to run again.
+    ///
+    /// Chrome and Edge mark such a page. All browsers put its parts in a folder that is named after it.
+    pub(super) fn saved_html(&self) -> Option<&[u8]> {
+        let stem = self.path.file_stem()?.to_string_lossy();
+        let holds_parts = |entry: std::fs::DirEntry| {
+            let name = entry.file_name();
+            let suffix = name.to_str().and_then(|name| name.strip_prefix(&*stem));
+            suffix.is_some_and(|suffix| suffix.starts_with(['_', '-', '.', ' '])) && entry.path().is_dir()
+        };
+        let is_saved = text::decode(&self.html[..self.html.len().min(4096)]).contains("<!-- saved from url=")
+            || std::fs::read_dir(self.path.parent()?).ok()?.flatten().any(holds_parts);
+        (is_saved && self.runs_scripts && (1..=MAX_COMPARED_BYTES).contains(&self.html.len()))
+            .then_some(&self.html)
     }
 
     /// The answer to the browser's request for a `file:` document. A saved page is still a stranger's:
@@ -60,20 +68,24 @@ impl LocalPage {
         let wanted = path_of_file_url(url).and_then(|path| path.canonicalize().ok());
         let is_itself = url == self.url() || wanted.as_ref() == Some(&self.path);
         let is_neighbour = |wanted: PathBuf| {
-            has_extension(&wanted, &["html", "htm", "xhtml", "svg"])
+            has_extension(&wanted, &PAGE_EXTENSIONS)
                 && self.path.parent().is_some_and(|folder| wanted.starts_with(folder))
         };
-        match &self.misnamed {
-            Some(bytes) if is_itself => {
-                let headers = json!([{"name": "Content-Type", "value": html_type(bytes)}]);
-                let body = base64::prelude::BASE64_STANDARD.encode(bytes);
-                let reply = json!({"requestId": request_id, "responseCode": 200, "responseHeaders": headers, "body": body});
-                ("Fetch.fulfillRequest", reply)
+        // The browser takes a file for what its name says.
+        let is_misnamed = !self.html.is_empty() && !has_extension(&self.path, &PAGE_EXTENSIONS);
+        if is_itself && (is_misnamed || !self.runs_scripts) {
+            let mut headers = vec![json!({"name": "Content-Type", "value": html_type(&self.html)})];
+            if !self.runs_scripts {
+                // Unlike turning scripts off, this leaves `<noscript>` hidden and the capture's own script running.
+                headers.push(json!({"name": "Content-Security-Policy", "value": "script-src 'none'"}));
             }
-            _ if is_itself || wanted.is_some_and(is_neighbour) => {
-                ("Fetch.continueRequest", json!({"requestId": request_id}))
-            }
-            _ => ("Fetch.failRequest", json!({"requestId": request_id, "errorReason": "BlockedByClient"})),
+            let body = base64::prelude::BASE64_STANDARD.encode(&self.html);
+            let reply = json!({"requestId": request_id, "responseCode": 200, "responseHeaders": headers, "body": body});
+            ("Fetch.fulfillRequest", reply)
+        } else if is_itself || wanted.is_some_and(is_neighbour) {
+            ("Fetch.continueRequest", json!({"requestId": request_id}))
+        } else {
+            ("Fetch.failRequest", json!({"requestId": request_id, "errorReason": "BlockedByClient"}))
         }
     }
 }

@@ -14,12 +14,17 @@
 mod browser;
 mod cache;
 mod devtools;
+mod download;
 mod error;
 mod find;
 mod gate;
 mod local;
 mod options;
 mod process;
+mod requests;
+mod script;
+mod scroll;
+mod stitch;
 mod tab;
 mod visit;
 
@@ -28,13 +33,14 @@ pub use self::find::find_browser;
 pub use self::options::{Cancel, CaptureOptions, Step};
 pub use self::process::stop_all_browsers;
 use crate::builder::Content;
+use crate::page::Overflow;
 use crate::{Page, Source};
 
 /// A page, and what went wrong without stopping its capture.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Captured {
-    /// The picture at twice the page's density, and the boxes of pictures, blocks, text and links.
+    /// The picture at twice the page's density, and the boxes of its elements.
     pub page: Page,
     /// Worth showing to the user.
     pub warnings: Vec<Warning>,
@@ -42,7 +48,8 @@ pub struct Captured {
     pub cached: bool,
 }
 
-/// Captures an address, an HTML file or an MHTML file. A [`Source::Picture`] is simply loaded.
+/// Captures an address, an HTML file or an MHTML file. A [`Source::Picture`], or an address that leads to one, is
+/// simply loaded; of a PDF that is too long, the first pages are taken with a warning.
 ///
 /// Blocks until it is done, has failed or is cancelled; `progress` is told as each step begins.
 ///
@@ -59,7 +66,9 @@ pub fn capture(
     }
     let entry = match source {
         Source::Picture(path) => {
-            return Ok(Captured { page: Page::load(path)?, warnings: Vec::new(), cached: false });
+            let (page, is_cut) = Page::read(path, Overflow::Cut)?;
+            let warnings = Vec::from_iter(is_cut.then_some(Warning::CutOff(page.height())));
+            return Ok(Captured { page, warnings, cached: false });
         }
         Source::Url(url) => cache::Entry::of(url, options),
         Source::Html(_) | Source::Mhtml(_) => None,
@@ -74,8 +83,9 @@ pub fn capture(
         return Err(CaptureError::Blank);
     }
     // A picture that a second try could improve is not kept.
-    let is_final =
-        !warnings.iter().any(|warning| matches!(warning, Warning::StillLoading | Warning::MissingFont(_)));
+    let is_final = !warnings.iter().any(|warning| {
+        matches!(warning, Warning::StillLoading | Warning::MissingFont(_) | Warning::LostFrame)
+    });
     if let Some(entry) = entry.filter(|_| is_final) {
         entry.write(&page);
     }

@@ -14,8 +14,8 @@ pub struct CaptureOptions {
     pub browser: Option<PathBuf>,
     /// Longer pages are cut off here, in page pixels, from 800 to 8,000. Default: 6,400, which makes four stages.
     pub max_height: u32,
-    /// How long each [`Step`] may take. Default: 30 s. Loading goes on for a third of it after the first
-    /// response; then the page is taken as it is.
+    /// How long each [`Step`] may take, and while scrolling, each window. Default: 30 s. Content is waited for
+    /// during a third of it after the first response; then the page is taken as it is, with a warning.
     pub step_timeout: Duration,
     /// Where captures of web addresses are kept. Default: nowhere.
     pub cache: Option<PathBuf>,
@@ -120,9 +120,9 @@ pub enum Step {
     Starting,
     /// Waiting for the page.
     Loading,
-    /// Scrolling through it, so that everything shows.
+    /// Scrolling through it, with a picture of each window.
     Scrolling,
-    /// Taking the picture.
+    /// Making one picture of them.
     Picturing,
 }
 
@@ -132,8 +132,8 @@ impl Step {
         match self {
             Self::Starting => 0.0,
             Self::Loading => 0.15,
-            Self::Scrolling => 0.5,
-            Self::Picturing => 0.7,
+            Self::Scrolling => 0.4,
+            Self::Picturing => 0.9,
         }
     }
 }

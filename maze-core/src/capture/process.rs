@@ -14,7 +14,9 @@ static RUNNING: Mutex<Vec<Weak<Mutex<Option<Parts>>>>> = Mutex::new(Vec::new());
 /// On Linux and macOS the same happens a moment after the program dies in any other way.
 pub fn stop_all_browsers() {
     let running = std::mem::take(&mut *RUNNING.lock().unwrap_or_else(PoisonError::into_inner));
-    running.iter().filter_map(Weak::upgrade).for_each(|parts| stop(&parts));
+    for parts in running.iter().filter_map(Weak::upgrade) {
+        stop(&parts);
+    }
 }
 
 fn stop(parts: &Mutex<Option<Parts>>) {

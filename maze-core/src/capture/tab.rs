@@ -1,13 +1,14 @@
 //! One tab of a browser: commands with deadlines, and what its events say about the page.
 
-use std::collections::BTreeSet;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::browser::Browser;
+use super::download::Download;
 use super::local::LocalPage;
+use super::requests::Requests;
 use super::{CaptureError, CaptureOptions, Step};
 use crate::text::printable;
 
@@ -27,6 +28,12 @@ pub(super) struct Document {
     pub(super) failure: Option<String>,
 }
 
+/// A refresh or a redirect by script that the page has announced.
+pub(super) struct Scheduled {
+    pub(super) delay: Duration,
+    pub(super) url: String,
+}
+
 pub(super) struct Tab<'a> {
     pub(super) browser: Browser,
     options: &'a CaptureOptions,
@@ -40,10 +47,10 @@ pub(super) struct Tab<'a> {
     /// How many documents the main frame has shown.
     pub(super) navigations: usize,
     pub(super) is_loading: bool,
-    /// Whether the page has asked to be replaced at once.
-    pub(super) is_leaving: bool,
-    requests: BTreeSet<String>,
-    last_traffic: Instant,
+    pub(super) scheduled: Option<Scheduled>,
+    /// A picture or a PDF that is on its way into the main frame.
+    pub(super) download: Option<Download>,
+    pub(super) requests: Requests,
 }
 
 impl<'a> Tab<'a> {
@@ -60,9 +67,9 @@ impl<'a> Tab<'a> {
             document: Document::default(),
             navigations: 0,
             is_loading: false,
-            is_leaving: false,
-            requests: BTreeSet::new(),
-            last_traffic: Instant::now(),
+            scheduled: None,
+            download: None,
+            requests: Requests::new(),
         }
     }
 
@@ -77,7 +84,7 @@ impl<'a> Tab<'a> {
                 .find(|target| target["type"] == "page")
             {
                 Some(page) => self.frame = text(&page["targetId"]),
-                None => drop(self.wait(TICK, |_| false)?),
+                None => self.pause(TICK)?,
             }
         }
         self.send("Browser.setDownloadBehavior", json!({"behavior": "deny"}));
@@ -87,19 +94,21 @@ impl<'a> Tab<'a> {
         self.send("Inspector.enable", json!({}));
         self.send("Page.enable", json!({}));
         self.send("Network.enable", json!({"maxTotalBufferSize": 0, "maxPostDataSize": 0}));
-        self.send(
-            "Fetch.enable",
-            json!({"patterns": [{"urlPattern": "file:*", "resourceType": "Document"}]}),
-        );
+        let patterns = json!([
+            {"urlPattern": "file:*", "resourceType": "Document"},
+            {"urlPattern": "http*", "resourceType": "Document", "requestStage": "Response"},
+        ]);
+        self.send("Fetch.enable", json!({"patterns": patterns}));
         Ok(())
     }
 
     /// Starts the clock for a step.
     pub(super) fn begin(&mut self, step: Step) {
-        (self.step, self.began) = (step, Instant::now());
+        self.step = step;
+        self.began = Instant::now();
     }
 
-    pub(super) fn time_left(&self) -> Duration {
+    fn time_left(&self) -> Duration {
         self.options.step_timeout.saturating_sub(self.began.elapsed())
     }
 
@@ -117,7 +126,28 @@ impl<'a> Tab<'a> {
 
     pub(super) fn call(&mut self, method: &str, params: Value) -> Result<Value, CaptureError> {
         let id = self.send(method, params);
-        loop {
+        // The browser holds back commands for the page while a navigation waits, as it does for a download.
+        let reply = self.await_reply(id, method, |tab| tab.download.is_some())?;
+        match self.download {
+            Some(_) => Err(CaptureError::Browser("the page has left for a file".into())),
+            None => Ok(reply),
+        }
+    }
+
+    /// Returns the browser's reply, which is null if the address has led to a [`Download`].
+    pub(super) fn navigate(&mut self, url: &str) -> Result<Value, CaptureError> {
+        self.navigations = 0;
+        let id = self.send("Page.navigate", json!({"url": url}));
+        self.await_reply(id, "Page.navigate", |tab| tab.download.is_some())
+    }
+
+    fn await_reply(
+        &mut self,
+        id: u64,
+        method: &str,
+        is_moot: fn(&Self) -> bool,
+    ) -> Result<Value, CaptureError> {
+        while !is_moot(self) {
             if self.time_left().is_zero() {
                 return Err(CaptureError::Timeout { step: self.step, after: self.options.step_timeout });
             }
@@ -128,6 +158,7 @@ impl<'a> Tab<'a> {
                 };
             }
         }
+        Ok(Value::Null)
     }
 
     /// Handles events until `done` or for `patience`, and returns whether it was done.
@@ -147,12 +178,33 @@ impl<'a> Tab<'a> {
         Ok(true)
     }
 
-    /// Waits until nothing has been fetched for `calm`. Requests that outlast `patience` are not waited for again.
-    pub(super) fn wait_for_calm(&mut self, calm: Duration, patience: Duration) -> Result<(), CaptureError> {
-        if !self.wait(patience, |tab| tab.requests.is_empty() && tab.last_traffic.elapsed() >= calm)? {
-            self.requests.clear();
+    /// Handles events for a while.
+    pub(super) fn pause(&mut self, duration: Duration) -> Result<(), CaptureError> {
+        self.wait(duration, |_| false).map(drop)
+    }
+
+    /// Waits until nothing has been fetched for `calm`, or else until the requests that begin within `early` have
+    /// ended. Returns false if they outlast `patience`; they are not waited for again.
+    pub(super) fn wait_for_requests(
+        &mut self,
+        calm: Duration,
+        early: Duration,
+        patience: Duration,
+    ) -> Result<bool, CaptureError> {
+        let cutoff = Instant::now() + early;
+        let navigations = self.navigations;
+        self.wait(patience, |tab| {
+            let are_late = Instant::now() >= cutoff && !tab.requests.any_began_before(cutoff);
+            tab.requests.are_calm(calm)
+                || are_late
+                || tab.navigations != navigations
+                || tab.download.is_some()
+        })?;
+        let is_complete = !self.requests.any_began_before(cutoff);
+        if !is_complete {
+            self.requests.forget();
         }
-        Ok(())
+        Ok(is_complete)
     }
 
     /// Returns the next message if it is a reply.
@@ -164,7 +216,7 @@ impl<'a> Tab<'a> {
             Ok(bytes) => bytes,
             Err(RecvTimeoutError::Timeout) => return Ok(None),
             Err(_) if self.browser.process.was_stopped() => return Err(CaptureError::Cancelled),
-            Err(_) => return Err(CaptureError::Browser(self.browser.last_words())),
+            Err(_) => return Err(CaptureError::Browser(self.browser.failure_message())),
         };
         // An event that is not valid JSON quotes half a character from the page, and is not needed.
         let message: Value = serde_json::from_slice(&bytes).unwrap_or_default();
@@ -189,13 +241,21 @@ impl<'a> Tab<'a> {
             "Page.frameStartedLoading" if in_main_frame => self.is_loading = true,
             "Page.frameStoppedLoading" if in_main_frame => self.is_loading = false,
             "Page.frameScheduledNavigation" if in_main_frame => {
-                self.is_leaving = params["delay"].as_f64() < Some(2.0)
+                let delay = Duration::try_from_secs_f64(params["delay"].as_f64().unwrap_or(0.0));
+                self.scheduled =
+                    Some(Scheduled { delay: delay.unwrap_or(Duration::MAX), url: text(&params["url"]) });
             }
-            "Page.frameClearedScheduledNavigation" if in_main_frame => self.is_leaving = false,
+            "Page.frameClearedScheduledNavigation" if in_main_frame => self.scheduled = None,
             "Page.frameNavigated" if params["frame"]["id"] == self.frame.as_str() => {
                 self.navigations += 1;
-                self.is_leaving = false;
-                self.requests.clear();
+                self.scheduled = None;
+                self.requests.forget();
+            }
+            "Fetch.requestPaused" if !text(&params["request"]["url"]).starts_with("file:") => {
+                match Download::of(params, self.navigations > 0).filter(|_| in_main_frame) {
+                    Some(download) => self.download = Some(download),
+                    None => _ = self.send("Fetch.continueRequest", json!({"requestId": request})),
+                }
             }
             "Fetch.requestPaused" => {
                 let (method, answer) = match &self.local {
@@ -210,10 +270,6 @@ impl<'a> Tab<'a> {
                 self.document =
                     Document { request, url: text(&params["request"]["url"]), ..Document::default() };
             }
-            "Network.requestWillBeSent" if SHOWN.iter().any(|&kind| params["type"] == kind) => {
-                self.requests.insert(request);
-                self.last_traffic = Instant::now();
-            }
             "Network.responseReceived" if is_document => {
                 self.document.status = params["response"]["status"].as_u64().unwrap_or(0) as u16;
                 self.document.mime_type = text(&params["response"]["mimeType"]);
@@ -221,16 +277,10 @@ impl<'a> Tab<'a> {
             "Network.loadingFailed" if is_document => {
                 self.document.failure = Some(text(&params["errorText"]))
             }
-            "Network.loadingFailed" | "Network.loadingFinished" if self.requests.remove(&request) => {
-                self.last_traffic = Instant::now();
-            }
-            _ => {}
+            _ => self.requests.handle(event, params),
         }
     }
 }
-
-/// The kinds of request that can change what a page shows. Streams and beacons are not waited for.
-const SHOWN: [&str; 6] = ["Image", "Font", "Stylesheet", "Script", "XHR", "Fetch"];
 
 pub(super) fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().into()

@@ -1,27 +1,28 @@
 //! The course of one capture.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::Engine;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::browser::Browser;
 use super::devtools::Transport;
+use super::download::Download;
 use super::local::LocalPage;
+use super::script::{HOOKS, Script};
+use super::scroll::{Scroller, WINDOW_HEIGHT, Windows, set_window};
+use super::stitch::stitch;
 use super::tab::{Tab, text};
 use super::{CaptureError, CaptureOptions, Step, Warning, find_browser};
+use crate::page::Overflow;
 use crate::text::printable;
 use crate::{Page, PageBox, Source};
 
-const SCRIPT: &str = include_str!("page.js");
-const WINDOW_HEIGHT: u32 = 800;
-const DENSITY: u32 = 2;
-/// Browsers cannot draw a picture of more than 16,384 rows everywhere.
 const HIGHEST: u32 = 8000;
 const MOST_REDIRECTS: usize = 6;
-/// A page has settled when it has fetched nothing for this long.
+/// A page has loaded when it has fetched nothing for this long.
 const CALM: Duration = Duration::from_millis(120);
 
 pub(super) fn visit(
@@ -38,15 +39,14 @@ fn visit_over(
     options: &CaptureOptions,
     progress: &mut dyn FnMut(Step),
 ) -> Result<(Page, Vec<Warning>), CaptureError> {
-    // `Source::Url` can be made by hand, so it is checked again.
-    let mut local = if let Source::Html(path) = source { Some(LocalPage::html(path)?) } else { None };
-    let mut url = if let Source::Url(url) = source
-        && let Source::Url(url) = Source::web(url)?
-    {
-        url
-    } else {
-        String::new()
-    };
+    let mut local = None;
+    let mut url = String::new();
+    match source {
+        Source::Html(path) => local = Some(LocalPage::html(path)?),
+        // `Source::Url` can be made by hand, so it is checked again.
+        Source::Url(address) => url = crate::source::web_address(address)?,
+        _ => {}
+    }
 
     progress(Step::Starting);
     let mut tab = start(transport, options, true)?;
@@ -55,20 +55,22 @@ fn visit_over(
     }
     url = local.as_ref().map_or(url, LocalPage::url);
     tab.local = local;
-    let mut visit = Visit { tab, options, progress, url, world: Value::Null, warnings: Vec::new() };
+    let mut visit =
+        Visit { tab, options, progress, url, waiting_since: Instant::now(), warnings: Vec::new() };
+    visit.prepare()?;
     visit.navigate()?;
 
     for _ in 0..MOST_REDIRECTS {
-        visit.await_load()?;
-        let navigations = visit.tab.navigations;
-        let outcome = visit.photograph();
-        // A page that is replaced takes the script with it, and the error may come before the news.
-        if matches!(outcome, Err(CaptureError::Browser(_))) {
-            visit.tab.wait(4 * CALM, |tab| tab.navigations != navigations)?;
-        }
-        if visit.tab.navigations == navigations {
-            let (screenshot, survey) = outcome?;
-            return visit.finish(source, &screenshot, survey);
+        match visit.attempt() {
+            Ok(Attempt::Taken(windows, survey)) => return visit.finish(source, windows, survey),
+            Ok(Attempt::File(download)) => return visit.finish_download(&download),
+            Ok(Attempt::Replaced) => {}
+            // The scripts of a saved page expect their site, and may send the reader to it or to its login.
+            Ok(Attempt::Wiped) => visit.navigate_without_scripts()?,
+            Err(CaptureError::Unreachable { .. } | CaptureError::Restless) if visit.is_saved_page() => {
+                visit.navigate_without_scripts()?;
+            }
+            Err(error) => return Err(error),
         }
     }
     Err(CaptureError::Restless)
@@ -102,12 +104,26 @@ struct Survey {
     missing_scripts: Vec<String>,
 }
 
-/// What `tidy` in the page's script returns.
+/// What `readiness` in the page's script returns.
 #[derive(Deserialize)]
-struct Extent {
-    height: u32,
-    /// How much more is hidden in a container that scrolls instead of the page.
-    hidden: u32,
+#[serde(rename_all = "camelCase")]
+struct Readiness {
+    looks_unfinished: bool,
+    may_change: bool,
+    /// Whether it is little more than a spinner or a request to wait.
+    is_stand_in: bool,
+    is_refusal: bool,
+    is_wiped: bool,
+}
+
+/// What came of one document.
+enum Attempt {
+    Taken(Windows, Survey),
+    File(Download),
+    /// Another document has taken its place.
+    Replaced,
+    /// It is a saved page whose scripts have removed what was saved.
+    Wiped,
 }
 
 struct Visit<'a> {
@@ -115,8 +131,8 @@ struct Visit<'a> {
     options: &'a CaptureOptions,
     progress: &'a mut dyn FnMut(Step),
     url: String,
-    /// The script's own JavaScript context, which the page cannot tamper with.
-    world: Value,
+    /// The time of the first response.
+    waiting_since: Instant,
     warnings: Vec<Warning>,
 }
 
@@ -126,25 +142,32 @@ impl Visit<'_> {
         self.tab.begin(step);
     }
 
-    fn resize(&mut self, height: u32) -> Result<(), CaptureError> {
-        let metrics =
-            json!({"width": Page::WIDTH, "height": height, "deviceScaleFactor": DENSITY, "mobile": false});
-        self.tab.call("Emulation.setDeviceMetricsOverride", metrics).map(drop)
+    /// How long content is waited for.
+    fn patience(&self) -> Duration {
+        self.options.step_timeout / 3
+    }
+
+    fn prepare(&mut self) -> Result<(), CaptureError> {
+        let features = json!([
+            {"name": "prefers-reduced-motion", "value": "reduce"},
+            // The same page gives the same maze, whatever the desktop's theme.
+            {"name": "prefers-color-scheme", "value": "light"},
+        ]);
+        self.tab.send("Emulation.setEmulatedMedia", json!({"features": features}));
+        self.tab.send("Page.addScriptToEvaluateOnNewDocument", json!({"source": HOOKS}));
+        set_window(&mut self.tab, Page::WIDTH)
     }
 
     fn navigate(&mut self) -> Result<(), CaptureError> {
-        let still = json!({"features": [{"name": "prefers-reduced-motion", "value": "reduce"}]});
-        self.tab.send("Emulation.setEmulatedMedia", still);
-        self.resize(WINDOW_HEIGHT)?;
-
         self.begin(Step::Loading);
-        let url = printable(&self.url);
-        let navigated = match self.tab.call("Page.navigate", json!({"url": self.url})) {
+        let navigated = match self.tab.navigate(&self.url) {
             Err(CaptureError::Browser(problem)) if problem.contains("invalid URL") => {
                 json!({"errorText": "ERR_INVALID_URL"})
             }
             other => other?,
         };
+        self.waiting_since = Instant::now();
+        let url = printable(&self.url);
         let failure = text(&navigated["errorText"]);
         if navigated["isDownload"] == true {
             Err(CaptureError::Download { url })
@@ -157,6 +180,17 @@ impl Visit<'_> {
             self.check_status()?;
             Err(self.unreachable(url, &failure))
         }
+    }
+
+    fn is_saved_page(&self) -> bool {
+        self.tab.local.as_ref().is_some_and(|local| local.saved_html().is_some())
+    }
+
+    fn navigate_without_scripts(&mut self) -> Result<(), CaptureError> {
+        if let Some(local) = &mut self.tab.local {
+            local.runs_scripts = false;
+        }
+        self.navigate()
     }
 
     fn unreachable(&self, url: String, code: &str) -> CaptureError {
@@ -178,98 +212,150 @@ impl Visit<'_> {
         }
     }
 
+    fn attempt(&mut self) -> Result<Attempt, CaptureError> {
+        self.await_load()?;
+        let navigations = self.tab.navigations;
+        let outcome = if self.tab.download.is_some() { Ok(Attempt::Replaced) } else { self.take_document() };
+        // A page that is replaced takes the script with it, and the error may come before the news.
+        if matches!(outcome, Err(CaptureError::Browser(_))) {
+            self.tab.wait(4 * CALM, |tab| tab.navigations != navigations)?;
+        }
+        if let Some(download) = self.tab.download.take() {
+            Ok(Attempt::File(download))
+        } else if self.tab.navigations != navigations {
+            Ok(Attempt::Replaced)
+        } else {
+            outcome
+        }
+    }
+
     fn await_load(&mut self) -> Result<(), CaptureError> {
         self.tab.begin(Step::Loading);
         self.warnings.clear();
-        let patience = self.options.step_timeout / 3;
-        if self.tab.wait(patience, |tab| !tab.is_loading && !tab.is_leaving)? {
-            self.tab
-                .wait_for_calm(if self.tab.local.is_some() { Duration::ZERO } else { CALM }, patience / 4)?;
-        } else {
+        let has_loaded = |tab: &Tab<'_>| {
+            let is_leaving = tab.scheduled.as_ref().is_some_and(|next| next.delay < Duration::from_secs(2));
+            tab.download.is_some() || !(tab.is_loading || is_leaving)
+        };
+        if !self.tab.wait(self.patience(), has_loaded)? {
             self.tab.send("Page.stopLoading", json!({}));
+            self.tab.requests.forget();
             self.warnings.push(Warning::StillLoading);
         }
-        self.check_status()
+        Ok(())
     }
 
-    /// Calls a function of the page's script.
-    fn run<T: DeserializeOwned>(&mut self, call: &str) -> Result<T, CaptureError> {
-        let params =
-            json!({"expression": call, "contextId": self.world, "awaitPromise": true, "returnByValue": true});
-        let mut reply = self.tab.call("Runtime.evaluate", params)?;
-        let failed =
-            |problem: &str| CaptureError::Browser(printable(&format!("cannot examine the page: {problem}")));
-        if let Some(exception) = reply.get("exceptionDetails") {
-            return Err(failed(&text(&exception["exception"]["description"])));
+    fn take_document(&mut self) -> Result<Attempt, CaptureError> {
+        // A busy site's waiting page comes with an error status, and asks to be loaded again.
+        let left = self.patience().saturating_sub(self.waiting_since.elapsed());
+        if self.tab.document.status >= 400
+            && self.tab.scheduled.as_ref().is_some_and(|next| next.delay < left)
+        {
+            let navigations = self.tab.navigations;
+            if self.tab.wait(left, |tab| tab.navigations != navigations)? {
+                return Ok(Attempt::Replaced);
+            }
         }
-        serde_json::from_value(reply["result"]["value"].take()).map_err(|error| failed(&error.to_string()))
-    }
+        self.check_status()?;
+        let script = Script::inject(&mut self.tab)?;
+        if let Some(html) = self.tab.local.as_ref().and_then(LocalPage::saved_html) {
+            let call = format!("rememberSaved('{}')", base64::prelude::BASE64_STANDARD.encode(html));
+            script.call::<Value>(&mut self.tab, &call)?;
+        }
+        if let Some(outcome) = self.await_content(&script)? {
+            return Ok(outcome);
+        }
 
-    /// Returns the picture as a PNG in Base64.
-    fn photograph(&mut self) -> Result<(Value, Survey), CaptureError> {
         self.begin(Step::Scrolling);
-        let world = json!({"frameId": self.tab.frame, "worldName": "wwm"});
-        self.world = self.tab.call("Page.createIsolatedWorld", world)?["executionContextId"].take();
-        self.run::<Value>(&SCRIPT.replace("\nexport ", "\n"))?;
-        let most = self.options.max_height.clamp(WINDOW_HEIGHT, HIGHEST);
-        self.reveal(most)?;
-
+        let (patience, max_height) = (self.patience(), self.options.max_height.clamp(WINDOW_HEIGHT, HIGHEST));
+        let windows = Scroller::new(&mut self.tab, &script, patience).run(max_height)?;
+        if script.call(&mut self.tab, "isWiped()")? {
+            return Ok(Attempt::Wiped);
+        }
         self.begin(Step::Picturing);
-        let mut extent: Extent = self.run("tidy()")?;
-        if extent.hidden > 0 {
-            // A layout that fills the window shows more in a taller window; any other is unrolled by force.
-            self.resize(most.min(WINDOW_HEIGHT.saturating_add(extent.hidden)))?;
-            extent = self.run("unroll()")?;
-        }
-        if extent.height.saturating_add(extent.hidden) > most {
-            self.warnings.push(Warning::CutOff(most));
-        }
-        let height = extent.height.clamp(WINDOW_HEIGHT, most);
-        let survey = self.run(&format!("survey({height})"))?;
-        let left: f64 = self.run("windowLeft()")?;
-        let clip = json!({"x": left, "y": 0, "width": Page::WIDTH, "height": height, "scale": 1});
-        let params =
-            json!({"format": "png", "clip": clip, "captureBeyondViewport": true, "optimizeForSpeed": true});
-        Ok((self.tab.call("Page.captureScreenshot", params)?["data"].take(), survey))
+        Ok(Attempt::Taken(windows, script.call(&mut self.tab, "survey()")?))
     }
 
-    /// Scrolls down the page a window at a time, so that it loads and shows what waits to be seen.
-    fn reveal(&mut self, most: u32) -> Result<(), CaptureError> {
-        let patience = self.options.step_timeout / 15;
-        let has_scripts =
-            self.run::<bool>("prepare()")? && self.tab.document.mime_type != "multipart/related";
-        if has_scripts {
-            // A page that its script has yet to draw gets a little longer.
-            while self.run::<bool>("isEmpty()")? && self.tab.time_left() > 13 * patience {
-                self.tab.wait(CALM, |_| false)?;
+    /// Waits while the page fetches, or shows a stand-in. Returns an outcome if this document is not to be taken.
+    fn await_content(&mut self, script: &Script) -> Result<Option<Attempt>, CaptureError> {
+        let navigations = self.tab.navigations;
+        let calm = if self.tab.local.is_some() { Duration::ZERO } else { CALM };
+        loop {
+            let left = |visit: &Self| visit.patience().saturating_sub(visit.waiting_since.elapsed());
+            // Advertisements fetch for ever, so only what begins early is waited for to its end.
+            let early = (self.patience() / 4).saturating_sub(self.waiting_since.elapsed());
+            let is_complete = self.tab.wait_for_requests(calm, early, left(self))?;
+            if self.tab.navigations != navigations || self.tab.download.is_some() {
+                return Ok(Some(Attempt::Replaced));
             }
-            let mut goes_on = true;
-            while goes_on && self.tab.time_left() > 7 * patience {
-                self.run::<Value>("nextFrame()")?;
-                self.tab.wait_for_calm(CALM / 4, patience)?;
-                goes_on = self.run(&format!("scrollOn({most})"))?;
+            let left = left(self);
+            let call =
+                format!("readiness({}, {})", self.waiting_since.elapsed().as_millis(), left.as_millis());
+            let readiness: Readiness = script.call(&mut self.tab, &call)?;
+            if readiness.is_wiped {
+                return Ok(Some(Attempt::Wiped));
             }
-            self.run::<Value>("nextFrame()")?;
+            // A page with content that refreshes itself is a live one, and no waiting page.
+            let leaves = self.tab.scheduled.as_ref().filter(|next| {
+                readiness.looks_unfinished
+                    || (next.url != self.tab.document.url && next.delay < self.patience())
+            });
+            let leaves_soon = leaves.is_some_and(|next| next.delay < self.patience());
+            let is_fetching = self.tab.is_loading || !self.tab.requests.are_calm(Duration::ZERO);
+            let goes_on = leaves_soon || readiness.may_change || (readiness.looks_unfinished && is_fetching);
+            if goes_on && !left.is_zero() {
+                self.tab.pause(CALM)?;
+                continue;
+            }
+            if readiness.is_refusal && self.tab.local.is_none() {
+                return Err(CaptureError::Refused { url: printable(&self.tab.document.url) });
+            }
+            let is_notice = leaves.is_some_and(|next| next.url != self.tab.document.url) || leaves_soon;
+            if !is_complete || readiness.is_stand_in || is_notice {
+                self.warnings.push(Warning::StillLoading);
+            }
+            if self.tab.scheduled.is_some() {
+                script.call::<Value>(&mut self.tab, "window.stop()")?;
+            }
+            return Ok(None);
         }
-        self.tab.wait_for_calm(Duration::ZERO, patience)
+    }
+
+    fn sandbox_warning(&self) -> Option<Warning> {
+        (!self.tab.browser.sandboxed && self.tab.local.is_none()).then_some(Warning::NoSandbox)
+    }
+
+    fn finish_download(mut self, download: &Download) -> Result<(Page, Vec<Warning>), CaptureError> {
+        self.begin(Step::Picturing);
+        let bytes = download.read(&mut self.tab, self.options)?;
+        let mut warnings = Vec::from_iter(self.sandbox_warning());
+        drop(self);
+        let (page, is_cut) = Page::decode(&bytes, Overflow::Cut)?;
+        warnings.extend(is_cut.then_some(Warning::CutOff(page.height())));
+
+        let Ok(mut url) = Url::parse(&download.url) else { return Ok((page, warnings)) };
+        // Neither can fail on an address with a host.
+        _ = url.set_username("");
+        _ = url.set_password(None);
+        let name = url.path_segments().and_then(Iterator::last).filter(|name| !name.is_empty());
+        let title = percent_encoding::percent_decode_str(name.unwrap_or(url.as_str())).decode_utf8_lossy();
+        Ok((page.with_title(&title).with_url(url.as_str()), warnings))
     }
 
     fn finish(
-        self,
+        mut self,
         source: &Source,
-        screenshot: &Value,
+        windows: Windows,
         survey: Survey,
     ) -> Result<(Page, Vec<Warning>), CaptureError> {
-        let Self { tab, mut warnings, .. } = self;
-        if !tab.browser.sandboxed && matches!(source, Source::Url(_)) {
-            warnings.push(Warning::NoSandbox);
-        }
+        let mut warnings = std::mem::take(&mut self.warnings);
+        warnings.extend(windows.warnings);
+        warnings.dedup();
+        warnings.extend(self.sandbox_warning());
         warnings.extend(survey.missing_scripts.iter().map(|script| Warning::MissingFont(printable(script))));
-        let browser = tab.browser;
+        let browser = self.tab.browser;
         let page = std::thread::scope(|scope| {
             scope.spawn(move || drop(browser));
-            let png = base64::prelude::BASE64_STANDARD.decode(screenshot.as_str().unwrap_or_default());
-            Page::from_bytes(&png.unwrap_or_default(), None)
+            Page::from_picture(stitch(&windows.screenshots, windows.width)?)
         })?;
 
         // A stage may be sent to other players, so it tells neither where a file lies nor a password.
@@ -280,7 +366,9 @@ impl Visit<'_> {
             _ => survey.url.as_str().into(),
         };
         let title = if survey.title.trim().is_empty() { &*name } else { &survey.title };
-        Ok((page.with_title(title).with_url(&survey.url).with_boxes(survey.boxes), warnings))
+        let scale = Page::WIDTH as f32 / windows.width as f32;
+        let boxes = survey.boxes.into_iter().map(|area| area.scaled(scale));
+        Ok((page.with_title(title).with_url(&survey.url).with_boxes(boxes), warnings))
     }
 }
 

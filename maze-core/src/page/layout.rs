@@ -15,17 +15,33 @@ const MAX_BOXES: usize = 100_000;
 pub enum BoxKind {
     /// A picture, drawing or video. It stays land.
     #[serde(rename = "img", alias = "IMG")]
-    Image,
+    Image = 0,
     /// A block of the layout.
     #[serde(rename = "div", alias = "DIV")]
-    Block,
+    Block = 1,
     /// A run of text.
-    Text,
+    Text = 2,
     /// A link; see [`PageBox::url`].
-    Link,
+    Link = 3,
+    /// A button; see [`PageBox::text`].
+    Button = 5,
+    /// A text field, a menu, a check box or another input.
+    Field = 6,
+    /// A heading; see [`PageBox::text`].
+    Heading = 7,
+    /// Source code or other preformatted text.
+    Code = 8,
+    /// A table. A `<table>` has a [`BoxKind::Block`] too.
+    Table = 9,
+    /// A line that divides.
+    Rule = 10,
+    /// A frame or an embedded object.
+    Frame = 11,
+    /// A video. It has a [`BoxKind::Image`] too.
+    Video = 12,
     /// A kind that this version does not know.
     #[serde(other)]
-    Other,
+    Other = 4,
 }
 
 /// The rectangle of one element, in page pixels: x right, y down.
@@ -49,7 +65,7 @@ pub struct PageBox {
     /// Where a link leads: an absolute `http` or `https` address.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
-    /// What a link says.
+    /// What a link, a button or a heading says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
 }
@@ -60,9 +76,20 @@ impl PageBox {
         Self { kind, x, y, width, height, url: None, text: None }
     }
 
+    pub(crate) fn scaled(self, scale: f32) -> Self {
+        Self {
+            x: self.x * scale,
+            y: self.y * scale,
+            width: self.width * scale,
+            height: self.height * scale,
+            ..self
+        }
+    }
+
     pub(super) fn clipped(self, page_width: f32, page_height: f32) -> Option<Self> {
         let finite = [self.x, self.y, self.width, self.height].iter().all(|value| value.is_finite());
-        let (x, y) = (self.x.max(0.0), self.y.max(0.0));
+        let x = self.x.max(0.0);
+        let y = self.y.max(0.0);
         let width = (self.width - (x - self.x)).min(page_width - x);
         let height = (self.height - (y - self.y)).min(page_height - y);
         let url = self.url.filter(|url| text::is_web_address(url));
@@ -125,14 +152,7 @@ impl Layout {
             return invalid(format!("it has {} boxes, and the limit is {MAX_BOXES}", boxes.len()));
         }
         let scale = Page::WIDTH as f32 / width as f32;
-        let scaled = |b: PageBox| PageBox {
-            x: b.x * scale,
-            y: b.y * scale,
-            width: b.width * scale,
-            height: b.height * scale,
-            ..b
-        };
         let page = page.with_title(&self.title.unwrap_or_default()).with_url(&self.url.unwrap_or_default());
-        Ok(Page { seed: self.seed, ..page.with_boxes(boxes.into_iter().map(scaled)) })
+        Ok(Page { seed: self.seed, ..page.with_boxes(boxes.into_iter().map(|area| area.scaled(scale))) })
     }
 }

@@ -1,6 +1,9 @@
 //! A picture of a page, and what is known about its layout.
 
+mod format;
 mod layout;
+#[cfg(feature = "pdf")]
+mod pdf;
 pub(crate) mod picture;
 
 use std::borrow::Cow;
@@ -8,13 +11,24 @@ use std::path::Path;
 
 use image::RgbaImage;
 
+pub(crate) use self::format::Format;
 use self::layout::Layout;
 pub use self::layout::{BoxKind, PageBox};
 use crate::error::InFile;
 use crate::files::{self, MAX_JSON_BYTES, MAX_PICTURE_BYTES};
+use crate::folder::{self, Change};
 use crate::random::Hash;
 use crate::text::printable;
 use crate::{Error, Stage};
+
+/// What becomes of a PDF that is longer than the highest page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Overflow {
+    Refuse,
+    /// Its first pages are taken, for a caller who can say so.
+    #[cfg_attr(not(feature = "capture"), expect(dead_code, reason = "only a capture has warnings"))]
+    Cut,
+}
 
 /// A picture of a web page, or of anything else, with optional boxes around its elements.
 ///
@@ -45,31 +59,36 @@ impl Page {
     /// If it is empty, has more than [`Page::MAX_PIXELS`], or makes a page higher than [`Page::MAX_HEIGHT`].
     pub fn from_picture(mut picture: RgbaImage) -> Result<Self, Error> {
         let (width, height) = picture.dimensions();
-        picture::check_pixels(width, height)?;
-        let height_at = |new_width: u32| (u64::from(height) * u64::from(new_width) / u64::from(width)).max(1);
-        if height_at(Self::WIDTH) > Self::MAX_HEIGHT.into() {
-            let problem =
-                format!("is more than {} times as tall as wide; crop it", Self::MAX_HEIGHT / Self::WIDTH);
-            return Err(Error::PictureSize { width, height, problem });
-        }
+        check_size(width, height)?;
         picture::flatten(&mut picture);
         if width > Self::MAX_PICTURE_WIDTH {
-            picture =
-                picture::resize(&picture, Self::MAX_PICTURE_WIDTH, height_at(Self::MAX_PICTURE_WIDTH) as u32);
+            let new_height = scaled_height(width, height, Self::MAX_PICTURE_WIDTH) as u32;
+            picture = picture::resize(&picture, Self::MAX_PICTURE_WIDTH, new_height);
         }
         Ok(Self { picture, title: String::new(), url: String::new(), seed: None, boxes: Vec::new() })
     }
 
     /// A page from the bytes of a PNG, JPEG, WebP or GIF file and, if there is one, of its `page.json`.
+    /// The features `bmp`, `tiff` and `pdf` add those formats.
     ///
     /// # Errors
     /// Those of [`Page::from_picture`], or if either file is damaged, of another kind or of a newer format.
     pub fn from_bytes(picture: &[u8], json: Option<&[u8]>) -> Result<Self, Error> {
-        let page = Self::from_picture(picture::decode(picture)?)?;
+        let (page, _) = Self::decode(picture, Overflow::Refuse)?;
         match json {
             Some(json) => Layout::from_json(json)?.apply(page),
             None => Ok(page),
         }
+    }
+
+    /// Also returns whether the end of a PDF was left out.
+    pub(crate) fn decode(bytes: &[u8], overflow: Overflow) -> Result<(Self, bool), Error> {
+        let (picture, is_cut) = match (Format::of(bytes), overflow) {
+            #[cfg(feature = "pdf")]
+            (Some(Format::Pdf), overflow) => pdf::render(bytes, overflow)?,
+            _ => (picture::decode_within(bytes, check_size)?, false),
+        };
+        Ok((Self::from_picture(picture)?, is_cut))
     }
 
     /// Reads a folder written by [`Page::save`], or a picture and the `.json` of the same name if it is there.
@@ -78,9 +97,15 @@ impl Page {
     /// # Errors
     /// Those of [`Page::from_bytes`], or if a file cannot be read. The error names the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let named = path.as_ref();
+        Self::read(path.as_ref(), Overflow::Refuse).map(|(page, _)| page)
+    }
+
+    /// Also returns whether the end of a PDF was left out.
+    pub(crate) fn read(named: &Path, overflow: Overflow) -> Result<(Self, bool), Error> {
+        let _lock = if named.is_dir() { folder::open_for_reading(named)? } else { None };
         let path = if named.is_dir() { &named.join("page.png") } else { named };
-        let mut page = Self::from_bytes(&files::read(path, MAX_PICTURE_BYTES)?, None).in_file(path)?;
+        let (mut page, is_cut) =
+            Self::decode(&files::read(path, MAX_PICTURE_BYTES)?, overflow).in_file(path)?;
         let beside =
             [path.with_extension("json"), path.with_extension("JSON"), path.with_added_extension("json")];
         if let Some(json) = beside.iter().find(|json| *json != path && json.is_file()) {
@@ -90,16 +115,19 @@ impl Page {
         if page.title.is_empty() {
             page = page.with_title(&named.file_stem().unwrap_or_default().to_string_lossy());
         }
-        Ok(page)
+        Ok((page, is_cut))
     }
 
-    /// Writes `page.png` and `page.json` into `folder`, which is made if need be.
+    /// Writes `page.png` and `page.json` into `folder`, which is made if need be. Both are replaced, or neither.
     ///
     /// # Errors
     /// If a file cannot be written.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        files::write(&folder.as_ref().join("page.png"), &picture::encode_png(&self.picture)?)?;
-        files::write(&folder.as_ref().join("page.json"), self.to_json().as_bytes())
+        let png = picture::encode_png(&self.picture)?;
+        let change = Change::begin(folder.as_ref())?;
+        change.write("page.png", &png)?;
+        change.write("page.json", self.to_json().as_bytes())?;
+        change.commit()
     }
 
     /// The text of `page.json`.
@@ -152,7 +180,7 @@ impl Page {
     /// The height in page pixels.
     pub fn height(&self) -> u32 {
         let (width, height) = self.picture.dimensions();
-        (u64::from(height) * u64::from(Self::WIDTH) / u64::from(width)).max(1) as u32
+        scaled_height(width, height, Self::WIDTH) as u32
     }
 
     /// The seed that is used when none is given: the one in `page.json` if its author chose one,
@@ -163,7 +191,9 @@ impl Page {
         }
         let mut hash = Hash::default();
         let rows = self.picture.chunks_exact(self.picture.width() as usize * 4);
-        rows.step_by(13).for_each(|row| hash.add_bytes(row));
+        for row in rows.step_by(13) {
+            hash.add_bytes(row);
+        }
         hash.finish() % 1_000_000
     }
 
@@ -185,4 +215,18 @@ impl Page {
             _ => Cow::Owned(picture::resize(&self.picture, Self::WIDTH, self.height())),
         }
     }
+}
+
+fn scaled_height(width: u32, height: u32, new_width: u32) -> u64 {
+    (u64::from(height) * u64::from(new_width) / u64::from(width)).max(1)
+}
+
+fn check_size(width: u32, height: u32) -> Result<(), Error> {
+    picture::check_pixels(width, height)?;
+    if scaled_height(width, height, Page::WIDTH) > Page::MAX_HEIGHT.into() {
+        let problem =
+            format!("is more than {} times as tall as wide; crop it", Page::MAX_HEIGHT / Page::WIDTH);
+        return Err(Error::PictureSize { width, height, problem });
+    }
+    Ok(())
 }

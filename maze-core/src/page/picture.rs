@@ -3,9 +3,10 @@
 use std::io::Cursor;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbaImage, imageops};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage, imageops};
 
-use super::Page;
+use super::{Format, Page};
 use crate::Error;
 
 /// Longer than any page. Scaling takes memory by the row and the column, so a thin strip could cost gigabytes.
@@ -13,25 +14,42 @@ const MAX_SIDE: u32 = 100_000;
 
 /// Decodes a picture by its content, not its name, and turns it as its EXIF data says.
 pub(crate) fn decode(bytes: &[u8]) -> Result<RgbaImage, Error> {
-    let damaged =
-        |error: image::ImageError| Error::DamagedPicture(crate::text::printable(&error.to_string()));
-    let format = format_of(bytes).ok_or(Error::NotAPicture)?;
+    decode_within(bytes, check_pixels)
+}
+
+/// `check_size` is given the upright width and height before any memory is spent on them.
+pub(super) fn decode_within(
+    bytes: &[u8],
+    check_size: fn(u32, u32) -> Result<(), Error>,
+) -> Result<RgbaImage, Error> {
+    let damaged = |error: ImageError| match error {
+        ImageError::Unsupported(_) => Format::refusal("a picture in a rare form of its format"),
+        _ => Error::DamagedPicture(crate::text::printable(&error.to_string())),
+    };
+    let format = match Format::of(bytes) {
+        Some(Format::Raster(format)) => format,
+        Some(Format::Unsupported(kind)) => return Err(Format::refusal(kind)),
+        Some(Format::Pdf) | None => return Err(Error::NotAPicture),
+    };
     // The JPEG decoder paints what is missing grey instead of failing.
     if format == ImageFormat::Jpeg && !jpeg_is_complete(bytes) {
         return Err(Error::DamagedPicture("the file ends early".into()));
     }
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
-    check_pixels(width, height)?;
-    let orientation = decoder.orientation().unwrap_or(image::metadata::Orientation::NoTransforms);
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    match orientation {
+        Orientation::Rotate90
+        | Orientation::Rotate270
+        | Orientation::Rotate90FlipH
+        | Orientation::Rotate270FlipH => {
+            check_size(height, width)?;
+        }
+        _ => check_size(width, height)?,
+    }
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
     Ok(picture.into_rgba8())
-}
-
-pub(crate) fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
-    use ImageFormat::{Gif, Jpeg, Png, WebP};
-    image::guess_format(bytes).ok().filter(|format| matches!(format, Png | Jpeg | WebP | Gif))
 }
 
 /// Walks the markers to the end of the image. Segments are skipped whole: a thumbnail has its own end.
@@ -75,7 +93,8 @@ pub(super) fn flatten(picture: &mut RgbaImage) {
     if pixels.chunks(1024).all(|chunk| chunk.iter().fold(255, |alpha, pixel| alpha & pixel[3]) == 255) {
         return;
     }
-    let (mut shown, mut pale) = (0, 0);
+    let mut shown = 0;
+    let mut pale = 0;
     for &mut [r, g, b, alpha] in &mut *pixels {
         shown += u64::from(alpha);
         pale += u64::from(alpha) * u64::from(r.min(g).min(b) > 215);

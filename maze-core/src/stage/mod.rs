@@ -10,6 +10,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 pub use self::textured::TexturedStage;
+pub(crate) use self::textured::stage_numbers;
 pub use self::validate::StageFault;
 use crate::plane::{self, Segment};
 use crate::random::Hash;

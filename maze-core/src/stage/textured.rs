@@ -1,11 +1,13 @@
 //! Stage files and their textures.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
 
 use crate::error::InFile;
 use crate::files::{self, MAX_JSON_BYTES, MAX_PICTURE_BYTES};
+use crate::folder::{self, Change};
 use crate::page::picture;
 use crate::{Error, Page, Stage, StageFault};
 
@@ -42,27 +44,37 @@ impl TexturedStage {
     /// Those of [`TexturedStage::from_bytes`], or if a file cannot be read. The error names the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
+        let _lock = path.parent().map(folder::open_for_reading).transpose()?;
+        Self::read(path)
+    }
+
+    fn read(path: &Path) -> Result<Self, Error> {
         let stage = Stage::from_json(&files::read(path, MAX_JSON_BYTES)?).in_file(path)?;
         let image = path.with_file_name(&stage.image);
         let texture = decode_texture(&files::read(&image, MAX_PICTURE_BYTES)?).in_file(&image)?;
         Ok(Self { stage, texture })
     }
 
-    /// Reads `stage-1.json`, `stage-2.json` and so on from `folder`, up to the first that is missing.
+    /// Reads `stage-1.json`, `stage-2.json` and so on from `folder`.
     ///
     /// # Errors
-    /// Those of [`TexturedStage::load`], also if there is no `stage-1.json`; and [`Error::TooManyStages`].
+    /// Those of [`TexturedStage::load`], also if there is no stage; [`Error::MissingStage`] if their numbers have
+    /// a gap; and [`Error::TooManyStages`].
     pub fn load_all(folder: impl AsRef<Path>) -> Result<Vec<Self>, Error> {
         let folder = folder.as_ref();
         let too_much = || Err(Error::TooManyStages).in_file(folder);
-        let count =
-            (2..=MAX_STAGES + 1).take_while(|&number| stage_path(folder, number).exists()).count() + 1;
-        if count > MAX_STAGES {
+        let _lock = folder::open_for_reading(folder)?;
+        let numbers = stage_numbers(folder);
+        if let Some((number, _)) = (1..).zip(&numbers).find(|&(expected, &found)| expected != found) {
+            return Err(Error::MissingStage { number }).in_file(folder);
+        }
+        if numbers.len() > MAX_STAGES {
             return too_much();
         }
-        let (mut stages, mut pixels) = (Vec::new(), 0);
-        for number in 1..=count {
-            let textured = Self::load(stage_path(folder, number))?;
+        let mut stages = Vec::new();
+        let mut pixels = 0;
+        for number in 1..=numbers.len().max(1) {
+            let textured = Self::read(&folder.join(stage_name(number)))?;
             pixels += textured.texture.pixels().len();
             if pixels > MAX_TEXTURE_PIXELS {
                 return too_much();
@@ -88,21 +100,39 @@ impl TexturedStage {
     /// Writes `stage-N.json`, its texture and `plan-N.png` into `folder` for N from 1, and returns the paths
     /// of the stage files. Those of an earlier, longer page are removed, so that they are not played with these.
     ///
+    /// The stages are replaced all at once or not at all, even if the program dies or another writes there too.
+    /// A texture whose name belongs to another stage is renamed `stage-N.png`.
+    ///
     /// # Errors
     /// Those of [`TexturedStage::save`], or if an earlier stage cannot be removed.
     pub fn save_all(stages: &[Self], folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
         let folder = folder.as_ref();
-        let plan_path = |number: usize| folder.join(format!("plan-{number}.png"));
-        let paths: Vec<_> = (1..=stages.len()).map(|number| stage_path(folder, number)).collect();
-        for (index, (textured, path)) in stages.iter().zip(&paths).enumerate() {
-            textured.save(path)?;
-            files::write(&plan_path(index + 1), &picture::encode_png(&textured.plan())?)?;
+        let change = Change::begin(folder)?;
+        for number in stage_numbers(folder).into_iter().filter(|&number| number > stages.len()) {
+            for name in [stage_name(number), texture_name(number), plan_name(number)] {
+                change.remove(&name)?;
+            }
         }
-        for number in (stages.len() + 1..).take_while(|&number| stage_path(folder, number).is_file()) {
-            let stale = stage_path(folder, number);
-            std::fs::remove_file(&stale).in_file(&stale)?;
-            let _ = [stale.with_extension("png"), plan_path(number)].map(std::fs::remove_file);
+        let mut paths = Vec::new();
+        let mut textures = BTreeSet::new();
+        for (number, textured) in (1..).zip(stages) {
+            let path = folder.join(stage_name(number));
+            let mut stage = textured.stage.clone();
+            if !is_file_name(&stage.image) {
+                return Err(StageFault::ImageName).in_file(&path);
+            }
+            let name = stage.image.to_lowercase();
+            if ["stage-", "plan-", "page.", "."].iter().any(|start| name.starts_with(start))
+                || !textures.insert(name)
+            {
+                stage.image = texture_name(number);
+            }
+            change.write(&stage.image, &textured.texture_png()?)?;
+            change.write(&plan_name(number), &picture::encode_png(&textured.plan())?)?;
+            change.write(&stage_name(number), stage.to_json().as_bytes())?;
+            paths.push(path);
         }
+        change.commit()?;
         Ok(paths)
     }
 
@@ -120,8 +150,27 @@ impl TexturedStage {
     }
 }
 
-fn stage_path(folder: &Path, number: usize) -> PathBuf {
-    folder.join(format!("stage-{number}.json"))
+fn stage_name(number: usize) -> String {
+    format!("stage-{number}.json")
+}
+
+fn texture_name(number: usize) -> String {
+    format!("stage-{number}.png")
+}
+
+fn plan_name(number: usize) -> String {
+    format!("plan-{number}.png")
+}
+
+/// The N of every `stage-N.json` in a folder.
+pub(crate) fn stage_numbers(folder: &Path) -> BTreeSet<usize> {
+    let number_of = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let number = name.strip_prefix("stage-")?.strip_suffix(".json")?.parse().ok()?;
+        // No folder is built with a higher one, so that is a name such as `stage-2024.json`.
+        ((1..=MAX_STAGES + 1).contains(&number) && name == stage_name(number)).then_some(number)
+    };
+    std::fs::read_dir(folder.join(".")).into_iter().flatten().flatten().filter_map(number_of).collect()
 }
 
 /// Oversized textures are scaled down, so that every texture fits a GPU's smallest limit of 4096 pixels.

@@ -7,11 +7,11 @@ use wwm_maze_core::{BoxKind, Page, Source};
 
 use crate::server::{Route, Server, html, turn};
 
-const GREEN: [u8; 3] = [0, 255, 0];
-const RED: [u8; 3] = [255, 0, 0];
+pub(crate) const GREEN: [u8; 3] = [0, 255, 0];
+pub(crate) const RED: [u8; 3] = [255, 0, 0];
 const WORDS: &str = "<p style='margin:0;height:100px'>Some words, so that this page is not a blank one.</p>";
 
-fn try_capture(source: &Source, options: &CaptureOptions) -> Result<Captured, CaptureError> {
+pub(crate) fn try_capture(source: &Source, options: &CaptureOptions) -> Result<Captured, CaptureError> {
     let _turn = turn();
     capture(source, options, |_| ())
 }
@@ -20,12 +20,12 @@ fn page_of(source: &Source) -> Page {
     try_capture(source, &CaptureOptions::default()).unwrap().page
 }
 
-fn colour(page: &Page, x: u32, y: u32) -> [u8; 3] {
+pub(crate) fn colour(page: &Page, x: u32, y: u32) -> [u8; 3] {
     let [r, g, b, _] = page.picture().get_pixel(2 * x, 2 * y).0;
     [r, g, b]
 }
 
-fn shows(page: &Page, colour: [u8; 3]) -> bool {
+pub(crate) fn shows(page: &Page, colour: [u8; 3]) -> bool {
     page.picture().pixels().any(|pixel| pixel.0[..3] == colour)
 }
 

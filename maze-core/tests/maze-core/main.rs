@@ -3,6 +3,9 @@
 mod building;
 #[cfg(feature = "capture")]
 mod capturing;
+mod folders;
+#[cfg(feature = "capture")]
+mod hard_pages;
 mod invariants;
 mod pages;
 mod pictures;

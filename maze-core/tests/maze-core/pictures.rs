@@ -8,10 +8,36 @@ use wwm_maze_core::{BoxKind, Error, Page, PageBox};
 
 use crate::pages::{first_stage, plain_page};
 
-fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+pub(crate) fn encoded(picture: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
     picture.into().write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
+}
+
+/// Pages of 200 × 100 points, each with a black square that lies further right than the last one's.
+#[cfg(any(feature = "pdf", feature = "capture"))]
+pub(crate) fn pdf(pages: usize) -> Vec<u8> {
+    let kids: String = (0..pages).map(|page| format!("{} 0 R ", 3 + 2 * page)).collect();
+    let mut objects = vec![
+        "<< /Type /Catalog /Pages 2 0 R >>".to_owned(),
+        format!("<< /Type /Pages /Count {pages} /Kids [{kids}] >>"),
+    ];
+    for page in 0..pages {
+        let contents = objects.len() + 2;
+        objects.push(format!(
+            "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 200 100] /Contents {contents} 0 R >>"
+        ));
+        let drawing = format!("{} 40 20 20 re f", 20 + 40 * (page % 4));
+        objects.push(format!("<< /Length {} >>\nstream\n{drawing}\nendstream", drawing.len()));
+    }
+    let mut file = "%PDF-1.4\n".to_owned();
+    let mut table = format!("xref\n0 {}\n0000000000 65535 f \n", objects.len() + 1);
+    for (number, object) in (1..).zip(&objects) {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    let (size, start) = (objects.len() + 1, file.len());
+    format!("{file}{table}trailer\n<< /Size {size} /Root 1 0 R >>\nstartxref\n{start}\n%%EOF\n").into()
 }
 
 fn islands(bytes: &[u8]) -> usize {
@@ -36,6 +62,10 @@ fn every_kind_of_picture_makes_the_same_maze_and_is_refused_when_cut_short() {
         ("JPEG", encoded(picture.to_rgb8(), ImageFormat::Jpeg)),
         ("WebP", encoded(picture.clone(), ImageFormat::WebP)),
         ("GIF", encoded(picture.clone(), ImageFormat::Gif)),
+        #[cfg(feature = "bmp")]
+        ("BMP", encoded(picture.to_rgb8(), ImageFormat::Bmp)),
+        #[cfg(feature = "tiff")]
+        ("TIFF", encoded(picture.to_rgb8(), ImageFormat::Tiff)),
     ] {
         assert_eq!(islands(&bytes), 20, "{name}");
         for length in [20, bytes.len() / 2, bytes.len() * 9 / 10] {
@@ -74,6 +104,11 @@ fn an_enormous_picture_is_refused_by_its_header() {
     let mut gif = encoded(RgbaImage::new(4, 4), ImageFormat::Gif);
     gif[6..10].fill(0xff);
     assert!(matches!(Page::from_bytes(&gif, None), Err(Error::PictureSize { width: 65535, .. })));
+    // Decoding this would fail, because the pixels are not there.
+    gif[6..10].copy_from_slice(&[0, 4, 0xff, 0xff]);
+    assert!(
+        Page::from_bytes(&gif[..gif.len() - 6], None).unwrap_err().to_string().contains("50 times as tall")
+    );
     assert!(matches!(Page::from_picture(RgbaImage::new(2, 4000)), Err(Error::PictureSize { .. })));
     assert!(matches!(Page::from_picture(RgbaImage::new(0, 0)), Err(Error::PictureSize { .. })));
     assert!(matches!(Page::from_bytes(b"plain words", None), Err(Error::NotAPicture)));
@@ -119,4 +154,27 @@ fn a_saved_page_loads_as_it_was() {
     assert_eq!(Page::load(&misnamed).unwrap().title(), "écran #1");
     std::fs::write(misnamed.with_extension("json"), "{").unwrap();
     assert!(Page::load(&misnamed).unwrap_err().to_string().contains("écran #1.json"));
+}
+
+#[test]
+#[cfg(feature = "pdf")]
+fn the_pages_of_a_pdf_lie_one_under_another() {
+    let bytes = pdf(2);
+    let page = Page::from_bytes(&bytes, None).unwrap();
+    assert_eq!(page.picture().dimensions(), (2560, 2560));
+    let is_black = |(x, y)| page.picture().get_pixel(x, y).0 == [0, 0, 0, 255];
+    assert_eq!([(380, 640), (900, 640), (380, 1920), (900, 1920)].map(is_black), [true, false, false, true]);
+
+    assert!(matches!(Page::from_bytes(&bytes[..bytes.len() / 2], None), Err(Error::DamagedPicture(_))));
+    assert!(matches!(Page::from_bytes(&pdf(101), None), Err(Error::TooManyPages { found: 101, limit: 100 })));
+}
+
+#[test]
+fn a_whole_number_may_have_a_fraction_of_zero() {
+    let png = encoded(RgbaImage::new(64, 40), ImageFormat::Png);
+    let page =
+        Page::from_bytes(&png, Some(br#"{"title": "\\\" 2.0", "format": 1.0, "seed": 12.00}"#)).unwrap();
+    assert_eq!((page.title(), page.seed()), (r#"\" 2.0"#, 12));
+    assert!(matches!(Page::from_bytes(&png, Some(br#"{"format": 2.0}"#)), Err(Error::NewerFormat { .. })));
+    assert!(matches!(Page::from_bytes(&png, Some(br#"{"seed": 1.05}"#)), Err(Error::Json { .. })));
 }

@@ -120,3 +120,28 @@ fn a_script_without_a_font_is_reported() {
     assert_eq!(warnings, [Warning::MissingFont("Hangul".into())]);
     assert!(eventually(|| is_gone(&profile(scratch.path()))));
 }
+
+#[test]
+fn a_flatpak_gets_a_profile_that_it_can_reach_and_that_spares_windows_a_logon() {
+    let _turn = turn();
+    let scratch = tempfile::tempdir().unwrap();
+    let browser = scratch.path().join("flatpak/exports/bin/org.chromium.Chromium");
+    // The test runs itself again, with a home of its own.
+    if std::env::var_os("WWM_TEST_FLATPAK").is_some() {
+        let options = CaptureOptions::default().with_browser(std::env::var_os("WWM_TEST_FLATPAK").unwrap());
+        return drop(capture(&Source::Url("http://127.0.0.1".into()), &options, |_| ()));
+    }
+    std::fs::create_dir_all(browser.parent().unwrap()).unwrap();
+    std::fs::write(
+        &browser,
+        "#!/bin/sh\ncat \"$HOME\"/.var/app/org.chromium.Chromium/cache/*/profile/Local* > \"$HOME/seen\"",
+    )
+    .unwrap();
+    std::fs::set_permissions(&browser, PermissionsExt::from_mode(0o755)).unwrap();
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    again.arg("a_flatpak_gets_a_profile").env("WWM_TEST_FLATPAK", &browser).env("HOME", scratch.path());
+    assert!(again.output().unwrap().status.success());
+    let seen: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(scratch.path().join("seen")).unwrap()).unwrap();
+    assert_eq!(seen["password_manager"]["os_password_last_changed"], i64::MAX.to_string());
+}

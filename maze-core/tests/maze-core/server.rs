@@ -16,7 +16,8 @@ pub(crate) fn turn() -> MutexGuard<'static, ()> {
 }
 
 /// A path, a status with any further header lines, and a body. An empty status never answers.
-pub(crate) type Route = (&'static str, &'static str, String);
+/// A request with `?delay=SECONDS` is answered that much later.
+pub(crate) type Route<Body = String> = (&'static str, &'static str, Body);
 
 pub(crate) fn html(path: &'static str, body: &str) -> Route {
     (
@@ -33,8 +34,15 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(crate) fn start(routes: impl Into<Arc<[Route]>>) -> Self {
-        let (listener, routes) = (TcpListener::bind("127.0.0.1:0").unwrap(), routes.into());
+    pub(crate) fn start(routes: impl IntoIterator<Item = Route>) -> Self {
+        Self::start_with_bytes(
+            routes.into_iter().map(|(path, status, body)| (path, status, body.into_bytes())),
+        )
+    }
+
+    pub(crate) fn start_with_bytes(routes: impl IntoIterator<Item = Route<Vec<u8>>>) -> Self {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let routes: Arc<[_]> = routes.into_iter().collect();
         let server = Self {
             address: listener.local_addr().unwrap(),
             connections: Arc::default(),
@@ -71,17 +79,21 @@ impl Drop for Server {
     }
 }
 
-fn answer(mut stream: &TcpStream, routes: &[Route]) -> Option<()> {
+fn answer(mut stream: &TcpStream, routes: &[Route<Vec<u8>>]) -> Option<()> {
     stream.set_read_timeout(Some(Duration::from_secs(40))).ok()?;
     let mut lines = BufReader::new(stream).lines().map_while(Result::ok);
     let request = lines.next()?;
     lines.find(String::is_empty)?;
     let path = request.split([' ', '?']).nth(1)?;
-    let (status, body) =
-        routes.iter().find(|route| route.0 == path).map_or(("404 Not Found", "Gone"), |r| (r.1, &r.2));
+    let route = routes.iter().find(|route| route.0 == path);
+    let (status, body) = route.map_or(("404 Not Found", &b"Gone"[..]), |route| (route.1, &route.2));
     if status.is_empty() {
         return lines.next().map(drop);
     }
-    write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{body}", body.len())
-        .ok()
+    if let Some((_, seconds)) = request.split(' ').nth(1)?.split_once("?delay=") {
+        thread::sleep(Duration::from_secs(seconds.parse().ok()?));
+    }
+    write!(stream, "HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len())
+        .ok()?;
+    stream.write_all(body).ok()
 }

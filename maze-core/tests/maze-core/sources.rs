@@ -13,6 +13,8 @@ fn addresses_get_their_scheme() {
         ("example.org/?next=http://b.test", "https://example.org/?next=http://b.test"),
         ("bücher.example", "https://bücher.example"),
         ("localhost", "http://localhost"),
+        ("example.org:80", "http://example.org:80"),
+        ("192.168.0.2:443", "https://192.168.0.2:443"),
         ("127.0.0.1:8000/x", "http://127.0.0.1:8000/x"),
         ("[::1]:8000", "http://[::1]:8000"),
     ] {
@@ -30,6 +32,9 @@ fn text_from_elsewhere_is_never_a_file() {
         "chrome://version",
         "two words.",
         "word",
+        "1234",
+        "mailto:a@b.test",
+        "my.folder\\notes",
     ] {
         assert!(matches!(Source::web(typed), Err(Error::NotAnAddress(_))), "{typed}");
     }
@@ -69,5 +74,36 @@ fn files_are_known_by_their_content() {
     if cfg!(unix) {
         let url = format!("file://{}/%C3%A9%20%231.txt#top", scratch.path().display());
         assert_eq!(Source::identify(url).unwrap(), Source::Html(at("é #1.txt")));
+    }
+}
+
+#[test]
+fn shortcuts_give_their_address_and_other_files_say_what_they_are() {
+    let scratch = tempfile::tempdir().unwrap();
+    let identify = |bytes: &[u8]| {
+        std::fs::write(scratch.path().join("file"), bytes).unwrap();
+        Source::identify(scratch.path().join("file"))
+    };
+    for shortcut in [
+        "[DEFAULT]\r\nURL=https://icon.test/\r\n[InternetShortcut]\r\nIDList=\r\nURL=https://a.test/?b=1&c\r\n",
+        "#!/usr/bin/env xdg-open\n[Desktop Entry]\nType=Link\nURL[$e] = https://a.test/?b=1&c\n",
+        #[cfg(feature = "capture")]
+        "<?xml version='1.0'?><plist><dict><key>URL</key><string>https://a.test/?b=1&amp;c</string></dict></plist>",
+    ] {
+        assert_eq!(identify(shortcut.as_bytes()).unwrap(), Source::Url("https://a.test/?b=1&c".into()));
+    }
+    for (bytes, message) in [
+        (&b"[InternetShortcut]\nURL=file:///page.html"[..], "not a web address"),
+        (b"[Desktop Entry]\nType=Application\nExec=true", "a shortcut to no web page"),
+        (b"bplist00\xd1\x01\x02_\x10\x0fWebMainResource<html>", "Safari web archive"),
+        (b"PK\x03\x04index.html<html>", "ZIP archive"),
+        (
+            b"\0\0\0\x18ftypheic\0\0\0\0mif1heic",
+            "HEIC picture, which cannot be played; save it as PNG or JPEG",
+        ),
+        (b"\0\0\0\x18ftypmif1\0\0\0\0mif1avif", "AVIF picture"),
+    ] {
+        let error = identify(bytes).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
     }
 }

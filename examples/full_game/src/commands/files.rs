@@ -12,7 +12,9 @@ use crate::terminal::{say, say_json};
 
 /// Always takes a new picture: whoever asks for a capture wants the page as it is now.
 pub(super) fn capture(job: &ToFolder, options: &Options) -> Result<()> {
-    let Material::Page(page) = Opener::new(&Cancel::default()).open(&job.page, &Narrator)? else {
+    let (Material::Page(page) | Material::Both(page, _)) =
+        Opener::new(&Cancel::default()).open(&job.page, &Narrator)?
+    else {
         bail!(
             "{} holds stages, which are past capturing; name the page that they were built from",
             job.page.display()
@@ -25,7 +27,8 @@ pub(super) fn capture(job: &ToFolder, options: &Options) -> Result<()> {
             &json!({"picture": picture, "boxes": boxes, "title": page.title(), "height": page.height()}),
         );
     } else {
-        [picture, boxes].into_iter().for_each(say);
+        say(picture);
+        say(boxes);
     }
     Ok(())
 }
@@ -35,11 +38,9 @@ pub(super) fn build(job: &ToFolder, options: &Options) -> Result<()> {
     let stages: Vec<_> = (0..book.len()).map(|index| book.stage(index)).collect();
     let files = TexturedStage::save_all(&stages, &job.out)?;
     for (number, (file, TexturedStage { stage, .. })) in (1..).zip(files.iter().zip(&stages)) {
-        let (file, islands, items) = (
-            file.display().to_string(),
-            stage.islands.len(),
-            stage.small_items.len() + stage.large_items.len(),
-        );
+        let file = file.display().to_string();
+        let islands = stage.islands.len();
+        let items = stage.small_items.len() + stage.large_items.len();
         if options.json {
             say_json(
                 &json!({"stage": number, "file": file, "seed": stage.seed, "islands": islands, "items": items}),

@@ -1,33 +1,42 @@
 //! What each command does.
 
 mod files;
+mod overwrite;
 mod runs;
 mod scores;
 mod serve;
 mod shot;
 mod windowless;
 
-use std::ffi::OsStr;
-use std::path::Path;
+use std::ffi::{OsStr, OsString};
 
 use anyhow::{Context, Result};
-use tracing_subscriber::layer::SubscriberExt;
+use serde_json::json;
+use url::Url;
 use wwm_game_screen::Progress;
 use wwm_maze_core::capture::{Cancel, stop_all_browsers};
 use wwm_netproto::relay::Security;
 
 use crate::cli::{Cli, Command, Options};
 use crate::pages::{Book, Opener, Watcher};
-use crate::pairing::{PhoneOptions, run_relay};
+use crate::pairing::{PhoneOptions, site};
 use crate::storage::Home;
-use crate::terminal::note;
+use crate::terminal::{note, try_say};
+use crate::trace::{self, Trace};
 use crate::window::{self, Ending, Opening};
 
 /// What shells report for a program that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
 
 pub(crate) fn run(Cli { page, options, command }: Cli) -> Result<()> {
-    let _trace = options.trace.as_deref().map(start_trace).transpose()?;
+    overwrite::check(page.as_deref(), command.as_ref(), &options)?;
+    let trace = trace::start(options.trace.as_deref())?;
+    let outcome = dispatch(page, command, options);
+    let traced = trace.map_or(Ok(()), Trace::finish);
+    outcome.and(traced)
+}
+
+fn dispatch(page: Option<OsString>, command: Option<Command>, options: Options) -> Result<()> {
     let Some(command) = command else {
         page.as_deref().map(crate::pages::check).transpose()?;
         return match window::run(&options, page.clone().map_or(Opening::Title, Opening::Page))? {
@@ -43,6 +52,13 @@ pub(crate) fn run(Cli { page, options, command }: Cli) -> Result<()> {
         <Cli as clap::CommandFactory>::command()
             .error(clap::error::ErrorKind::ArgumentConflict, message)
             .exit();
+    }
+    let builds_stages = matches!(
+        command,
+        Command::Build(_) | Command::Autoplay { .. } | Command::Shot(_) | Command::Serve(_)
+    );
+    if options.seed.is_some() && !builds_stages {
+        note("warning: --seed does not apply, because this command builds no stage");
     }
     if !matches!(command, Command::Relay | Command::Replay { .. }) {
         exit_on_interrupt();
@@ -68,15 +84,6 @@ fn exit_on_interrupt() {
     });
 }
 
-fn start_trace(path: &Path) -> Result<tracing_chrome::FlushGuard> {
-    let file =
-        std::fs::File::create(path).with_context(|| format!("cannot write the trace {}", path.display()))?;
-    let (layer, guard) =
-        tracing_chrome::ChromeLayerBuilder::new().writer(std::io::BufWriter::new(file)).build();
-    tracing::subscriber::set_global_default(tracing_subscriber::registry().with(layer))?;
-    Ok(guard)
-}
-
 pub(crate) fn phone_options(options: &Options, home: &Home) -> PhoneOptions {
     let Options { listen, relay, nats, certificate, key, behind_proxy, .. } = options.clone();
     let security = match certificate.zip(key) {
@@ -88,26 +95,41 @@ pub(crate) fn phone_options(options: &Options, home: &Home) -> PhoneOptions {
 }
 
 fn join(link: &str, room: Option<&str>, options: &Options) -> Result<()> {
-    let (address, pin) = link.trim().split_at(link.trim().find('#').unwrap_or(link.trim().len()));
-    anyhow::ensure!(
-        address.contains("/play/"),
-        "{link} leads to no room; use the whole link that `full_game serve` printed"
-    );
-    let endpoint = format!(
-        "{}{}{pin}",
-        address.trim_end_matches('/'),
-        room.map_or(String::new(), |name| format!("/{name}"))
-    );
-    match window::run(options, Opening::Room(endpoint.parse()?))? {
+    // cmd.exe passes single quotes on.
+    let url = Url::parse(link.trim().trim_matches('\'')).ok().filter(|url| url.path().contains("/play/"));
+    let mut url = url.with_context(|| {
+        format!("{link} leads to no room; use the whole link that `full_game serve` printed")
+    })?;
+    if let Ok(mut path) = url.path_segments_mut() {
+        path.pop_if_empty().extend(room);
+    }
+    match window::run(options, Opening::Room(url.as_str().parse()?))? {
         Ending::Closed => Ok(()),
         Ending::NoWindow(reason) => anyhow::bail!("there is no window to race in, because {reason}"),
     }
 }
 
+/// Prints the relay's addresses, and serves the phone page until Ctrl-C.
 fn relay(options: &Options) -> Result<()> {
     let (stop, stopped) = std::sync::mpsc::channel();
     crate::interrupt::on_interrupt(move || _ = stop.send(()));
-    Ok(run_relay(&phone_options(options, &Home::find()), || _ = stopped.recv())?)
+    let relay = phone_options(options, &Home::find()).start_relay(site())?;
+    let urls = relay.urls();
+    let lines = match options.json {
+        true => vec![json!({"address": urls[0], "addresses": urls, "relay": relay.pinned_url()}).to_string()],
+        false => urls,
+    };
+    // Whoever wants only the best address may close the pipe after it.
+    try_say(&lines[0]).context("cannot write to standard output")?;
+    for line in &lines[1..] {
+        crate::terminal::say(line);
+    }
+    if let Some(url) = relay.pinned_url() {
+        note("Phones open the address above. Start a game that uses this relay with:");
+        note(format_args!("  full_game --relay \"{url}\""));
+    }
+    _ = stopped.recv();
+    Ok(())
 }
 
 /// Tells standard error how a page is coming along.

@@ -1,49 +1,74 @@
 //! Keeps the display awake while someone plays without touching keyboard or mouse.
 
-/// Holds the system's promise while it is wanted. Where none is given, the display sleeps as usual.
+const APPLICATION: &str = "wwm";
+const REASON: &str = "A game is being played";
+
+/// Inhibits the screen saver while that is wanted. Where the system offers no way, the display sleeps as usual.
 #[derive(Default)]
 pub(crate) struct Wakefulness {
     is_wanted: bool,
-    promise: Option<Promise>,
+    inhibitor: Option<Inhibitor>,
 }
 
 impl Wakefulness {
     pub(crate) fn want(&mut self, is_wanted: bool) {
-        if std::mem::replace(&mut self.is_wanted, is_wanted) != is_wanted {
-            self.promise = is_wanted.then(ask).flatten();
+        if self.is_wanted != is_wanted {
+            self.is_wanted = is_wanted;
+            self.inhibitor = if is_wanted { inhibit() } else { None };
         }
     }
 }
 
 #[cfg(any(target_os = "macos", target_os = "windows"))]
-type Promise = keepawake::KeepAwake;
+type Inhibitor = keepawake::KeepAwake;
 
 #[cfg(any(target_os = "macos", target_os = "windows"))]
-fn ask() -> Option<Promise> {
-    keepawake::Builder::default().display(true).reason("A game is being played").app_name("wwm").create().ok()
+fn inhibit() -> Option<Inhibitor> {
+    keepawake::Builder::default().display(true).reason(REASON).app_name(APPLICATION).create().ok()
 }
 
-/// Dropping it ends the thread that nudges the desktop.
+/// Dropping it ends the thread that talks to the desktop.
 #[cfg(not(any(target_os = "macos", target_os = "windows")))]
-type Promise = std::sync::mpsc::Sender<()>;
+type Inhibitor = std::sync::mpsc::Sender<()>;
 
-/// Desktops differ in how they are asked, and `xdg-screensaver` knows them all. A nudge now and then, unlike a
-/// lasting request, cannot outlive a crash.
+/// GNOME and KDE are asked through D-Bus, and other X11 desktops by `xdg-screensaver`. Neither request outlives
+/// a crash: one ends with its connection, and the other has to be repeated.
 #[cfg(not(any(target_os = "macos", target_os = "windows")))]
-fn ask() -> Option<Promise> {
+fn inhibit() -> Option<Inhibitor> {
     use std::process::{Command, Stdio};
     use std::sync::mpsc::{RecvTimeoutError, channel};
 
-    let (promise, dropped) = channel();
-    let nudge = move || {
+    let (inhibitor, dropped) = channel();
+    let hold = move || {
+        let connection = inhibit_on_bus();
         while dropped.recv_timeout(std::time::Duration::from_secs(20)) == Err(RecvTimeoutError::Timeout) {
-            _ = Command::new("xdg-screensaver")
-                .arg("reset")
-                .stdin(Stdio::null())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .status();
+            if connection.is_none() {
+                let mut reset = Command::new("xdg-screensaver");
+                _ = reset
+                    .arg("reset")
+                    .stdin(Stdio::null())
+                    .stdout(Stdio::null())
+                    .stderr(Stdio::null())
+                    .status();
+            }
         }
     };
-    std::thread::Builder::new().spawn(nudge).ok().map(|_| promise)
+    std::thread::Builder::new().spawn(hold).ok().map(|_| inhibitor)
+}
+
+/// The Idle Inhibition Service of freedesktop.org. The inhibition lasts as long as the connection.
+#[cfg(not(any(target_os = "macos", target_os = "windows")))]
+fn inhibit_on_bus() -> Option<rustbus::RpcConn> {
+    use rustbus::connection::Timeout;
+
+    const SERVICE: &str = "org.freedesktop.ScreenSaver";
+    let timeout = Timeout::Duration(std::time::Duration::from_secs(5));
+    let mut connection = rustbus::RpcConn::session_conn(timeout).ok()?;
+    let call = rustbus::MessageBuilder::new().call("Inhibit").on("/org/freedesktop/ScreenSaver");
+    let mut call = call.with_interface(SERVICE).at(SERVICE).build();
+    call.body.push_param2(APPLICATION, REASON).ok()?;
+    let sending = connection.send_message(&mut call).ok()?;
+    let serial = sending.write_all().map_err(rustbus::connection::ll_conn::force_finish_on_error).ok()?;
+    let reply = connection.wait_response(serial, timeout).ok()?;
+    (reply.typ == rustbus::MessageType::Reply).then_some(connection)
 }

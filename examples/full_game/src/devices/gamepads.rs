@@ -25,12 +25,22 @@ pub(super) enum Axis {
     PadY,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Direction {
+    Right,
+    Left,
+    Up,
+    Down,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Input {
     Connected,
     Disconnected,
     /// From -1 to 1.
     Moved(Axis, f32),
+    /// A button of the directional pad, and whether it is down. One may go down before its opposite comes up.
+    Dpad(Direction, bool),
     South,
     East,
     Start,
@@ -40,6 +50,7 @@ pub(super) enum Input {
 struct Pad {
     axes: [f32; 5],
     is_flicked: [bool; 5],
+    dpad: [bool; 4],
 }
 
 impl Pad {
@@ -49,11 +60,20 @@ impl Pad {
             Input::East => &[Action::Back],
             Input::Start => &[Action::Menu],
             Input::Connected | Input::Disconnected => &[],
+            Input::Dpad(direction, is_down) => {
+                self.dpad[direction as usize] = is_down;
+                let [right, left, up, down] = self.dpad.map(f32::from);
+                self.actions(match direction {
+                    Direction::Right | Direction::Left => Input::Moved(Axis::PadX, right - left),
+                    Direction::Up | Direction::Down => Input::Moved(Axis::PadY, up - down),
+                })
+            }
             Input::Moved(axis, value) => {
                 let index = axis as usize;
                 let is_flicked = value.abs() > FLICK[usize::from(self.is_flicked[index])];
                 let is_new = is_flicked && (!self.is_flicked[index] || self.axes[index] * value < 0.0);
-                (self.axes[index], self.is_flicked[index]) = (value, is_flicked);
+                self.axes[index] = value;
+                self.is_flicked[index] = is_flicked;
                 match (axis, value > 0.0) {
                     _ if !is_new => &[],
                     (Axis::X | Axis::PadX, true) => &[Action::Right],
@@ -94,7 +114,8 @@ impl Gamepads {
     pub(crate) fn deliver(&mut self, screen: &mut Screen, response: Response) -> bool {
         let mut has_news = false;
         for (id, input) in self.inputs.try_iter() {
-            let (device, pad) = (Device::Gamepad(id), self.pads.entry(id).or_default());
+            let device = Device::Gamepad(id);
+            let pad = self.pads.entry(id).or_default();
             let news = match input {
                 Input::Connected => Some(DeviceNews::Present),
                 Input::Disconnected => Some(DeviceNews::Lost),
@@ -104,7 +125,8 @@ impl Gamepads {
                 *pad = Pad::default();
                 screen.handle(Event::Device(device, news));
             }
-            let (place, actions) = (screen.place(), pad.actions(input));
+            let place = screen.place();
+            let actions = pad.actions(input);
             for &action in actions {
                 if screen.place() == place {
                     screen.handle(Event::Action(device, action));
@@ -135,6 +157,17 @@ mod tests {
         assert_eq!(pad.steering(Response::DEFAULT), Steering::stick(Vec2::Y, 0.0));
         pad.actions(Input::Moved(Axis::Y, 0.09));
         assert_eq!(pad.steering(Response::DEFAULT), Steering::stick(Vec2::ZERO, 0.0));
+    }
+
+    #[test]
+    fn a_hat_that_goes_straight_from_down_to_up_steers_forward() {
+        let mut pad = Pad::default();
+        // In the order in which gilrs reports it.
+        for (direction, is_down) in [(Direction::Down, true), (Direction::Up, true), (Direction::Down, false)]
+        {
+            pad.actions(Input::Dpad(direction, is_down));
+        }
+        assert_eq!(pad.steering(Response::DEFAULT), Steering::stick(Vec2::Y, 0.0));
     }
 
     #[test]

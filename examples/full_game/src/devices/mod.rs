@@ -2,6 +2,8 @@
 
 mod display;
 mod gamepads;
+#[cfg(target_os = "linux")]
+mod mapping;
 #[cfg_attr(target_os = "linux", path = "pads_evdev.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "pads_gilrs.rs")]
 mod pads;

@@ -2,7 +2,7 @@
 
 use gilrs::{Button, EventType, Gilrs};
 
-use super::gamepads::{Axis, Input};
+use super::gamepads::{Axis, Direction, Input};
 
 /// Reports every gamepad's input, until `report` returns false.
 pub(super) fn watch(report: impl Fn(u32, Input) -> bool) {
@@ -22,10 +22,10 @@ fn translate(event: EventType) -> Option<Input> {
         EventType::ButtonPressed(Button::South, _) => Input::South,
         EventType::ButtonPressed(Button::East, _) => Input::East,
         EventType::ButtonPressed(Button::Start | Button::Select, _) => Input::Start,
-        EventType::ButtonChanged(Button::DPadRight, value, _) => Input::Moved(Axis::PadX, value),
-        EventType::ButtonChanged(Button::DPadLeft, value, _) => Input::Moved(Axis::PadX, -value),
-        EventType::ButtonChanged(Button::DPadUp, value, _) => Input::Moved(Axis::PadY, value),
-        EventType::ButtonChanged(Button::DPadDown, value, _) => Input::Moved(Axis::PadY, -value),
+        EventType::ButtonChanged(Button::DPadRight, value, _) => Input::Dpad(Direction::Right, value > 0.5),
+        EventType::ButtonChanged(Button::DPadLeft, value, _) => Input::Dpad(Direction::Left, value > 0.5),
+        EventType::ButtonChanged(Button::DPadUp, value, _) => Input::Dpad(Direction::Up, value > 0.5),
+        EventType::ButtonChanged(Button::DPadDown, value, _) => Input::Dpad(Direction::Down, value > 0.5),
         EventType::AxisChanged(gilrs::Axis::LeftStickX, value, _) => Input::Moved(Axis::X, value),
         EventType::AxisChanged(gilrs::Axis::LeftStickY, value, _) => Input::Moved(Axis::Y, value),
         EventType::AxisChanged(gilrs::Axis::RightStickX, value, _) => Input::Moved(Axis::Turn, value),

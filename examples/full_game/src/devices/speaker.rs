@@ -19,7 +19,8 @@ fn lock(mixer: &Mutex<Mixer>) -> MutexGuard<'_, Mixer> {
 impl Speaker {
     /// Opens the device on a thread of its own, because a sound server can take seconds to answer.
     pub(crate) fn open() -> Self {
-        let (mixer, (open, closed)) = (Arc::new(Mutex::new(Mixer::new(48_000))), mpsc::channel());
+        let mixer = Arc::new(Mutex::new(Mixer::new(48_000)));
+        let (open, closed) = mpsc::channel();
         let theirs = Arc::clone(&mixer);
         let play = move || -> maudio::MaResult<()> {
             let mut device = DeviceBuilder::playback()

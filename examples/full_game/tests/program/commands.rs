@@ -112,3 +112,80 @@ fn an_html_file_is_captured_and_played() {
     assert_eq!(sandbox.json(&["capture", "my page.html", "--out", "captured"])[0]["title"], "Cards");
     assert_eq!(sandbox.json(&["autoplay", "captured"])[0]["finished"], true);
 }
+
+#[test]
+fn a_folder_with_a_page_and_stages_takes_a_new_seed_and_a_new_page() {
+    let sandbox = Sandbox::new();
+    let title = || {
+        serde_json::from_slice::<serde_json::Value>(&fs::read(sandbox.path("d/stage-1.json")).unwrap())
+            .unwrap()["title"]
+            .clone()
+    };
+    sandbox.json(&["capture", "welcome", "--out", "d"]);
+    for seed in [1, 2] {
+        assert_eq!(sandbox.json(&["build", "d", "--out", "d", "--seed", &seed.to_string()])[0]["seed"], seed);
+    }
+    let captured = sandbox.json(&["capture", "dashboard", "--out", "d"]);
+    sandbox.json(&["build", "d", "--out", "d"]);
+    assert_eq!(title(), captured[0]["title"]);
+
+    let output = sandbox.command(&["build", "d/stage-1.json", "--out", "e", "--seed", "3"]).output().unwrap();
+    assert!(output.status.success() && crate::program::errors(&output).contains("--seed does not apply"));
+}
+
+#[test]
+fn no_command_overwrites_what_it_reads() {
+    let sandbox = Sandbox::with_stage();
+    let files = || ["stage-1.json", "stage-1.png"].map(|name| fs::read(sandbox.path(name)).unwrap());
+    let before = files();
+    for arguments in [
+        &["autoplay", "stage-1.json", "--record", "./stage-1.json"][..],
+        &["autoplay", ".", "--trace", "stage-1.json"],
+        &["shot", "stage-1.json", "--out", "stage-1.png"],
+        &["build", "stage-1.json", "--out", "."],
+    ] {
+        assert!(sandbox.refusal(arguments, 1).contains("would be overwritten"), "{arguments:?}");
+    }
+    assert!(files() == before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_written_is_a_failure_with_its_cause() {
+    let sandbox = Sandbox::with_stage();
+    let full = || fs::File::options().write(true).open("/dev/full").unwrap();
+    let outputs = [
+        sandbox.command(&["autoplay", "stage-1.json", "--json"]).stdout(full()).output(),
+        sandbox.command(&["autoplay", "stage-1.json", "--trace", "/dev/full"]).output(),
+        sandbox.command(&["relay", "--listen", "127.0.0.1:0"]).stdout(full()).output(),
+    ];
+    for output in outputs.map(Result::unwrap) {
+        let errors = crate::program::errors(&output);
+        assert!(output.status.code() == Some(1) && errors.contains("No space left"), "{errors}");
+    }
+}
+
+#[test]
+fn a_relay_speaks_json_and_says_in_one_line_what_is_wrong_with_its_certificate() {
+    let sandbox = Sandbox::new();
+    let relay = ["relay", "--listen", "127.0.0.1:0", "--json"];
+    fs::write(sandbox.path("cut.pem"), "-----BEGIN CERTIFICATE-----\nMIIB").unwrap();
+    let error = sandbox.refusal(&[&relay[..], &["--certificate", "cut.pem", "--key", "cut.pem"]].concat(), 1);
+    assert_eq!(error.matches("cut short").count(), 1, "{error}");
+
+    let newer = sandbox.path("home/relay-certificate.json");
+    fs::create_dir(sandbox.path("home")).unwrap();
+    fs::write(&newer, r#"{"format": 2}"#).unwrap();
+    assert!(sandbox.refusal(&relay, 1).contains("format 2"));
+    assert_eq!(fs::read_to_string(&newer).unwrap(), r#"{"format": 2}"#);
+
+    // No folder can be made inside a file.
+    let log = fs::File::create(sandbox.path("log")).unwrap();
+    let running =
+        crate::program::Running::start(sandbox.command(&relay).env("WWM_HOME", "cut.pem/home").stderr(log));
+    let line: serde_json::Value = serde_json::from_str(&running.line()).unwrap();
+    assert!(line["address"].as_str().unwrap().starts_with("https://127.0.0.1:"));
+    assert!(
+        fs::read_to_string(sandbox.path("log")).unwrap().contains("warning: cannot keep the certificate")
+    );
+}

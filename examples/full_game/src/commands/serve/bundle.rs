@@ -35,7 +35,7 @@ impl Bundle {
     pub(super) fn load(folder: &Path) -> Result<Self> {
         Self::read(folder).map_err(|error| {
             anyhow::anyhow!(
-                "{error:#}. Build it with `scripts/web '{}'` in wwm's source folder",
+                "{error:#}. Build it with `scripts/web \"{}\"` in wwm's source folder",
                 folder.display()
             )
         })

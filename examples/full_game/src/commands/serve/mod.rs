@@ -63,9 +63,9 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
         }
     });
     note(if bundle.is_some() {
-        "Whoever has a link can open it in a browser, or join with `full_game join 'LINK'`:"
+        "Whoever has a link can open it in a browser, or join with `full_game join \"LINK\"`:"
     } else {
-        "Whoever has a link can join with `full_game join 'LINK'`:"
+        "Whoever has a link can join with `full_game join \"LINK\"`:"
     });
     let site = bundle::site(bundle, &format!("{PATH}{code}"), &first).with_socket(PATH, hub.acceptor());
     let relay = phone_options(options, &home).start_relay(site)?;
