@@ -18,7 +18,8 @@ fn main() -> Result<(), Error> {
         ghosts.add(Ghost::sphere(centre, 0.25, number).one_shot())?;
     }
 
-    let (mut by_sensors, mut by_ghosts) = (0, 0);
+    let mut by_sensors = 0;
+    let mut by_ghosts = 0;
     for _ in 0..250 {
         let from = world.bodies[bullet].translation();
         world.step();

@@ -21,6 +21,43 @@ impl Approach {
     pub(crate) fn touches(&self, radius: f32) -> bool {
         self.centre.distance_squared(self.point) <= radius * radius
     }
+
+    /// Does the work of [`approach`] from this start, for a caller that has already projected it.
+    pub(crate) fn advance(
+        self,
+        travel: Vec3,
+        radius: f32,
+        tolerance: f32,
+        nearest: impl Fn(Vec3) -> Vec3,
+    ) -> Self {
+        let at = |time: f32| {
+            let centre = self.centre + travel * time;
+            Self { time, centre, point: nearest(centre) }
+        };
+        let is_over = |now: &Self| now.touches(radius) || (now.point - now.centre).dot(travel) <= 0.0;
+
+        if is_over(&self) {
+            return self;
+        }
+        let mut late = at(1.0);
+        if !is_over(&late) {
+            return late;
+        }
+        let length = travel.length();
+        let mut early = 0.0;
+        for _ in 0..f32::MANTISSA_DIGITS {
+            if (late.time - early) * length <= tolerance {
+                break;
+            }
+            let middle = at((early + late.time) / 2.0);
+            if is_over(&middle) {
+                late = middle;
+            } else {
+                early = middle.time;
+            }
+        }
+        late
+    }
 }
 
 /// Follows a sphere from `from` along `travel`, to within `tolerance` in length.
@@ -32,31 +69,5 @@ pub(crate) fn approach(
     tolerance: f32,
     nearest: impl Fn(Vec3) -> Vec3,
 ) -> Approach {
-    let at = |time: f32| {
-        let centre = from + travel * time;
-        Approach { time, centre, point: nearest(centre) }
-    };
-    let is_over = |now: &Approach| now.touches(radius) || (now.point - now.centre).dot(travel) <= 0.0;
-
-    let start = at(0.0);
-    if is_over(&start) {
-        return start;
-    }
-    let mut late = at(1.0);
-    if !is_over(&late) {
-        return late;
-    }
-    let (mut early, length) = (0.0, travel.length());
-    for _ in 0..f32::MANTISSA_DIGITS {
-        if (late.time - early) * length <= tolerance {
-            break;
-        }
-        let middle = at((early + late.time) / 2.0);
-        if is_over(&middle) {
-            late = middle;
-        } else {
-            early = middle.time;
-        }
-    }
-    late
+    Approach { time: 0.0, centre: from, point: nearest(from) }.advance(travel, radius, tolerance, nearest)
 }

@@ -4,7 +4,7 @@ use crate::error::{Error, bounded, fraction, non_negative, positive, require};
 use crate::setters::setters;
 use crate::{Material, Pose};
 
-/// Names a ball of one [`World`](crate::World). Never reused; ordered as the balls were added.
+/// Names a ball of one [`World`](crate::World). Ids are ordered as the balls were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BallId(pub(crate) u64);
 
@@ -12,9 +12,9 @@ pub struct BallId(pub(crate) u64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BallOptions {
-    /// Default 0.5.
+    /// Half the ball's width. Default 0.5.
     pub radius: f32,
-    /// Matters only between balls, and for [`Control::torque`]. Default 1.
+    /// Matters against balls and props, and for torques, forces and impulses. Default 1.
     pub mass: f32,
     /// This ball's own gravity, in units/s². Its opposite is "up". Default 46 along -y.
     pub gravity: Vec3,
@@ -106,7 +106,7 @@ pub struct Control {
 }
 
 impl Control {
-    /// Hands off.
+    /// No tilt, torque or brake.
     pub const DEFAULT: Self = Self { tilt: Vec3::ZERO, torque: Vec3::ZERO, brake: 0.0 };
 
     setters! {
@@ -126,11 +126,11 @@ impl Control {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct BallState {
-    /// Its centre.
+    /// The ball's centre.
     pub position: Vec3,
-    /// A unit quaternion.
+    /// Its orientation, as a unit quaternion.
     pub rotation: Quat,
-    /// In units/s.
+    /// The velocity of its centre, in units/s.
     pub velocity: Vec3,
     /// The axis of rotation, with a length in radians/s.
     pub spin: Vec3,
@@ -151,5 +151,12 @@ impl BallState {
     /// The part that is drawn.
     pub const fn pose(&self) -> Pose {
         Pose::new(self.position, self.rotation)
+    }
+
+    pub(crate) fn checked(&self) -> Result<parry3d::math::Pose, Error> {
+        let pose = self.pose().checked()?;
+        bounded(self.velocity, "velocity")?;
+        bounded(self.spin, "spin")?;
+        Ok(pose)
     }
 }

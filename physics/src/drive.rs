@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use crate::{BallOptions, BallState, Control, Material};
+use crate::{BallOptions, BallState, Body, Control};
 
 /// A solid sphere's moment of inertia, over mass times radius squared.
-const INERTIA_SHARE: f32 = 2.0 / 5.0;
+pub(crate) const INERTIA_SHARE: f32 = 2.0 / 5.0;
 
 /// The contact that bore most of a ball's load in the last step.
 #[derive(Clone, Copy, Debug)]
@@ -14,13 +14,31 @@ pub(crate) struct Support {
     /// The force along the normal.
     pub load: f32,
     pub surface_spin: Vec3,
-    pub material: Material,
+    pub rolling_resistance: f32,
+    pub spin_resistance: f32,
 }
 
-pub(crate) fn tilted_gravity(options: &BallOptions, control: &Control) -> Vec3 {
-    let (toward, angle) = control.tilt.reject_from_normalized(options.up()).normalize_and_length();
+/// The most level contact that a ball stood on in the last step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footing {
+    pub ground: Body,
+    /// How fast the ground was rising.
+    pub rise: f32,
+    pub traction: f32,
+    /// The velocity of a conveyor's belt, or zero.
+    pub belt: Vec3,
+}
+
+pub(crate) fn tilted_gravity(options: &BallOptions, up: Vec3, tilt: Vec3) -> Vec3 {
+    let (toward, angle) = tilt.reject_from_normalized(up).normalize_and_length();
     let (sin, cos) = libm::sincosf(angle.min(std::f32::consts::FRAC_PI_2));
     options.gravity * cos + toward * (options.gravity.length() * sin)
+}
+
+/// Lets a velocity fade toward the belt's. By friction alone a ball would mostly spin on a conveyor, and
+/// travel at only 2/7 of its speed.
+pub(crate) fn damped(velocity: Vec3, belt: Vec3, fade: f32) -> Vec3 {
+    if belt == Vec3::ZERO { velocity / (1.0 + fade) } else { belt + (velocity - belt) / (1.0 + fade) }
 }
 
 pub(crate) fn spin_damping(options: &BallOptions, control: &Control) -> f32 {
@@ -37,7 +55,7 @@ pub(crate) fn resistance(
     (force, torque): (Vec3, Vec3),
     seconds: f32,
 ) -> Vec3 {
-    let Support { normal, load, material, .. } = *support;
+    let Support { normal, load, .. } = *support;
     let mass_moment = options.mass * options.radius * options.radius;
     let spin = state.spin - support.surface_spin;
     // A rolling ball turns about its point of contact.
@@ -46,8 +64,8 @@ pub(crate) fn resistance(
         + (normal * options.radius).cross(force);
     let spinning = (spin * (INERTIA_SHARE * mass_moment / seconds) + torque).project_onto_normalized(normal);
     let lever = load * options.radius;
-    -rolling.clamp_length_max(material.rolling_resistance * lever)
-        - spinning.clamp_length_max(material.spin_resistance * lever)
+    -rolling.clamp_length_max(support.rolling_resistance * lever)
+        - spinning.clamp_length_max(support.spin_resistance * lever)
 }
 
 /// Forgives a jump that is asked for slightly too late or too early.

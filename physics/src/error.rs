@@ -24,21 +24,27 @@ pub enum Error {
     /// A mesh vertex is NaN, infinite, or over a million units from the origin.
     #[error("mesh vertex {vertex} is not finite, or is over a million units from the origin")]
     BadVertex {
-        /// Its index.
+        /// The index of the vertex.
         vertex: usize,
     },
     /// A triangle names a vertex that does not exist.
     #[error("mesh triangle {triangle} names a vertex that does not exist")]
     BadIndex {
-        /// Its index.
+        /// The index of the triangle.
         triangle: usize,
     },
-    /// The ball, surface or ghost has been removed.
+    /// The body or ghost has been removed.
     #[error("the handle is stale: its object has been removed")]
     StaleHandle,
     /// Only a surface added as a platform can move.
     #[error("the surface is static: add it with `add_platform` to move it")]
     NotAPlatform,
+    /// Only balls and props take impulses and forces.
+    #[error("the body is a surface or a field: only balls and props can be pushed")]
+    NotDynamic,
+    /// A hull's points enclose no volume.
+    #[error("the hull is flat: it needs four points that are not in one plane")]
+    FlatHull,
 }
 
 pub(crate) fn require(holds: bool, name: &'static str, expected: &'static str) -> Result<(), Error> {

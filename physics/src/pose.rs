@@ -2,12 +2,12 @@ use glam::{Quat, Vec3};
 
 use crate::error::{Error, bounded, require};
 
-/// A position and a rotation. A [`Vec3`] converts into an unrotated pose.
+/// A position and a rotation. A [`Vec3`] or an array converts into an unrotated pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {
     /// Where the object's origin is.
     pub position: Vec3,
-    /// A unit quaternion.
+    /// Its orientation, as a unit quaternion.
     pub rotation: Quat,
 }
 
@@ -15,6 +15,16 @@ impl Pose {
     /// Pairs a position with a rotation.
     pub const fn new(position: Vec3, rotation: Quat) -> Self {
         Self { position, rotation }
+    }
+
+    /// A pose from plain arrays, with the quaternion as x, y, z, w.
+    pub const fn from_arrays(position: [f32; 3], rotation: [f32; 4]) -> Self {
+        Self::new(Vec3::from_array(position), Quat::from_array(rotation))
+    }
+
+    /// The position, and the quaternion as x, y, z, w.
+    pub fn to_arrays(self) -> ([f32; 3], [f32; 4]) {
+        (self.position.to_array(), self.rotation.to_array())
     }
 
     pub(crate) fn checked(self) -> Result<parry3d::math::Pose, Error> {
@@ -33,6 +43,12 @@ impl Pose {
 impl From<Vec3> for Pose {
     fn from(position: Vec3) -> Self {
         Self::new(position, Quat::IDENTITY)
+    }
+}
+
+impl From<[f32; 3]> for Pose {
+    fn from(position: [f32; 3]) -> Self {
+        Vec3::from(position).into()
     }
 }
 

@@ -11,18 +11,18 @@ pub struct GhostId {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Sweep<M> {
-    /// Who moved.
+    /// The name of the sphere that moved.
     pub mover: M,
     /// Its centre before the step.
     pub from: Vec3,
     /// Its centre after the step.
     pub to: Vec3,
-    /// Zero for a point.
+    /// Its radius, which is zero for a point.
     pub radius: f32,
 }
 
 impl<M> Sweep<M> {
-    /// Describes a path.
+    /// The path of `mover` from `from` to `to`.
     pub const fn new(mover: M, from: Vec3, to: Vec3, radius: f32) -> Self {
         Self { mover, from, to, radius }
     }
@@ -41,13 +41,13 @@ pub enum Crossing {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GhostEvent<T, M> {
-    /// Which of the two.
+    /// Whether the mover entered or left.
     pub crossing: Crossing,
-    /// The ghost.
+    /// The ghost that was entered or left.
     pub ghost: GhostId,
-    /// The ghost's tag.
+    /// The tag that the ghost was given.
     pub tag: T,
-    /// The mover.
+    /// The mover that entered or left.
     pub mover: M,
     /// When, as a share of the step from 0 to 1.
     pub time: f32,

@@ -1,17 +1,14 @@
 mod event;
 mod ghost;
 
-use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 pub use self::event::{Crossing, GhostEvent, GhostId, Sweep};
 pub use self::ghost::Ghost;
-use crate::approach::approach;
 use crate::error::{Error, bounded, non_negative};
-use crate::{BallId, Pose};
-
-/// Crossings are timed to this share of a path's length.
-const TIME_TOLERANCE: f32 = 1.0e-6;
+use crate::path::{Outline, Path};
+use crate::{BallId, Body, Pose, World};
 
 #[derive(Clone, Debug)]
 struct Entry<T> {
@@ -23,14 +20,6 @@ struct Entry<T> {
 impl<T> Entry<T> {
     fn bounds(&self) -> Aabb {
         self.ghost.shape.compute_aabb(&self.pose)
-    }
-
-    /// When, if at all, a sphere on this path first touches the ghost.
-    fn first_touch(&self, from: glam::Vec3, to: glam::Vec3, radius: f32) -> Option<f32> {
-        let (from, to) = (self.pose.inverse_transform_point(from), self.pose.inverse_transform_point(to));
-        let nearest = |point| self.ghost.shape.project_local_point(point, true).point;
-        let meeting = approach(from, to - from, radius, TIME_TOLERANCE * from.distance(to), nearest);
-        meeting.touches(radius).then_some(meeting.time)
     }
 }
 
@@ -79,7 +68,7 @@ impl<T, M> Default for Ghosts<T, M> {
 }
 
 impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
-    /// An empty set.
+    /// A set with no ghosts.
     pub fn new() -> Self {
         Self::default()
     }
@@ -132,7 +121,8 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
         let pose = pose.into().checked()?;
         let entry = self.slots.get_mut(ghost.slot as usize).and_then(Option::as_mut);
         let entry = entry.filter(|entry| entry.serial == ghost.serial).ok_or(Error::StaleHandle)?;
-        (entry.pose, entry.ghost.pose) = (pose, Pose::of(&pose));
+        entry.pose = pose;
+        entry.ghost.pose = Pose::of(&pose);
         let bounds = entry.bounds();
         self.tree.remove(ghost.slot);
         self.index(bounds, ghost.slot);
@@ -156,17 +146,25 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
         &mut self,
         sweeps: impl IntoIterator<Item = Sweep<M>>,
     ) -> Result<&[GhostEvent<T, M>], Error> {
+        self.begin_update();
+        for Sweep { mover, from, to, radius } in sweeps {
+            bounded(from, "from")?;
+            bounded(to, "to")?;
+            non_negative(radius, "radius")?;
+            self.follow(mover, &Path { from, to, outline: Outline::Sphere { radius } });
+        }
+        Ok(self.end_update())
+    }
+
+    fn begin_update(&mut self) {
         self.events.clear();
         self.next_visits.clear();
         self.settled.clear();
         self.settled.resize(self.visits.len(), false);
         self.rebuild_if_worn();
-        for sweep in sweeps {
-            bounded(sweep.from, "from")?;
-            bounded(sweep.to, "to")?;
-            non_negative(sweep.radius, "radius")?;
-            self.follow(&sweep);
-        }
+    }
+
+    fn end_update(&mut self) -> &[GhostEvent<T, M>] {
         for (visit, _) in self.visits.drain(..).zip(&self.settled).filter(|(_, settled)| !**settled) {
             let Visit { mover, ghost, tag } = visit;
             self.events.push(GhostEvent { crossing: Crossing::Leave, ghost, tag, mover, time: 0.0 });
@@ -178,14 +176,15 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
             a.time.total_cmp(&b.time).then_with(|| name(a).cmp(&name(b)))
         });
         self.award_one_shots();
-        Ok(&self.events)
+        &self.events
     }
 
-    fn follow(&mut self, &Sweep { mover, from, to, radius }: &Sweep<M>) {
-        for slot in self.tree.intersect_aabb(&Aabb::new(from.min(to), from.max(to)).loosened(radius)) {
+    fn follow(&mut self, mover: M, path: &Path<'_>) {
+        for slot in self.tree.intersect_aabb(&path.bounds()) {
             let Some(entry) = &self.slots[slot as usize] else { continue };
-            let Some(enter) = entry.first_touch(from, to, radius) else { continue };
-            let (ghost, tag) = (GhostId { serial: entry.serial, slot }, &entry.ghost.tag);
+            let Some(enter) = path.first_touch(&*entry.ghost.shape, &entry.pose) else { continue };
+            let ghost = GhostId { serial: entry.serial, slot };
+            let tag = &entry.ghost.tag;
             let event = |crossing, time| GhostEvent { crossing, ghost, tag: tag.clone(), mover, time };
             match self.visits.binary_search_by_key(&(mover, ghost), |visit| (visit.mover, visit.ghost)) {
                 Ok(visit) if enter == 0.0 => self.settled[visit] = true,
@@ -194,11 +193,10 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
             if entry.ghost.is_one_shot {
                 continue;
             }
-            // A convex shape is left once, and that is where the reversed path first touches it.
-            match entry.first_touch(to, from, radius) {
-                Some(0.0) => self.next_visits.push(Visit { mover, ghost, tag: tag.clone() }),
-                back => {
-                    self.events.push(event(Crossing::Leave, back.map_or(enter, |t| (1.0 - t).max(enter))))
+            match path.last_touch(&*entry.ghost.shape, &entry.pose) {
+                Some(1.0) => self.next_visits.push(Visit { mover, ghost, tag: tag.clone() }),
+                leave => {
+                    self.events.push(event(Crossing::Leave, leave.map_or(enter, |time| time.max(enter))))
                 }
             }
         }
@@ -230,5 +228,17 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
             self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
             self.insertions_left = 64 + self.len() / 4;
         }
+    }
+}
+
+impl<T: Clone> Ghosts<T, Body> {
+    /// Does what [`update`](Self::update) does, for every ball and prop of `world` after a step. A prop is
+    /// swept in its true shape, turned as it is at the end of the step.
+    pub fn update_from(&mut self, world: &World) -> &[GhostEvent<T, Body>] {
+        self.begin_update();
+        for (mover, path) in world.paths() {
+            self.follow(mover, &path);
+        }
+        self.end_update()
     }
 }

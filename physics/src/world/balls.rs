@@ -3,22 +3,31 @@ use rapier3d::prelude::{
     ActiveHooks, ColliderBuilder, ColliderHandle, RigidBody, RigidBodyBuilder, RigidBodyHandle, SharedShape,
 };
 
+use super::body::{Attributes, Mover};
+use super::list::HasId;
 use super::{Body, World};
-use crate::drive::{JumpTimer, Support};
-use crate::error::{Error, bounded};
-use crate::{BallId, BallOptions, BallState, Control, Pose, Sweep};
+use crate::drive::{Footing, JumpTimer, Support};
+use crate::path::{Outline, Path};
+use crate::{BallId, BallOptions, BallState, Control, Error, Pose, Sweep};
 
 #[derive(Clone, Debug)]
 pub(super) struct Ball {
     pub id: BallId,
     pub body: RigidBodyHandle,
     pub collider: ColliderHandle,
+    pub attributes: Attributes,
     pub options: BallOptions,
+    /// Against its gravity. This and `min_ground_level` follow from `options`, and are kept for speed.
+    pub up: Vec3,
+    /// The least part of a normal along `up` that makes a contact ground.
+    pub min_ground_level: f32,
     pub control: Control,
+    /// The force that acts during the next step only.
+    pub force: Vec3,
     pub jump: JumpTimer,
     pub jumped: bool,
     pub support: Option<Support>,
-    pub ground: Option<Body>,
+    pub footing: Option<Footing>,
     /// The position and velocity with which the last step began.
     pub from: Vec3,
     pub launch: Vec3,
@@ -26,8 +35,27 @@ pub(super) struct Ball {
     pub planes: std::ops::Range<usize>,
 }
 
-pub(super) fn index_of(balls: &[Ball], id: BallId) -> Result<usize, Error> {
-    balls.binary_search_by_key(&id, |ball| ball.id).map_err(|_| Error::StaleHandle)
+impl HasId for Ball {
+    type Id = BallId;
+
+    fn id(&self) -> BallId {
+        self.id
+    }
+}
+
+impl Ball {
+    pub(super) fn as_mover(&self) -> Mover {
+        Mover {
+            body: self.body,
+            collider: self.collider,
+            attributes: self.attributes,
+            material: self.options.material,
+            mass: self.options.mass,
+            min_impact_speed: self.options.min_impact_speed,
+            inner_radius: self.options.radius,
+            from: self.from,
+        }
+    }
 }
 
 pub(super) fn state_of(body: &RigidBody) -> BallState {
@@ -61,12 +89,16 @@ impl World {
             id,
             body,
             collider,
+            attributes: Attributes::default(),
             options,
+            up: options.up(),
+            min_ground_level: libm::cosf(options.max_slope),
             control: Control::DEFAULT,
+            force: Vec3::ZERO,
             jump: JumpTimer::default(),
             jumped: false,
             support: None,
-            ground: None,
+            footing: None,
             from: position,
             launch: Vec3::ZERO,
             planes: 0..0,
@@ -79,7 +111,8 @@ impl World {
     /// # Errors
     /// If it is already gone.
     pub fn remove_ball(&mut self, ball: BallId) -> Result<(), Error> {
-        let ball = self.balls.remove(index_of(&self.balls, ball)?);
+        let ball = self.balls.remove(ball)?;
+        self.wake_props_near(ball.collider);
         self.rapier.remove_body(ball.body);
         Ok(())
     }
@@ -89,25 +122,25 @@ impl World {
     /// # Errors
     /// If the ball has been removed.
     pub fn ball(&self, ball: BallId) -> Result<BallState, Error> {
-        Ok(state_of(&self.rapier.bodies[self.find_ball(ball)?.body]))
+        Ok(state_of(&self.rapier.bodies[self.balls.get(ball)?.body]))
     }
 
-    /// Puts a ball somewhere, with a velocity. Ghosts on the way there do not notice it.
+    /// Puts a ball somewhere, with a velocity. A move of more than its radius is a teleport: it breaks the
+    /// ball's path, so ghosts on the way do not notice it. A kick or a small correction keeps the path.
     ///
     /// # Errors
     /// If the ball has been removed, or a value is out of range.
     pub fn set_ball(&mut self, ball: BallId, state: BallState) -> Result<(), Error> {
-        let pose = state.pose().checked()?;
-        bounded(state.velocity, "velocity")?;
-        bounded(state.spin, "spin")?;
-        let index = index_of(&self.balls, ball)?;
-        let ball = &mut self.balls[index];
+        let pose = state.checked()?;
+        let ball = self.balls.get_mut(ball)?;
         let body = &mut self.rapier.bodies[ball.body];
-        // A small correction, as prediction makes, must not cost the player a jump.
+        // A small correction, as prediction makes, must not cost the player a jump or a coin.
         if body.translation().distance(state.position) > ball.options.radius {
-            (ball.jump, ball.support, ball.ground) = Default::default();
+            ball.jump = JumpTimer::default();
+            ball.support = None;
+            ball.footing = None;
+            ball.from = state.position;
         }
-        ball.from = state.position;
         body.set_position(pose, true);
         body.set_linvel(state.velocity, true);
         body.set_angvel(state.spin, true);
@@ -119,7 +152,7 @@ impl World {
     /// # Errors
     /// If the ball has been removed.
     pub fn ball_options(&self, ball: BallId) -> Result<BallOptions, Error> {
-        Ok(self.find_ball(ball)?.options)
+        Ok(self.balls.get(ball)?.options)
     }
 
     /// Changes a ball during play: its gravity on a small planet, say, or its size after a power-up.
@@ -128,10 +161,12 @@ impl World {
     /// If the ball has been removed, or a value is out of range.
     pub fn set_ball_options(&mut self, ball: BallId, options: BallOptions) -> Result<(), Error> {
         options.validate()?;
-        let ball = self.find_ball_mut(ball)?;
-        let (old, collider) = (std::mem::replace(&mut ball.options, options), ball.collider);
-        if (old.radius, old.mass) != (options.radius, options.mass) {
-            let collider = &mut self.rapier.colliders[collider];
+        let ball = self.balls.get_mut(ball)?;
+        let old = std::mem::replace(&mut ball.options, options);
+        ball.up = options.up();
+        ball.min_ground_level = libm::cosf(options.max_slope);
+        if old.radius != options.radius || old.mass != options.mass {
+            let collider = &mut self.rapier.colliders[ball.collider];
             collider.set_shape(SharedShape::ball(options.radius));
             collider.set_mass(options.mass);
         }
@@ -144,7 +179,7 @@ impl World {
     /// If the ball has been removed, or a value is out of range.
     pub fn set_control(&mut self, ball: BallId, control: Control) -> Result<(), Error> {
         control.validate()?;
-        self.find_ball_mut(ball)?.control = control;
+        self.balls.get_mut(ball)?.control = control;
         Ok(())
     }
 
@@ -154,7 +189,7 @@ impl World {
     /// # Errors
     /// If the ball has been removed.
     pub fn jump(&mut self, ball: BallId) -> Result<(), Error> {
-        self.find_ball_mut(ball)?.jump.request();
+        self.balls.get_mut(ball)?.jump.request();
         Ok(())
     }
 
@@ -163,7 +198,7 @@ impl World {
     /// # Errors
     /// If the ball has been removed.
     pub fn jumped(&self, ball: BallId) -> Result<bool, Error> {
-        Ok(self.find_ball(ball)?.jumped)
+        Ok(self.balls.get(ball)?.jumped)
     }
 
     /// What the ball stood on in the last step, if anything.
@@ -171,7 +206,7 @@ impl World {
     /// # Errors
     /// If the ball has been removed.
     pub fn ground(&self, ball: BallId) -> Result<Option<Body>, Error> {
-        Ok(self.find_ball(ball)?.ground)
+        Ok(self.balls.get(ball)?.footing.map(|footing| footing.ground))
     }
 
     /// The path of every ball in the last step, for [`Ghosts::update`](crate::Ghosts::update).
@@ -181,12 +216,15 @@ impl World {
         })
     }
 
-    fn find_ball(&self, id: BallId) -> Result<&Ball, Error> {
-        Ok(&self.balls[index_of(&self.balls, id)?])
-    }
-
-    fn find_ball_mut(&mut self, id: BallId) -> Result<&mut Ball, Error> {
-        let index = index_of(&self.balls, id)?;
-        Ok(&mut self.balls[index])
+    /// The path of every ball and prop in the last step.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = (Body, Path<'_>)> {
+        let balls = self.sweeps().map(|Sweep { mover, from, to, radius }| {
+            (Body::Ball(mover), Path { from, to, outline: Outline::Sphere { radius } })
+        });
+        let props = self.props.iter().map(|prop| {
+            let body = &self.rapier.bodies[prop.body];
+            (Body::Prop(prop.id), prop.path(prop.start.position, body.translation(), *body.rotation()))
+        });
+        balls.chain(props)
     }
 }

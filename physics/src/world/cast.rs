@@ -4,14 +4,18 @@ use parry3d::shape::Ball;
 use rapier3d::prelude::{ColliderHandle, QueryFilter};
 
 use super::{Body, SurfaceId, World};
-use crate::Pose;
-use crate::error::{Error, bounded, positive};
+use crate::approach::approach;
+use crate::error::{Error, bounded, non_negative, positive};
+use crate::{Groups, Pose};
+
+/// The radius of a ray against a ball or a prop, in radii of that body.
+const SKIN: f32 = 0.002;
 
 /// The first surface on the way of a ray or a sphere.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// What was hit.
+    /// The surface that was hit.
     pub surface: SurfaceId,
     /// How far the ray or the sphere's centre travelled.
     pub distance: f32,
@@ -21,42 +25,99 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
-/// Casts see static meshes and platforms, and pass through balls.
+/// The first surface, ball or prop on the way of a ray or a sphere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyHit {
+    /// The body that was hit.
+    pub body: Body,
+    /// How far the ray or the sphere's centre travelled.
+    pub distance: f32,
+    /// Where the body was touched.
+    pub point: Vec3,
+    /// The unit normal there, on the side that the cast came from.
+    pub normal: Vec3,
+}
+
+/// Casts.
 impl World {
-    /// Follows a straight line from `from` to `to`.
+    /// Follows a straight line from `from` to `to`. It sees static meshes and platforms only.
     ///
     /// # Errors
     /// If a point is out of range.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Result<Option<Hit>, Error> {
-        let (direction, length) = span(from, to)?;
-        let ray = Ray::new(from, direction);
-        let found = self.rapier.cast_ray_and_get_normal(&ray, length, true, QueryFilter::exclude_dynamic());
-        Ok(found.and_then(|(collider, hit)| {
-            let normal = if hit.normal.dot(direction) > 0.0 { -hit.normal } else { hit.normal };
-            self.hit(collider, hit.time_of_impact, ray.point_at(hit.time_of_impact), normal)
-        }))
+        self.cast_at_surfaces(from, to, 0.0, Groups::ALL)
     }
 
-    /// Moves a sphere from `from` to `to`: the way to keep a camera out of walls. A sphere that starts
-    /// against a surface may leave it.
+    /// Moves a sphere from `from` to `to`: the way to keep a camera out of walls. It sees static meshes and
+    /// platforms only. A sphere that starts against a surface may leave it.
     ///
     /// # Errors
     /// If a point is out of range, or the radius is not positive.
     pub fn cast_sphere(&self, from: Vec3, to: Vec3, radius: f32) -> Result<Option<Hit>, Error> {
         positive(radius, "radius")?;
+        self.cast_at_surfaces(from, to, radius, Groups::ALL)
+    }
+
+    /// Moves a sphere, or a ray if `radius` is zero, against every surface, ball and prop that meets
+    /// `groups`. A ball or a prop that holds `from` is passed over, so a cast can start at a ball's centre.
+    ///
+    /// # Errors
+    /// If a point is out of range, or the radius is negative.
+    pub fn cast(&self, from: Vec3, to: Vec3, radius: f32, groups: Groups) -> Result<Option<BodyHit>, Error> {
+        non_negative(radius, "radius")?;
+        let mut first = self.cast_at_surfaces(from, to, radius, groups)?.map(|hit| {
+            let Hit { surface, distance, point, normal } = hit;
+            BodyHit { body: Body::Surface(surface), distance, point, normal }
+        });
+        let length = from.distance(to);
+        for body in self.bodies() {
+            let Ok(mover) = self.mover(body) else { continue };
+            let pose = self.rapier.bodies[mover.body].position();
+            let shape = self.rapier.colliders[mover.collider].shape();
+            let start = pose.inverse_transform_point(from);
+            if !mover.attributes.groups.meets(groups) || shape.contains_local_point(start) {
+                continue;
+            }
+            // A ray is given a little width, so that it stops outside and has a normal.
+            let skin = SKIN * mover.inner_radius;
+            let travel = pose.rotation.inverse() * (to - from);
+            let nearest = |point| shape.project_local_point(point, true).point;
+            let meeting = approach(start, travel, radius.max(skin), skin / 4.0, nearest);
+            let normal = (meeting.centre - meeting.point).normalize_or(-travel.normalize_or_zero());
+            let distance = meeting.time * length;
+            let is_hit = meeting.touches(radius.max(skin)) && normal.dot(travel) < 0.0;
+            if is_hit && first.is_none_or(|first| distance < first.distance) {
+                let point = pose.transform_point(meeting.point);
+                first = Some(BodyHit { body, distance, point, normal: pose.rotation * normal });
+            }
+        }
+        Ok(first)
+    }
+
+    fn cast_at_surfaces(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        radius: f32,
+        groups: Groups,
+    ) -> Result<Option<Hit>, Error> {
         let (direction, length) = span(from, to)?;
+        let filter = QueryFilter::exclude_dynamic().groups(groups.to_rapier());
+        if radius == 0.0 {
+            let ray = Ray::new(from, direction);
+            let found = self.rapier.cast_ray_and_get_normal(&ray, length, true, filter);
+            return Ok(found.and_then(|(collider, hit)| {
+                let normal = if hit.normal.dot(direction) > 0.0 { -hit.normal } else { hit.normal };
+                self.hit(collider, hit.time_of_impact, ray.point_at(hit.time_of_impact), normal)
+            }));
+        }
         let options = ShapeCastOptions {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(length)
         };
         let start = Pose::from(from).checked()?;
-        let found = self.rapier.cast_shape(
-            &start,
-            direction,
-            &Ball::new(radius),
-            options,
-            QueryFilter::exclude_dynamic(),
-        );
+        let found = self.rapier.cast_shape(&start, direction, &Ball::new(radius), options, filter);
         Ok(found
             .and_then(|(collider, hit)| self.hit(collider, hit.time_of_impact, hit.witness1, hit.normal1)))
     }

@@ -1,9 +1,14 @@
-use glam::Vec3;
+//! Learns from the solver's impulses what each ball and prop touched.
 
-use super::planes::velocity_at;
-use super::{Body, World, balls, surfaces};
-use crate::BallId;
-use crate::drive::Support;
+use glam::Vec3;
+use rapier3d::prelude::{ColliderHandle, ContactManifold, ContactPair};
+
+use super::events::Touch;
+use super::planes::{MARGIN, velocity_at};
+use super::surfaces::belt_velocity;
+use super::{Body, World};
+use crate::drive::{Footing, Support};
+use crate::{BallId, Material};
 
 /// A ball hit something: the cue for a sound or a vibration.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,9 +16,9 @@ use crate::drive::Support;
 pub struct Contact {
     /// The ball. Two balls that meet get a contact each.
     pub ball: BallId,
-    /// What it hit.
+    /// The body that the ball hit.
     pub other: Body,
-    /// Where they touch.
+    /// The point where the two touch.
     pub point: Vec3,
     /// The unit normal, pointing at the ball.
     pub normal: Vec3,
@@ -21,18 +26,78 @@ pub struct Contact {
     pub speed: f32,
 }
 
+/// The far side of a contact manifold.
+struct Other<'a> {
+    body: Body,
+    collider: ColliderHandle,
+    tag: u64,
+    region: u32,
+    material: &'a Material,
+    /// The velocity of the touched point before the solver changed it.
+    velocity: Vec3,
+}
+
+impl Other<'_> {
+    fn touch(&self, body: Body, tag: u64, point: Vec3, normal: Vec3, velocity: Vec3, impulse: f32) -> Touch {
+        Touch {
+            body,
+            other: self.body,
+            tag,
+            other_tag: self.tag,
+            region: self.region,
+            point,
+            normal,
+            speed: (self.velocity - velocity).dot(normal),
+            impulse,
+            kick: self.material.kick,
+            other_velocity: self.velocity,
+        }
+    }
+}
+
+fn solved_manifolds(pair: &ContactPair) -> impl Iterator<Item = &ContactManifold> {
+    pair.manifolds().iter().filter(|manifold| !manifold.data.solver_contacts.is_empty())
+}
+
+/// Whether a manifold's two sides end the step no further apart than `margin`.
+fn stays_close(manifold: &ContactManifold, closing: f32, margin: f32) -> bool {
+    manifold.data.solver_contacts.iter().any(|contact| contact.dist - closing.min(0.0) <= margin)
+}
+
 impl World {
-    /// The impacts of the last step, ordered by ball and then by what it hit. Rolling and resting make
-    /// none; see [`BallOptions::min_impact_speed`](crate::BallOptions::min_impact_speed).
+    /// The balls' impacts in the last step, ordered by ball and then by what it hit. Rolling and resting
+    /// make none; see [`BallOptions::min_impact_speed`](crate::BallOptions::min_impact_speed).
+    /// [`contact_events`](Self::contact_events) has every contact, of props too.
     pub fn contacts(&self) -> &[Contact] {
         &self.contacts
     }
 
-    /// Learns from the solver's impulses what each ball hit and what it stands on.
-    pub(super) fn read_contacts(&mut self) {
-        self.contacts.clear();
+    pub(super) fn read_touches(&mut self) {
         for index in 0..self.balls.len() {
-            self.read_contacts_of(index);
+            self.read_ball(index);
+        }
+        for index in 0..self.props.len() {
+            self.read_prop(index);
+        }
+    }
+
+    /// Lists the balls' impacts, and lets bumpers kick what touched them.
+    pub(super) fn answer_touches(&mut self) {
+        self.contacts.clear();
+        for touch in self.touches.current.iter().filter(|touch| touch.impulse > 0.0) {
+            let Touch { other, point, normal, speed, .. } = *touch;
+            if let Body::Ball(ball) = touch.body
+                && self.balls.get(ball).is_ok_and(|ball| speed >= ball.options.min_impact_speed)
+            {
+                self.contacts.push(Contact { ball, other, point, normal, speed });
+            }
+            if touch.kick > 0.0
+                && let Ok(mover) = self.mover(touch.body)
+            {
+                let body = &mut self.rapier.bodies[mover.body];
+                let leaving = (body.linvel() - touch.other_velocity).dot(normal);
+                body.set_linvel(body.linvel() + normal * (touch.kick - leaving).max(0.0), true);
+            }
         }
         self.contacts.sort_unstable_by(|a, b| {
             (a.ball, a.other).cmp(&(b.ball, b.other)).then(b.speed.total_cmp(&a.speed))
@@ -40,57 +105,160 @@ impl World {
         self.contacts.dedup_by_key(|contact| (contact.ball, contact.other));
     }
 
-    fn read_contacts_of(&mut self, index: usize) {
-        let (ball, rapier) = (&self.balls[index], &self.rapier);
-        let (up, centre) = (ball.options.up(), rapier.bodies[ball.body].translation());
-        let mut level = libm::cosf(ball.options.max_slope);
-        let (mut support, mut ground) = (None::<Support>, None);
-
-        for pair in rapier.contact_pairs_with(ball.collider) {
-            let (handle, sign) =
-                if pair.collider1 == ball.collider { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
-            let collider = &rapier.colliders[handle];
-            let other = Body::of(collider);
-            for manifold in pair.manifolds().iter().filter(|m| !m.data.solver_contacts.is_empty()) {
+    /// Records a ball's touches, and finds what it stands on and what bears its load.
+    fn read_ball(&mut self, index: usize) {
+        let mut touches = std::mem::take(&mut self.touches);
+        let ball = &self.balls[index];
+        let seconds = self.step_seconds();
+        let centre = self.rapier.bodies[ball.body].translation();
+        let mut level = ball.min_ground_level;
+        let mut support = None::<Support>;
+        let mut footing = None::<Footing>;
+        for pair in self.rapier.contact_pairs_with(ball.collider) {
+            let is_first = pair.collider1 == ball.collider;
+            for manifold in solved_manifolds(pair) {
                 let impulse: f32 = manifold.points.iter().map(|point| point.data.impulse).sum();
+                let normal = if is_first { -manifold.data.normal } else { manifold.data.normal };
+                let point = centre - normal * ball.options.radius;
+                let Some(other) = self.other_side(pair, manifold, is_first, point) else { continue };
+                let touch = other.touch(
+                    Body::Ball(ball.id),
+                    ball.attributes.tag,
+                    point,
+                    normal,
+                    ball.launch,
+                    impulse,
+                );
                 if impulse <= 0.0 {
+                    if stays_close(manifold, touch.speed * seconds, MARGIN * ball.options.radius) {
+                        touches.prolong(touch);
+                    }
                     continue;
                 }
-                let normal = manifold.data.normal * sign;
-                let point = centre - normal * ball.options.radius;
-                let velocity = match other {
-                    Body::Ball(id) => {
-                        balls::index_of(&self.balls, id).map_or(Vec3::ZERO, |i| self.balls[i].launch)
-                    }
-                    Body::Surface(_) => velocity_at(rapier, handle, point),
-                };
-                let speed = (velocity - ball.launch).dot(normal);
-                if speed >= ball.options.min_impact_speed {
-                    self.contacts.push(Contact { ball: ball.id, other, point, normal, speed });
+                touches.record(touch);
+                let collider = &self.rapier.colliders[other.collider];
+                if normal.dot(ball.up) >= level {
+                    level = normal.dot(ball.up);
+                    let has_belt = matches!(other.body, Body::Surface(_));
+                    footing = Some(Footing {
+                        ground: other.body,
+                        rise: other.velocity.dot(ball.up),
+                        traction: other.material.traction,
+                        belt: if has_belt {
+                            belt_velocity(other.material, collider, normal)
+                        } else {
+                            Vec3::ZERO
+                        },
+                    });
                 }
-                if normal.dot(up) >= level {
-                    (level, ground) = (normal.dot(up), Some((other, velocity.dot(up))));
-                }
-                let load = impulse / rapier.integration_parameters.dt;
-                if let Body::Surface(id) = other
-                    && let Ok(surface) = surfaces::index_of(&self.surfaces, id)
-                    && support.is_none_or(|support| load > support.load)
-                {
-                    let surface_spin =
-                        collider.parent().map_or(Vec3::ZERO, |body| rapier.bodies[body].angvel());
+                let load = impulse / seconds;
+                if !matches!(other.body, Body::Ball(_)) && support.is_none_or(|support| load > support.load) {
                     support = Some(Support {
                         normal,
                         load,
-                        surface_spin,
-                        material: self.surfaces[surface].material,
+                        surface_spin: collider
+                            .parent()
+                            .map_or(Vec3::ZERO, |body| self.rapier.bodies[body].angvel()),
+                        rolling_resistance: other.material.rolling_resistance,
+                        spin_resistance: other.material.spin_resistance,
                     });
                 }
             }
         }
+        self.touches = touches;
         let ball = &mut self.balls[index];
-        (ball.support, ball.ground) = (support, ground.map(|(body, _)| body));
-        if let Some((_, rise)) = ground {
-            ball.jump.touch_ground(rise);
+        ball.support = support;
+        ball.footing = footing;
+        if let Some(footing) = footing {
+            ball.jump.touch_ground(footing.rise);
+        }
+    }
+
+    fn read_prop(&mut self, index: usize) {
+        let mut touches = std::mem::take(&mut self.touches);
+        let prop = &self.props[index];
+        let body = &self.rapier.bodies[prop.body];
+        let margin = MARGIN * prop.shape.outer_radius;
+        let mut is_on_belt = false;
+        for pair in self.rapier.contact_pairs_with(prop.collider) {
+            let is_first = pair.collider1 == prop.collider;
+            for manifold in solved_manifolds(pair) {
+                let mut impulse = 0.0;
+                let mut weighted = Vec3::ZERO;
+                for point in &manifold.points {
+                    impulse += point.data.impulse;
+                    weighted += if is_first { point.local_p1 } else { point.local_p2 } * point.data.impulse;
+                }
+                let Some(first) = manifold.points.first() else { continue };
+                let unloaded = if is_first { first.local_p1 } else { first.local_p2 };
+                let point = body.position().transform_point(if impulse > 0.0 {
+                    weighted / impulse
+                } else {
+                    unloaded
+                });
+                let normal = if is_first { -manifold.data.normal } else { manifold.data.normal };
+                let Some(other) = self.other_side(pair, manifold, is_first, point) else { continue };
+                let velocity = prop.start_velocity_at(point - body.center_of_mass());
+                let mut touch =
+                    other.touch(Body::Prop(prop.id), prop.attributes.tag, point, normal, velocity, impulse);
+                let bounce = prop.options.material.bounce.midpoint(other.material.bounce);
+                if !other.body.is_dynamic() && bounce > 0.0 && touch.speed >= prop.options.min_impact_speed {
+                    // A bounce is a kick that makes the touching point leave at its share of the speed.
+                    let turning = (body.velocity_at_point(point) - body.linvel()).dot(normal);
+                    touch.kick = touch.kick.max(bounce * touch.speed - turning);
+                }
+                if impulse > 0.0 {
+                    touches.record(touch);
+                    is_on_belt |= other.material.conveyor != Vec3::ZERO;
+                } else if stays_close(manifold, touch.speed * self.step_seconds(), margin) {
+                    touches.prolong(touch);
+                }
+            }
+        }
+        self.touches = touches;
+        if is_on_belt {
+            // A slow belt would otherwise let its load fall asleep.
+            self.rapier.bodies[self.props[index].body].wake_up(true);
+        }
+    }
+
+    fn other_side(
+        &self,
+        pair: &ContactPair,
+        manifold: &ContactManifold,
+        is_first: bool,
+        point: Vec3,
+    ) -> Option<Other<'_>> {
+        let collider = if is_first { pair.collider2 } else { pair.collider1 };
+        let body = Body::of(&self.rapier.colliders[collider]);
+        match body {
+            Body::Surface(id) => {
+                let surface = self.surfaces.get(id).ok()?;
+                let region =
+                    surface.mesh.region_of(if is_first { manifold.subshape2 } else { manifold.subshape1 });
+                let material = surface.material_of(region);
+                let velocity = velocity_at(&self.rapier, collider, point);
+                Some(Other { body, collider, tag: surface.attributes.tag, region, material, velocity })
+            }
+            Body::Ball(id) => {
+                let ball = self.balls.get(id).ok()?;
+                let material = &ball.options.material;
+                Some(Other {
+                    body,
+                    collider,
+                    tag: ball.attributes.tag,
+                    region: 0,
+                    material,
+                    velocity: ball.launch,
+                })
+            }
+            Body::Prop(id) => {
+                let prop = self.props.get(id).ok()?;
+                let material = &prop.options.material;
+                let velocity = prop.start_velocity_at(point - self.rapier.bodies[prop.body].center_of_mass());
+                Some(Other { body, collider, tag: prop.attributes.tag, region: 0, material, velocity })
+            }
+            Body::Field(_) => None,
         }
     }
 }

@@ -1,60 +1,58 @@
 mod balls;
+mod body;
 mod cast;
+mod confine;
 mod contact;
+mod events;
+mod faces;
+mod fields;
+mod forces;
+mod hooks;
+mod list;
+mod manifolds;
 mod planes;
+mod platforms;
+mod props;
+mod seams;
 mod snapshot;
 mod step;
 mod surfaces;
 
-use rapier3d::prelude::{Collider, ColliderHandle, PhysicsWorld};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
 
-use self::{balls::Ball, planes::PlaneFinder, surfaces::Surface};
-pub use self::{cast::Hit, contact::Contact, snapshot::Snapshot, surfaces::SurfaceId};
-use crate::BallId;
+use self::balls::Ball;
+pub use self::body::Body;
+pub use self::cast::{BodyHit, Hit};
+use self::confine::Confinement;
+pub use self::contact::Contact;
+use self::events::Touches;
+pub use self::events::{ContactEvent, ContactPhase};
+use self::fields::PlacedField;
+use self::list::List;
+use self::planes::PlaneFinder;
+use self::props::Prop;
+pub use self::snapshot::Snapshot;
+use self::surfaces::Surface;
+pub use self::surfaces::SurfaceId;
 use crate::error::{Error, step_rate};
 
-/// Something in a [`World`] that a ball can hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Body {
-    /// A static mesh or a platform.
-    Surface(SurfaceId),
-    /// A ball.
-    Ball(BallId),
-}
-
-impl Body {
-    const BALL_BIT: u128 = 1 << 64;
-
-    fn user_data(self) -> u128 {
-        match self {
-            Self::Surface(SurfaceId(id)) => id.into(),
-            Self::Ball(BallId(id)) => u128::from(id) | Self::BALL_BIT,
-        }
-    }
-
-    fn of(collider: &Collider) -> Self {
-        let id = collider.user_data as u64;
-        if collider.user_data & Self::BALL_BIT == 0 {
-            Self::Surface(SurfaceId(id))
-        } else {
-            Self::Ball(BallId(id))
-        }
-    }
-}
-
-/// Balls, the meshes that they roll on, and moving platforms, advanced in fixed steps.
+/// Balls and props, the meshes and platforms that they move on, and force fields, advanced in fixed steps.
 ///
-/// The same calls in the same order give the same bits.
+/// The same calls in the same order give the same bits and the same ids. No id is given out twice, unless
+/// you ask for [repeatable ids](Self::with_repeatable_ids).
 pub struct World {
     rapier: PhysicsWorld,
-    /// Sorted by id, as `surfaces` is.
-    balls: Vec<Ball>,
-    surfaces: Vec<Surface>,
+    balls: List<Ball>,
+    props: List<Prop>,
+    surfaces: List<Surface>,
+    fields: List<PlacedField>,
     contacts: Vec<Contact>,
+    touches: Touches,
     planes: PlaneFinder,
-    /// Survives a restore, so that no id is ever given out twice.
+    confinement: Confinement,
     next_id: u64,
+    /// Whether a restore takes `next_id` back too.
+    repeats_ids: bool,
 }
 
 impl World {
@@ -65,7 +63,8 @@ impl World {
     pub fn new(steps_per_second: u32) -> Result<Self, Error> {
         step_rate(steps_per_second)?;
         let mut rapier = PhysicsWorld::new();
-        rapier.gravity = glam::Vec3::ZERO; // each ball brings its own
+        rapier.gravity = glam::Vec3::ZERO; // each body brings its own
+        rapier.narrow_phase.set_query_dispatcher(manifolds::Dispatcher);
         let parameters = &mut rapier.integration_parameters;
         parameters.dt = 1.0 / steps_per_second as f32;
         // `planes` sweeps every ball and picks its contacts, which replaces these three.
@@ -75,20 +74,31 @@ impl World {
         // Between substeps rapier turns a contact's anchor with its body, which reads a spinning
         // ball as lifting off. One substep, iterated more often, has no such error.
         parameters.num_solver_iterations = 1;
-        parameters.num_internal_pgs_iterations = 4;
         parameters.num_internal_stabilization_iterations = 0;
         parameters.friction_in_bias_pass = true;
-        // A rolling ball changes triangles all the time, so old impulses would belong to other contacts.
-        parameters.warmstart_coefficient = 0.0;
         parameters.normalized_max_linear_velocity = f32::MAX;
         Ok(Self {
             rapier,
-            balls: Vec::new(),
-            surfaces: Vec::new(),
+            balls: List::new(),
+            props: List::new(),
+            surfaces: List::new(),
+            fields: List::new(),
             contacts: Vec::new(),
+            touches: Touches::default(),
             planes: PlaneFinder::default(),
+            confinement: Confinement::default(),
             next_id: 0,
+            repeats_ids: false,
         })
+    }
+
+    /// Makes [`restore`](Self::restore) take ids back too, so that a spawn that is replayed gets the id that
+    /// it had the first time, on every peer, however often each has rolled back.
+    ///
+    /// The price: an id from after the saved moment is stale only until the next spawn takes it.
+    #[must_use]
+    pub fn with_repeatable_ids(self) -> Self {
+        Self { repeats_ids: true, ..self }
     }
 
     /// The length of a step.
@@ -99,6 +109,13 @@ impl World {
     fn take_id(&mut self) -> u64 {
         self.next_id += 1;
         self.next_id
+    }
+
+    /// Moves a body at once, with its collider, so that casts and planes see it before the next step.
+    fn put(&mut self, body: RigidBodyHandle, collider: ColliderHandle, pose: parry3d::math::Pose) {
+        self.rapier.bodies[body].set_position(pose, true);
+        self.rapier.colliders[collider].set_position(pose);
+        self.publish_bounds(collider, 0.0);
     }
 
     /// Tells the broad phase where a collider is now, which it otherwise learns only after a step.
@@ -116,7 +133,9 @@ impl std::fmt::Debug for World {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("World")
             .field("balls", &self.balls)
+            .field("props", &self.props)
             .field("surfaces", &self.surfaces)
+            .field("fields", &self.fields)
             .finish_non_exhaustive()
     }
 }

@@ -1,31 +1,51 @@
 use glam::Vec3;
-use rapier3d::prelude::{ColliderBuilder, ColliderHandle, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::prelude::{Collider, ColliderBuilder, ColliderHandle, RigidBodyBuilder};
 
+use super::body::Attributes;
+use super::list::HasId;
+use super::platforms::Platform;
 use super::{Body, World};
 use crate::{Error, Material, Mesh, Pose};
 
-/// Names a static mesh or a platform of one [`World`]. Never reused.
+/// Names a static mesh or a platform of one [`World`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SurfaceId(pub(super) u64);
+pub struct SurfaceId(pub(crate) u64);
 
 #[derive(Clone, Debug)]
 pub(super) struct Surface {
     pub id: SurfaceId,
     pub collider: ColliderHandle,
-    pub material: Material,
-    platform: Option<Platform>,
+    pub attributes: Attributes,
+    pub mesh: Mesh,
+    pub platform: Option<Platform>,
+    material: Material,
+    /// The regions that have a material of their own, sorted by region.
+    region_materials: Vec<(u32, Material)>,
 }
 
-#[derive(Clone, Debug)]
-struct Platform {
-    body: RigidBodyHandle,
-    /// Where the next step takes it.
-    target: Option<Pose>,
-    is_moving: bool,
+impl HasId for Surface {
+    type Id = SurfaceId;
+
+    fn id(&self) -> SurfaceId {
+        self.id
+    }
 }
 
-pub(super) fn index_of(surfaces: &[Surface], id: SurfaceId) -> Result<usize, Error> {
-    surfaces.binary_search_by_key(&id, |surface| surface.id).map_err(|_| Error::StaleHandle)
+impl Surface {
+    pub(super) fn material_of(&self, region: u32) -> &Material {
+        match self.region_materials.binary_search_by_key(&region, |entry| entry.0) {
+            Ok(index) => &self.region_materials[index].1,
+            Err(_) => &self.material,
+        }
+    }
+}
+
+/// The velocity in the world of a conveyor's belt, where its normal is `normal`.
+pub(super) fn belt_velocity(material: &Material, surface: &Collider, normal: Vec3) -> Vec3 {
+    if material.conveyor == Vec3::ZERO {
+        return Vec3::ZERO;
+    }
+    (surface.position().rotation * material.conveyor).reject_from_normalized(normal)
 }
 
 /// Surfaces.
@@ -43,8 +63,8 @@ impl World {
         self.add_surface(mesh, pose.into(), material, false)
     }
 
-    /// Adds a mesh that [`move_platform`](Self::move_platform) moves. It carries balls and pushes them,
-    /// and nothing stops it.
+    /// Adds a mesh that you move, and that turns about its own origin. It carries balls and props and
+    /// pushes them, and nothing stops it.
     ///
     /// # Errors
     /// If the pose or the material is out of range.
@@ -57,32 +77,63 @@ impl World {
         self.add_surface(mesh, pose.into(), material, true)
     }
 
-    /// Moves a platform smoothly, during the next step, to `pose`. There it stays until it is moved again.
-    ///
-    /// # Errors
-    /// If the surface is static or has been removed, or the pose is out of range.
-    pub fn move_platform(&mut self, platform: SurfaceId, pose: impl Into<Pose>) -> Result<(), Error> {
-        let target = Pose::of(&pose.into().checked()?);
-        let index = index_of(&self.surfaces, platform)?;
-        self.surfaces[index].platform.as_mut().ok_or(Error::NotAPlatform)?.target = Some(target);
-        Ok(())
-    }
-
     /// Where a surface is.
     ///
     /// # Errors
     /// If the surface has been removed.
     pub fn surface_pose(&self, surface: SurfaceId) -> Result<Pose, Error> {
-        let surface = &self.surfaces[index_of(&self.surfaces, surface)?];
-        Ok(Pose::of(self.rapier.colliders[surface.collider].position()))
+        Ok(Pose::of(self.rapier.colliders[self.surfaces.get(surface)?.collider].position()))
     }
 
-    /// Removes a static mesh or a platform.
+    /// The material of one region of a surface. A mesh without regions is all region 0.
+    ///
+    /// # Errors
+    /// If the surface has been removed.
+    pub fn material(&self, surface: SurfaceId, region: u32) -> Result<Material, Error> {
+        Ok(*self.surfaces.get(surface)?.material_of(region))
+    }
+
+    /// Changes the material of a surface, except in the regions that have their own.
+    ///
+    /// # Errors
+    /// If the surface has been removed, or the material is out of range.
+    pub fn set_material(&mut self, surface: SurfaceId, material: Material) -> Result<(), Error> {
+        material.validate()?;
+        let surface = self.surfaces.get_mut(surface)?;
+        surface.material = material;
+        let collider = surface.collider;
+        self.wake_props_near(collider);
+        Ok(())
+    }
+
+    /// Gives one of a mesh's [regions](Mesh::with_regions) a material of its own, or changes it.
+    ///
+    /// # Errors
+    /// If the surface has been removed, or the material is out of range.
+    pub fn set_region_material(
+        &mut self,
+        surface: SurfaceId,
+        region: u32,
+        material: Material,
+    ) -> Result<(), Error> {
+        material.validate()?;
+        let surface = self.surfaces.get_mut(surface)?;
+        match surface.region_materials.binary_search_by_key(&region, |entry| entry.0) {
+            Ok(index) => surface.region_materials[index].1 = material,
+            Err(index) => surface.region_materials.insert(index, (region, material)),
+        }
+        let collider = surface.collider;
+        self.wake_props_near(collider);
+        Ok(())
+    }
+
+    /// Removes a static mesh or a platform. What lay on it falls.
     ///
     /// # Errors
     /// If it is already gone.
     pub fn remove_surface(&mut self, surface: SurfaceId) -> Result<(), Error> {
-        let surface = self.surfaces.remove(index_of(&self.surfaces, surface)?);
+        let surface = self.surfaces.remove(surface)?;
+        self.wake_props_near(surface.collider);
         self.rapier.remove_collider(surface.collider);
         if let Some(platform) = surface.platform {
             self.rapier.remove_body(platform.body);
@@ -103,38 +154,25 @@ impl World {
         // Without mass, a platform turns about its own origin.
         let shape =
             ColliderBuilder::new(mesh.shape.clone()).density(0.0).user_data(Body::Surface(id).user_data());
-        let (collider, platform) = if moves {
+        let mut platform = None;
+        let collider = if moves {
             let body = RigidBodyBuilder::kinematic_velocity_based().pose(pose);
             let (body, collider) = self.rapier.insert(body, shape);
-            (collider, Some(Platform { body, target: None, is_moving: false }))
+            platform = Some(Platform::new(body, mesh));
+            collider
         } else {
-            (self.rapier.colliders.insert(shape.position(pose)), None)
+            self.rapier.colliders.insert(shape.position(pose))
         };
         self.publish_bounds(collider, 0.0);
-        self.surfaces.push(Surface { id, collider, material, platform });
+        self.surfaces.push(Surface {
+            id,
+            collider,
+            attributes: Attributes::default(),
+            mesh: mesh.clone(),
+            platform,
+            material,
+            region_materials: Vec::new(),
+        });
         Ok(id)
-    }
-
-    /// Gives each platform the velocity that takes it to its target, and returns the top speed.
-    pub(super) fn drive_platforms(&mut self) -> f32 {
-        let rate = self.step_seconds().recip();
-        let mut top_speed = 0.0_f32;
-        for platform in self.surfaces.iter_mut().filter_map(|surface| surface.platform.as_mut()) {
-            let target = platform.target.take();
-            if target.is_none() && !platform.is_moving {
-                continue;
-            }
-            platform.is_moving = target.is_some();
-            let body = &mut self.rapier.bodies[platform.body];
-            let (velocity, spin) = target.map_or((Vec3::ZERO, Vec3::ZERO), |target| {
-                let turn = target.rotation * body.rotation().inverse();
-                let shortest = if turn.w < 0.0 { -turn } else { turn };
-                ((target.position - body.translation()) * rate, shortest.to_scaled_axis() * rate)
-            });
-            body.set_linvel(velocity, true);
-            body.set_angvel(spin, true);
-            top_speed = top_speed.max(velocity.length());
-        }
-        top_speed
     }
 }

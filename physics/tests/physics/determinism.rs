@@ -70,8 +70,8 @@ proptest! {
         ghosts.add(Ghost::cuboid(Vec3::ZERO, Vec3::splat(2.0), ())).unwrap();
         ghosts.add(Ghost::sphere(Vec3::X, 1.0, ()).one_shot()).unwrap();
         let mut events = 0;
-        let haunted = play(&mut arena(), &script, |world| events += ghosts.update(world.sweeps()).unwrap().len());
+        let with_ghosts = play(&mut arena(), &script, |world| events += ghosts.update(world.sweeps()).unwrap().len());
         prop_assert!(events > 0);
-        prop_assert!(haunted == play(&mut arena(), &script, |_| ()));
+        prop_assert!(with_ghosts == play(&mut arena(), &script, |_| ()));
     }
 }

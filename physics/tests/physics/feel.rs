@@ -39,7 +39,8 @@ fn the_brake_shortens_the_way() {
 #[test]
 fn a_jump_rises_once_however_often_it_is_asked_for() {
     let (mut world, ball) = plain(Material::DEFAULT, BallOptions::DEFAULT);
-    let (mut states, mut jumps) = (Vec::new(), 0);
+    let mut states = Vec::new();
+    let mut jumps = 0;
     for _ in 0..60 {
         world.jump(ball).unwrap();
         states.extend(trace(&mut world, ball, 1.0 / 120.0));

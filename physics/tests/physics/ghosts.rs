@@ -51,7 +51,9 @@ fn a_one_shot_ghost_goes_to_whoever_is_first() {
 fn every_way_of_parting_is_a_leave() {
     let mut ghosts = Ghosts::new();
     let pool = ghosts.add(Ghost::sphere(Vec3::ZERO, 1.0, "pool")).unwrap();
-    let (inside, enter, leave) = ([along_x(0, 0.0, 0.0)], [(Enter, "pool", 0)], [(Leave, "pool", 0)]);
+    let inside = [along_x(0, 0.0, 0.0)];
+    let enter = [(Enter, "pool", 0)];
+    let leave = [(Leave, "pool", 0)];
     assert_eq!(update(&mut ghosts, &inside), enter);
     assert_eq!(update(&mut ghosts, &inside), []);
     assert_eq!(update(&mut ghosts, &[along_x(0, 50.0, 51.0)]), leave, "the mover was put elsewhere");
@@ -97,7 +99,9 @@ proptest! {
     fn events_agree_with_brute_force(
         steps in prop::collection::vec((point(), prop::collection::vec(point(), 0..12), any::<prop::sample::Index>()), 1..30),
     ) {
-        let (mut ghosts, mut alive, mut inside) = (Ghosts::new(), Vec::new(), BTreeSet::new());
+        let mut ghosts = Ghosts::new();
+        let mut alive = Vec::new();
+        let mut inside = BTreeSet::new();
         let mut from = Vec3::ZERO;
         for (to, added, removed) in steps {
             if !alive.is_empty() {

@@ -3,7 +3,8 @@
 use wwm_physics::glam::{Quat, Vec3};
 use wwm_physics::parry3d::shape::SharedShape;
 use wwm_physics::{
-    BallOptions, BallState, Control, Error, FixedClock, Ghost, Ghosts, Material, Mesh, Pose, World,
+    BallOptions, BallState, Control, Error, Field, FixedClock, Ghost, Ghosts, Material, Mesh, Pose,
+    PropOptions, Shape, World,
 };
 
 use crate::scene::*;
@@ -29,7 +30,8 @@ fn bad_meshes_are_refused() {
 #[test]
 fn bad_values_are_named() {
     let (mut world, ball) = plain(Material::DEFAULT, BallOptions::DEFAULT);
-    let (before, mesh) = (world.ball(ball), floor(1.0, 1));
+    let before = world.ball(ball);
+    let mesh = floor(1.0, 1);
     assert_eq!(culprit(World::new(0)), "steps_per_second");
     assert_eq!(culprit(FixedClock::new(0)), "steps_per_second");
     assert_eq!(culprit(world.add_ball(Vec3::NAN, BallOptions::DEFAULT)), "position");
@@ -51,6 +53,29 @@ fn bad_values_are_named() {
         assert_eq!(culprit(ghosts.add(ghost)), "a ghost's shape");
     }
     assert!(ghosts.is_empty());
+}
+
+#[test]
+fn bad_shapes_props_fields_and_pushes_are_refused() {
+    let (mut world, surface) = open_floor(Material::DEFAULT);
+    let prop = add_crate(&mut world, Vec3::Y);
+    let cube = Shape::cuboid(Vec3::ONE).unwrap();
+    let square = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::X + Vec3::Z];
+    for flat in [&[][..], &square[..1], &square[..2], &square[..3], &square, &[Vec3::ONE; 9]] {
+        assert_eq!(Shape::hull(flat).err(), Some(Error::FlatHull), "{flat:?}");
+    }
+    assert_eq!(Shape::hull(&[[0.0; 3], [f32::NAN; 3]]).err(), Some(Error::BadVertex { vertex: 1 }));
+    assert_eq!(culprit(Shape::cylinder(1.0, 0.0)), "radius");
+    assert_eq!(culprit(floor(1.0, 1).with_regions(&[0])), "regions");
+    assert_eq!(culprit(world.add_prop(&cube, Vec3::ZERO, PropOptions::DEFAULT.with_mass(0.0))), "mass");
+    assert_eq!(culprit(world.add_field(&cube, Vec3::ZERO, Field::outward(f32::NAN))), "outward");
+    assert_eq!(culprit(world.set_material(surface, WALL.with_traction(1.5))), "traction");
+    assert_eq!(culprit(world.apply_impulse(prop, Vec3::NAN)), "impulse");
+    assert_eq!(world.apply_force(surface, Vec3::X), Err(Error::NotDynamic));
+    assert_eq!(world.place_platform(surface, Vec3::X), Err(Error::NotAPlatform));
+    assert_eq!(world.bodies().count(), 2);
+    world.remove_prop(prop).unwrap();
+    assert_eq!(world.set_tag(prop, 1), Err(Error::StaleHandle));
 }
 
 #[test]

@@ -35,7 +35,9 @@ fn the_runner_steps_unwatched_pauses_and_stops_when_dropped() {
     for expected in 1..=20 {
         assert_eq!(stepped.recv_timeout(PATIENCE), Ok(expected as f32));
     }
-    let (before, between, after) = (runner.latest(), runner.interpolated(), runner.latest());
+    let before = runner.latest();
+    let between = runner.interpolated();
+    let after = runner.latest();
     assert!((before - 1.0..=after).contains(&between));
 
     runner.set_paused(true);

@@ -2,7 +2,9 @@
 
 use proptest::test_runner::{Config, RngSeed};
 use wwm_physics::glam::Vec3;
-use wwm_physics::{BallId, BallOptions, BallState, Control, Material, Mesh, World};
+use wwm_physics::{
+    BallId, BallOptions, BallState, Control, Material, Mesh, PropId, PropOptions, Shape, SurfaceId, World,
+};
 
 pub(crate) const RATE: u32 = 120;
 pub(crate) const RADIUS: f32 = 0.5;
@@ -12,6 +14,12 @@ pub(crate) const WALL: Material = Material::DEFAULT.with_friction(0.1);
 
 pub(crate) fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(2013), failure_persistence: None, ..Config::default() }
+}
+
+/// For properties whose cases take many steps each.
+pub(crate) fn seeded_cases(cases: u32) -> Config {
+    let asked = std::env::var_os("PROPTEST_CASES").is_some();
+    if asked { seeded() } else { Config { cases, ..seeded() } }
 }
 
 /// A parallelogram of unwelded triangles.
@@ -39,6 +47,18 @@ pub(crate) fn plain(material: Material, options: BallOptions) -> (World, BallId)
     let ball = world.add_ball(Vec3::Y * RADIUS, options).unwrap();
     run(&mut world, 0.1);
     (world, ball)
+}
+
+/// A wide floor of many triangles, and nothing else.
+pub(crate) fn open_floor(material: Material) -> (World, SurfaceId) {
+    let mut world = World::new(RATE).unwrap();
+    let surface = world.add_static(&floor(60.0, 40), Vec3::ZERO, material).unwrap();
+    (world, surface)
+}
+
+/// A cube one unit across.
+pub(crate) fn add_crate(world: &mut World, position: Vec3) -> PropId {
+    world.add_prop(&Shape::cuboid(Vec3::ONE).unwrap(), position, PropOptions::DEFAULT).unwrap()
 }
 
 /// A floor inside four walls without thickness.
