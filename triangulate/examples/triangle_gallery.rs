@@ -65,7 +65,8 @@ fn main() -> Result<(), Error> {
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} 270" font-family="sans-serif">"#
     );
     println!(r##"<rect width="{width}" height="270" rx="10" fill="#121826"/>"##);
-    let (mut triangulator, mut mesh) = (Triangulator::new(), Triangulation::default());
+    let mut triangulator = Triangulator::new();
+    let mut mesh = Triangulation::default();
     for (index, (caption, shape, options, colour)) in panels.iter().enumerate() {
         triangulator.fill(shape, options, &mut mesh)?;
         println!(

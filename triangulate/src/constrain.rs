@@ -56,8 +56,8 @@ impl Constrainer {
                 }
                 let next = source as usize + 1;
                 let to = match part.kind {
-                    Kind::Ring | Kind::Line if next < part.end => first_copy[next],
-                    Kind::Ring => first_copy[part.start],
+                    Kind::Ring | Kind::Region(_) | Kind::Line if next < part.end => first_copy[next],
+                    Kind::Ring | Kind::Region(_) => first_copy[part.start],
                     _ => continue,
                 };
                 self.force(mesh, Segment { from, to, source, winding: (part.kind == Kind::Ring).into() });
@@ -89,7 +89,8 @@ impl Constrainer {
             if mesh.to(back) == segment.from {
                 return self.fix(mesh, back ^ 1, segment);
             }
-            (out, back) = (mesh.turn(out), mesh.turn(back));
+            out = mesh.turn(out);
+            back = mesh.turn(back);
             if out == first[0] {
                 return self.dig(mesh, segment);
             }
@@ -123,7 +124,8 @@ impl Constrainer {
 
     /// Clears the way along the segment up to the first vertex on it, and fills both sides again.
     fn dig(&mut self, mesh: &mut Mesh, segment: Segment) {
-        let (a, b) = (mesh.plane[segment.from], mesh.plane[segment.to]);
+        let a = mesh.plane[segment.from];
+        let b = mesh.plane[segment.to];
         let mut spoke = mesh.leaving[segment.from as usize];
         let mut was_left = false;
         loop {
@@ -167,7 +169,8 @@ impl Constrainer {
         };
 
         let edge = self.crossed.pop().expect("the walk crossed an edge");
-        (mesh[edge].from, mesh[edge ^ 1].from) = (segment.from, end);
+        mesh[edge].from = segment.from;
+        mesh[edge ^ 1].from = end;
         self.left.reverse();
         fill_cavity(mesh, edge, &mut self.left, &mut self.crossed);
         fill_cavity(mesh, edge ^ 1, &mut self.right, &mut self.crossed);
@@ -229,7 +232,8 @@ fn fill_cavity(mesh: &mut Mesh, base: u32, rim: &mut [u32], spare: &mut Vec<u32>
             kept -= 1;
             let is_last = kept == 0 && index + 1 == rim.len();
             let closing = if is_last { base } else { spare.pop().expect("as many edges go in as came out") };
-            (mesh[closing].from, mesh[closing ^ 1].from) = (mesh.to(edge), mesh[rim[kept]].from);
+            mesh[closing].from = mesh.to(edge);
+            mesh[closing ^ 1].from = mesh[rim[kept]].from;
             mesh.link(rim[kept], edge, closing);
             mesh.suspects.extend([rim[kept], edge]);
             edge = closing ^ 1;
@@ -249,14 +253,16 @@ fn grazing_end(points: [Xy; 4]) -> Option<usize> {
         let distance = orient(from, to, point).abs() / dot(minus(to, from), minus(to, from)).sqrt();
         // Both pieces must be shorter than the whole, or splitting might never end.
         if distance < nearest && dot(minus(from, point), minus(to, point)) < 0.0 {
-            (nearest, found) = (distance, Some(end));
+            nearest = distance;
+            found = Some(end);
         }
     }
     found
 }
 
 fn intersection([a, b, c, d]: [Xy; 4]) -> Xy {
-    let (before, after) = (orient(a, b, c).abs(), orient(a, b, d).abs());
+    let before = orient(a, b, c).abs();
+    let after = orient(a, b, d).abs();
     [0, 1].map(|axis| {
         let value = c[axis] + (d[axis] - c[axis]) * before / (before + after);
         // This keeps level and upright edges exactly so.

@@ -50,14 +50,16 @@ impl Shape {
 }
 
 fn largest_coordinate(events: &[PathEvent], mut ring: usize) -> Result<f32, Error> {
-    let (mut largest, mut vertex) = (0.0f32, 0);
+    let mut largest = 0.0f32;
+    let mut vertex = 0;
     for event in events {
         let points = match *event {
             Event::Begin { at: to } | Event::Line { to, .. } => [to; 3],
             Event::Quadratic { ctrl, to, .. } => [ctrl, ctrl, to],
             Event::Cubic { ctrl1, ctrl2, to, .. } => [ctrl1, ctrl2, to],
             Event::End { .. } => {
-                (ring, vertex) = (ring + 1, 0);
+                ring += 1;
+                vertex = 0;
                 continue;
             }
         };

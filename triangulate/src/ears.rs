@@ -18,7 +18,7 @@ pub(crate) fn try_fill(mesh: &mut Mesh, count: usize) -> bool {
         return false;
     }
     let count = count as u32;
-    mesh.start_with_ring(count, |i| if turn > 0.0 { i } else { count - 1 - i }, 1);
+    mesh.start_with_ring(count, |i| if turn > 0.0 { i } else { count - 1 - i }, turn.signum() as i32);
     cut_ears(mesh, count);
     mesh.settle();
     true
@@ -32,9 +32,11 @@ fn touches_itself(ring: &[Xy]) -> bool {
         boxes[i] = Bounds::at(a).with(end(i));
     }
     (2..ring.len()).any(|i| {
-        let (a, b) = (ring[i], end(i));
+        let a = ring[i];
+        let b = end(i);
         (usize::from(i + 1 == ring.len())..i - 1).filter(|&j| boxes[j].meets(boxes[i])).any(|j| {
-            let (c, d) = (ring[j], ring[j + 1]);
+            let c = ring[j];
+            let d = ring[j + 1];
             orient(a, b, c) * orient(a, b, d) <= 0.0 && orient(c, d, a) * orient(c, d, b) <= 0.0
         })
     })
@@ -48,15 +50,17 @@ fn convex_end(mesh: &Mesh, edge: u32) -> u64 {
 }
 
 fn cut_ears(mesh: &mut Mesh, count: u32) {
-    let mut blunt =
+    let mut reflex =
         (0..count).fold(u64::MAX >> (64 - count), |bits, side| bits & !convex_end(mesh, 2 * side));
     let mut before = 0;
     let mut remaining = count;
     // Every simple polygon has an ear, and is still simple without it.
     while remaining > 3 {
         let (ab, bc) = mesh.other_sides(before);
-        let (a, b, c) = (mesh[ab].from, mesh[bc].from, mesh.to(bc));
-        if blunt >> b & 1 != 0 || covers_any(mesh, [a, b, c], blunt & !(1 << a | 1 << c)) {
+        let a = mesh[ab].from;
+        let b = mesh[bc].from;
+        let c = mesh.to(bc);
+        if reflex >> b & 1 != 0 || covers_any(mesh, [a, b, c], reflex & !(1 << a | 1 << c)) {
             before = ab;
             continue;
         }
@@ -65,7 +69,7 @@ fn cut_ears(mesh: &mut Mesh, count: u32) {
         mesh[before].next = ac;
         mesh.link(ab, bc, ac ^ 1);
         mesh.suspects.push(ac);
-        blunt &= !(convex_end(mesh, before) | convex_end(mesh, ac));
+        reflex &= !(convex_end(mesh, before) | convex_end(mesh, ac));
         // Moving on, instead of fanning out from `a`, leaves fewer flips to do.
         before = ac;
         remaining -= 1;
@@ -73,7 +77,9 @@ fn cut_ears(mesh: &mut Mesh, count: u32) {
 }
 
 fn covers_any(mesh: &Mesh, [a, b, c]: [u32; 3], mut vertices: u64) -> bool {
-    let (a, b, c) = (mesh.plane[a], mesh.plane[b], mesh.plane[c]);
+    let a = mesh.plane[a];
+    let b = mesh.plane[b];
+    let c = mesh.plane[c];
     let bounds = Bounds::at(a).with(b).with(c);
     while vertices != 0 {
         let point = mesh.plane[vertices.trailing_zeros()];

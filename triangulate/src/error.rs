@@ -5,7 +5,7 @@ pub enum Error {
     /// A coordinate is NaN or infinite.
     #[error("vertex {vertex} of ring {ring} is not a finite number")]
     NotFinite {
-        /// Counts rings, lines and sets of points alike, in the order given.
+        /// Counts rings, regions, lines and sets of points alike, in the order given.
         ring: usize,
         /// The position within that ring.
         vertex: usize,
@@ -23,9 +23,9 @@ pub enum Error {
     /// A setting is outside its range.
     #[error("{name} must be {expected}")]
     OutOfRange {
-        /// The setting.
+        /// The name of the setting.
         name: &'static str,
-        /// Its range, in words.
+        /// The setting's range, in words.
         expected: &'static str,
     },
 }

@@ -65,7 +65,9 @@ impl Filler {
         out.triangles.clear();
         out.triangles.extend(self.filled.iter().map(|&ab| {
             let (bc, ca) = mesh.other_sides(ab);
-            let (a, b, c) = (number(mesh[ab].from), number(mesh[bc].from), number(mesh[ca].from));
+            let a = number(mesh[ab].from);
+            let b = number(mesh[bc].from);
+            let c = number(mesh[ca].from);
             if clockwise { [a, c, b] } else { [a, b, c] }
         }));
         out.neighbors.clear();

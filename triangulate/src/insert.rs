@@ -11,9 +11,9 @@ const STEPS_PER_VERTEX: u64 = 32;
 
 /// A fixed sequence of random-looking numbers, so that the same input always gives the same triangles.
 #[derive(Default)]
-struct Dice(u32);
+struct Random(u32);
 
-impl Dice {
+impl Random {
     #[inline]
     fn below(&mut self, limit: u32) -> u32 {
         self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
@@ -26,13 +26,13 @@ impl Dice {
 /// Following an outline vertex by vertex takes quadratic time. Halving its gaps keeps both the search and the
 /// flips short, and halving them unevenly keeps step with no pattern in the outline.
 pub(crate) fn coarse_to_fine(count: u32, gaps: &mut Vec<[u32; 2]>, mut visit: impl FnMut(u32, u32)) {
-    let mut dice = Dice::default();
+    let mut random = Random::default();
     gaps.clear();
     gaps.extend((count > 1).then_some([0, count]));
     let mut done = 0;
     while let Some(&[low, high]) = gaps.get(done) {
         let margin = (high - low - 1) / 3;
-        let middle = low + 1 + margin + dice.below(high - low - 1 - 2 * margin);
+        let middle = low + 1 + margin + random.below(high - low - 1 - 2 * margin);
         visit(middle, if high - middle < middle - low && high < count { high } else { low });
         for gap in [[low, middle], [middle, high]] {
             if gap[1] - gap[0] > 1 {
@@ -46,7 +46,7 @@ pub(crate) fn coarse_to_fine(count: u32, gaps: &mut Vec<[u32; 2]>, mut visit: im
 /// What searches through the mesh carry along.
 #[derive(Default)]
 pub(crate) struct Walk {
-    dice: Dice,
+    random: Random,
     steps: u64,
 }
 
@@ -61,20 +61,27 @@ impl Mesh {
     /// Walks from `edge` towards `point`. Choosing at random keeps the walk from circling among fixed edges.
     #[inline]
     pub(crate) fn locate(&self, point: Xy, mut edge: u32, walk: &mut Walk) -> Place {
-        let (mut a, mut b) = (self.start(edge), self.start(edge ^ 1));
+        let mut a = self.start(edge);
+        let mut b = self.start(edge ^ 1);
         let mut behind = orient(a, b, point);
         if behind < 0.0 {
-            (edge, a, b) = (edge ^ 1, b, a);
+            edge ^= 1;
+            std::mem::swap(&mut a, &mut b);
         }
         loop {
             let (bc, ca) = self.other_sides(edge);
             let c = self.start(ca);
             walk.steps += 1;
-            let (right, left) = (orient(b, c, point), orient(c, a, point));
-            if right < 0.0 && (left >= 0.0 || walk.dice.below(2) == 0) {
-                (edge, a, behind) = (bc ^ 1, c, right);
+            let right = orient(b, c, point);
+            let left = orient(c, a, point);
+            if right < 0.0 && (left >= 0.0 || walk.random.below(2) == 0) {
+                edge = bc ^ 1;
+                a = c;
+                behind = right;
             } else if left < 0.0 {
-                (edge, b, behind) = (ca ^ 1, c, left);
+                edge = ca ^ 1;
+                b = c;
+                behind = left;
             } else {
                 return match (behind == 0.0, right == 0.0, left == 0.0) {
                     (false, false, false) => Place::Face(edge),
@@ -106,7 +113,9 @@ impl Mesh {
             HalfEdge { from: vertex, next: ca },
             HalfEdge { from: self[ca].from, next: to_b },
         ];
-        (self[ab].next, self[bc].next, self[ca].next) = (to_b ^ 1, to_c ^ 1, to_a ^ 1);
+        self[ab].next = to_b ^ 1;
+        self[bc].next = to_c ^ 1;
+        self[ca].next = to_a ^ 1;
         self.edges.extend_from_slice(&spokes);
         self.leaving[vertex as usize] = to_a;
         self.suspects.extend_from_slice(&[bc, ca]);
@@ -197,7 +206,8 @@ impl Inserter {
         mesh.insert(first, 0, &mut walk);
         coarse_to_fine(order.len() as u32, gaps, |index, near| {
             if walk.steps <= most_steps {
-                let (vertex, near) = (order[index as usize], first_copy[order[near as usize] as usize]);
+                let vertex = order[index as usize];
+                let near = first_copy[order[near as usize] as usize];
                 first_copy[vertex as usize] = mesh.insert(vertex, mesh.leaving[near as usize], &mut walk);
             }
         });

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod constrain;
+mod convex;
 mod curves;
 mod ears;
 mod error;
@@ -11,12 +12,14 @@ mod options;
 mod plane;
 mod point;
 mod refine;
+mod regions;
 mod repair;
 mod shape;
 mod slab;
 mod triangulation;
 mod triangulator;
 
+pub use convex::ConvexPart;
 pub use error::Error;
 pub use glam;
 pub use lyon_tessellation::path as lyon_path;

@@ -163,11 +163,14 @@ impl Mesh {
         }
         let twin = edge ^ 1;
         let ad = self[twin].next;
-        let (a, b, d) = (self[edge].from, self[twin].from, self.to(ad));
+        let a = self[edge].from;
+        let b = self[twin].from;
+        let d = self.to(ad);
         if !forced && !self.plane.in_circle(a, b, c, d) {
             return None;
         }
-        let ((bc, ca), db) = (self.other_sides(edge), self[ad].next);
+        let (bc, ca) = self.other_sides(edge);
+        let db = self[ad].next;
         let edges = &mut self.edges[..];
         edges[edge as usize] = HalfEdge { from: d, next: ca };
         edges[twin as usize] = HalfEdge { from: c, next: db };

@@ -1,6 +1,6 @@
 use crate::{Error, Shape};
 
-/// Which regions are inside.
+/// Which areas are inside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FillRule {
@@ -9,6 +9,11 @@ pub enum FillRule {
     EvenOdd,
     /// Those that the rings wind round at all, as in fonts. A hole runs against its outline.
     NonZero,
+    /// Those that more rings wind round counter-clockwise than clockwise, with y up. Outlines add, and
+    /// reversed rings subtract, even where they overlap each other or reach outside.
+    Positive,
+    /// The same as `Positive`, for outlines that run clockwise.
+    Negative,
 }
 
 impl FillRule {
@@ -16,6 +21,8 @@ impl FillRule {
         match self {
             Self::EvenOdd => winding_number & 1 != 0,
             Self::NonZero => winding_number != 0,
+            Self::Positive => winding_number > 0,
+            Self::Negative => winding_number < 0,
         }
     }
 }

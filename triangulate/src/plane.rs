@@ -38,7 +38,8 @@ impl Bounds {
     #[inline]
     pub(crate) fn with(self, [x, y]: Xy) -> Self {
         // Cheaper than `f64::min`, which must care about NaN.
-        let (min, max) = (|a, b| if a < b { a } else { b }, |a, b| if a > b { a } else { b });
+        let min = |a, b| if a < b { a } else { b };
+        let max = |a, b| if a > b { a } else { b };
         let Self { low, high } = self;
         Self { low: [min(low[0], x), min(low[1], y)], high: [max(high[0], x), max(high[1], y)] }
     }
@@ -107,9 +108,12 @@ impl Plane {
     #[inline(always)]
     pub(crate) fn in_circle(&self, a: u32, b: u32, c: u32, d: u32) -> bool {
         let origin = self[d];
-        let ([ax, ay], [bx, by], [cx, cy]) =
-            (minus(self[a], origin), minus(self[b], origin), minus(self[c], origin));
-        let (a2, b2, c2) = (ax * ax + ay * ay, bx * bx + by * by, cx * cx + cy * cy);
+        let [ax, ay] = minus(self[a], origin);
+        let [bx, by] = minus(self[b], origin);
+        let [cx, cy] = minus(self[c], origin);
+        let a2 = ax * ax + ay * ay;
+        let b2 = bx * bx + by * by;
+        let c2 = cx * cx + cy * cy;
         let determinant = a2 * (bx * cy - cx * by) + b2 * (cx * ay - ax * cy) + c2 * (ax * by - bx * ay);
         // At least Shewchuk's permanent, as |bx cy| + |cx by| is at most (b2 + c2) / 2.
         let magnitude = a2 * (b2 + c2) + b2 * c2;
@@ -125,7 +129,10 @@ impl Plane {
         if magnitude < power_of_two(4 * self.grain + 52) {
             return determinant > 0.0;
         }
-        let (a, b, c, d) = (self[a], self[b], self[c], self[d]);
+        let a = self[a];
+        let b = self[b];
+        let c = self[c];
+        let d = self[d];
         let other_corners = ([a[0], b[1]], [b[0], a[1]]);
         let is_rectangle = (c, d) == other_corners || (d, c) == other_corners;
         !is_rectangle && robust::incircle(coord(a), coord(b), coord(c), coord(d)) > 0.0
@@ -135,7 +142,8 @@ impl Plane {
 /// Twice the area of a triangle, with its exact sign: positive if `c` is left of the way from `a` to `b`.
 #[inline(always)]
 pub(crate) fn orient(a: Xy, b: Xy, c: Xy) -> f64 {
-    let (left, right) = ((a[0] - c[0]) * (b[1] - c[1]), (a[1] - c[1]) * (b[0] - c[0]));
+    let left = (a[0] - c[0]) * (b[1] - c[1]);
+    let right = (a[1] - c[1]) * (b[0] - c[0]);
     let determinant = left - right;
     if determinant.abs() >= ORIENT_ERROR * (left + right).abs() {
         determinant

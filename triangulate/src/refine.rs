@@ -112,14 +112,18 @@ fn grown(point: Point2<f64>) -> Xy {
 fn filled_faces(cdt: &Cdt, mesh: &Mesh, filler: &Filler) -> Vec<bool> {
     let mut filled = vec![false; cdt.num_all_faces()];
     let mut seen = filled.clone();
-    let (mut region, mut near) = (Vec::new(), filler.filled[0]);
+    let mut region = Vec::new();
+    let mut near = filler.filled[0];
     for seed in cdt.inner_faces() {
         if std::mem::replace(&mut seen[seed.index()], true) {
             continue;
         }
         region.clear();
         region.push(seed);
-        let (mut done, mut enclosed, mut shared, mut largest) = (0, true, None, (0.0, [0.0; 2]));
+        let mut done = 0;
+        let mut enclosed = true;
+        let mut shared = None;
+        let mut largest = (0.0, [0.0; 2]);
         while let Some(&face) = region.get(done) {
             done += 1;
             let [a, b, c] = face.positions().map(grown);
@@ -143,7 +147,9 @@ fn filled_faces(cdt: &Cdt, mesh: &Mesh, filler: &Filler) -> Vec<bool> {
                 Place::Face(edge) | Place::Edge(edge) => edge,
                 Place::Vertex(vertex) => mesh.leaving[vertex as usize],
             });
-            region.iter().for_each(|face| filled[face.index()] = filler.triangle(near).is_some());
+            for face in &region {
+                filled[face.index()] = filler.triangle(near).is_some();
+            }
         }
     }
     filled

@@ -8,21 +8,21 @@
 pub enum Repair {
     /// Two vertices coincide. A ring's closing copy of its first vertex is not reported.
     Repeated {
-        /// The later one, which no triangle uses.
+        /// The later vertex, which no triangle uses.
         vertex: u32,
-        /// The one that stands for both.
+        /// The vertex that stands for both.
         first: u32,
     },
     /// A vertex lies on an edge, or within rounding of it, and splits it. Reported once a vertex.
     Touch {
-        /// The vertex.
+        /// The vertex that lies on the edge.
         vertex: u32,
-        /// The edge.
+        /// The edge that is split.
         edge: u32,
     },
     /// Two edges run along each other, as in a spike or a shared border. Reported once an edge.
     Overlap {
-        /// The edge.
+        /// The later of the two edges.
         edge: u32,
         /// The edge that was there before it.
         other: u32,
@@ -31,7 +31,7 @@ pub enum Repair {
     Crossing {
         /// The vertex that splits both.
         vertex: u32,
-        /// The edges.
+        /// The two edges that cross.
         edges: [u32; 2],
     },
 }

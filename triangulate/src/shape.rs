@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use crate::{Error, Point};
 
-/// Rings to fill, and lines and points that the triangles must respect.
+/// Rings to fill, and regions, lines and points that the triangles must respect.
 ///
 /// Vertices are numbered in the order added, and keep their numbers in the result.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -16,6 +16,7 @@ pub(crate) enum Kind {
     Ring,
     Line,
     Points,
+    Region(u32),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -56,6 +57,15 @@ impl Shape {
         self.add(Kind::Points, points)
     }
 
+    /// Adds a ring that gives `label` to the triangles inside it, in
+    /// [`Triangulation::regions`](crate::Triangulation::regions): an ice patch on a floor, say.
+    ///
+    /// It does not change what is filled, and may run either way and reach outside the shape. Where regions
+    /// overlap, the one added last counts. Triangles in no region have the label 0.
+    pub fn add_region<P: Point>(&mut self, ring: &[P], label: u32) -> &mut Self {
+        self.add(Kind::Region(label), ring)
+    }
+
     /// Empties the shape and keeps its buffers.
     pub fn clear(&mut self) {
         self.vertices.clear();
@@ -65,8 +75,8 @@ impl Shape {
     fn add<P: Point>(&mut self, kind: Kind, points: &[P]) -> &mut Self {
         let start = self.vertices.len();
         self.vertices.extend(points.iter().map(|point| point.xy()));
-        let closed =
-            kind == Kind::Ring && matches!(self.vertices[start..], [first, .., last] if first == last);
+        let closed = matches!(kind, Kind::Ring | Kind::Region(_))
+            && matches!(self.vertices[start..], [first, .., last] if first == last);
         self.parts.push(Part { kind, start, end: self.vertices.len() - usize::from(closed) });
         self
     }

@@ -11,6 +11,8 @@ pub struct Triangulation {
     pub triangles: Vec<[u32; 3]>,
     /// If asked for: for each triangle, the triangle beyond its side from corner `i` to corner `i + 1`.
     pub neighbors: Vec<[Option<u32>; 3]>,
+    /// If the shape has [regions](crate::Shape::add_region): the label of each triangle.
+    pub regions: Vec<u32>,
     /// What was irregular in the input. Empty for simple rings that keep apart.
     pub repairs: Vec<Repair>,
     /// The order of each triangle's corners.
@@ -25,7 +27,7 @@ pub struct Triangulation {
 /// A place in the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Source {
-    /// Counts rings, lines and sets of points alike, in the order given.
+    /// Counts rings, regions, lines and sets of points alike, in the order given.
     pub ring: usize,
     /// The position within that ring.
     pub vertex: usize,
@@ -50,13 +52,34 @@ impl Triangulation {
         self.corners().map(twice).sum::<f64>().abs() / 2.0
     }
 
+    /// The label of a triangle: its entry in [`regions`](Self::regions), or 0 if there is none.
+    pub fn region(&self, triangle: usize) -> u32 {
+        self.regions.get(triangle).copied().unwrap_or(0)
+    }
+
     /// The sides that only one triangle has, each in that triangle's direction. Allocates.
     pub fn boundary(&self) -> Vec<[u32; 2]> {
-        let undirected = |&[a, b]: &[u32; 2]| (a.min(b), a.max(b));
-        let mut sides: Vec<_> =
-            self.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
-        sides.sort_unstable_by_key(undirected);
-        let edges = sides.chunk_by(|a, b| undirected(a) == undirected(b));
-        edges.filter(|sides| sides.len() == 1).map(|sides| sides[0]).collect()
+        self.boundary_sides().into_iter().map(|side| self.side(side)).collect()
+    }
+
+    /// The ends of a side. Triangle `t` has the sides `3t` to `3t + 2`.
+    pub(crate) fn side(&self, side: usize) -> [u32; 2] {
+        let corners = self.triangles[side / 3];
+        [corners[side % 3], corners[(side + 1) % 3]]
+    }
+
+    pub(crate) fn boundary_sides(&self) -> Vec<usize> {
+        self.edges().into_iter().filter(|(_, twin)| twin.is_none()).map(|(side, _)| side).collect()
+    }
+
+    /// Each edge once: a side, and the opposite side of the next triangle if there is one.
+    pub(crate) fn edges(&self) -> Vec<(usize, Option<usize>)> {
+        let keyed = |side: usize| {
+            let [a, b] = self.side(side);
+            ([a.min(b), a.max(b)], side)
+        };
+        let mut sides: Vec<_> = (0..3 * self.triangles.len()).map(keyed).collect();
+        sides.sort_unstable();
+        sides.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].1, same.get(1).map(|twin| twin.1))).collect()
     }
 }

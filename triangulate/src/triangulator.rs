@@ -2,8 +2,9 @@ use crate::constrain::Constrainer;
 use crate::fill::Filler;
 use crate::insert::Inserter;
 use crate::mesh::Mesh;
+use crate::regions::Labeller;
 use crate::shape::{Kind, Part};
-use crate::{Error, FillOptions, Point, Repair, Shape, Triangulation, ears, refine};
+use crate::{Error, FillOptions, FillRule, Point, Repair, Shape, Triangulation, ears, refine};
 
 /// Fills `rings` (any winding, open or closed) by the even-odd rule, counter-clockwise with y up.
 ///
@@ -25,6 +26,7 @@ pub struct Triangulator {
     inserter: Inserter,
     constrainer: Constrainer,
     filler: Filler,
+    labeller: Labeller,
 }
 
 impl Triangulator {
@@ -66,7 +68,7 @@ impl Triangulator {
     ) -> Result<(), Error> {
         options.check()?;
         shape.check()?;
-        let Self { mesh, inserter, constrainer, filler, .. } = self;
+        let Self { mesh, inserter, constrainer, filler, labeller, .. } = self;
         mesh.reset(&shape.vertices);
         constrainer.log.clear();
         let input = shape.vertices.len();
@@ -85,11 +87,12 @@ impl Triangulator {
         if refining && !filler.filled.is_empty() {
             let budget = options.max_added_vertices - (mesh.leaving.len() - input - frame);
             out.refinement_stopped_early = !refine::refine(mesh, filler, options, budget);
-            filler.find_inside(mesh, options.fill_rule);
+            filler.find_inside(mesh, FillRule::NonZero);
         }
 
         let number = |vertex: u32| if vertex < input as u32 { vertex } else { vertex - frame as u32 };
         filler.write(mesh, options, number, out);
+        labeller.label(mesh, filler, shape, &mut out.regions);
         out.vertices.clone_from(&shape.vertices);
         let added = &mesh.plane.points[input + frame..];
         out.vertices.extend(added.iter().map(|point| point.map(|value| value / mesh.plane.scale)));

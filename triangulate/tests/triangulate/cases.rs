@@ -58,7 +58,8 @@ fn vertices_are_traced_to_their_rings() {
 fn errors_name_their_cause_and_leave_the_output_alone() {
     let rings = [rectangle(0.0, 0.0, 2.0, 2.0), rectangle(1.0, 1.0, 2.0, 2.0)];
     let before = triangulate(&rings).unwrap();
-    let (mut triangulator, mut mesh) = (Triangulator::new(), before.clone());
+    let mut triangulator = Triangulator::new();
+    let mut mesh = before.clone();
     let mut error =
         |rings: &[Ring], options| triangulator.fill_rings(rings, &options, &mut mesh).unwrap_err();
     for bad in [f64::NAN, f64::INFINITY] {

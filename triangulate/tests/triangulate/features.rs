@@ -78,7 +78,8 @@ fn curves_are_followed_at_any_size() {
         let mut path = Path::builder();
         path.add_circle(point(0.0, 0.0), 2.0 * size, lyon_path::Winding::Positive);
         path.add_circle(point(0.0, 0.0), size, lyon_path::Winding::Positive);
-        let (path, mut shape) = (path.build(), Shape::new());
+        let path = path.build();
+        let mut shape = Shape::new();
         assert!(shape.add_path(&path, 0.0).is_err());
         let mesh = fill(shape.add_path(&path, 1e-3 * size).unwrap(), FillOptions::DEFAULT);
         assert!((mesh.area() / f64::from(size).powi(2) - 3.0 * std::f64::consts::PI).abs() < 0.02);
@@ -91,7 +92,8 @@ fn slabs_are_closed_and_face_outwards() {
     for (winding, sign) in [(Winding::CounterClockwise, 1.0), (Winding::Clockwise, -1.0)] {
         for depth in [2.0, -2.0] {
             let slab = fill(&shape_of(&frame()), FillOptions::DEFAULT.with_winding(winding)).extrude(depth);
-            let (mut volume, mut sides) = (0.0, BTreeSet::new());
+            let mut volume = 0.0;
+            let mut sides = BTreeSet::new();
             for triangle in &slab.triangles {
                 let [a, b, c] = triangle.map(|corner| Vec3::from(slab.positions[corner as usize]));
                 let normal = sign * (b - a).cross(c - a).normalize();

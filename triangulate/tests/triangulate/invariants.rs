@@ -40,13 +40,21 @@ fn distance_to_edge(point: Xy, (a, b): (Xy, Xy)) -> f64 {
     point.distance(a.lerp(b, along.clamp(0.0, 1.0)))
 }
 
+/// How often a ring runs round a point, from the sum of the angles that its edges cover.
+pub(crate) fn winding_number(ring: &Ring, point: Xy) -> i32 {
+    let toward = |corner: Xy| glam::DVec2::from(corner) - glam::DVec2::from(point);
+    let angle = |(a, b)| toward(a).perp_dot(toward(b)).atan2(toward(a).dot(toward(b)));
+    (edges(std::slice::from_ref(ring)).map(angle).sum::<f64>() / std::f64::consts::TAU).round() as i32
+}
+
 /// The filled area by another method: trapezoids between the heights at which anything happens.
 fn true_area(rings: &[Ring], rule: FillRule) -> f64 {
     let mut heights: Vec<f64> = rings.iter().flatten().map(|point| point[1]).collect();
     let side = |a, b, c| orient2d(coord(a), coord(b), coord(c));
     for (a, b) in edges(rings) {
         for (c, d) in edges(rings) {
-            let (before, after) = (side(a, b, c), side(a, b, d));
+            let before = side(a, b, c);
+            let after = side(a, b, d);
             if before > 0.0 && after < 0.0 && side(c, d, a) * side(c, d, b) < 0.0 {
                 heights.push(c[1] + (d[1] - c[1]) * before / (before - after));
             }
@@ -67,7 +75,14 @@ fn true_area(rings: &[Ring], rule: FillRule) -> f64 {
         let mut winding = 0;
         for pair in hits.windows(2) {
             winding += pair[0].1;
-            if if rule == FillRule::NonZero { winding != 0 } else { winding % 2 != 0 } {
+            let is_filled = match rule {
+                FillRule::NonZero => winding != 0,
+                // The left side of a counter-clockwise ring runs down.
+                FillRule::Positive => winding < 0,
+                FillRule::Negative => winding > 0,
+                _ => winding % 2 != 0,
+            };
+            if is_filled {
                 area += (pair[1].0 - pair[0].0) * (band[1] - band[0]);
             }
         }

@@ -4,3 +4,4 @@ mod cases;
 mod features;
 mod invariants;
 mod properties;
+mod solids;

@@ -5,20 +5,24 @@ use wwm_triangulate::{FillOptions, FillRule, Triangulation, Triangulator, triang
 
 use crate::invariants::{Ring, Xy, checked, rectangle};
 
+pub(crate) fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
+}
+
 fn rings_of(point: impl Strategy<Value = Xy>) -> impl Strategy<Value = Vec<Ring>> {
     vec(vec(point, 0..12), 1..4)
 }
 
-fn scribbles() -> impl Strategy<Value = Vec<Ring>> {
+pub(crate) fn scribbles() -> impl Strategy<Value = Vec<Ring>> {
     rings_of([-1.0..1.0, -1.0..1.0])
 }
 
 /// Repeats, touches and overlaps. With a step of 0.1 they are all off by a rounding error.
-fn grid_scribbles(step: f64) -> impl Strategy<Value = Vec<Ring>> {
+pub(crate) fn grid_scribbles(step: f64) -> impl Strategy<Value = Vec<Ring>> {
     rings_of([0..6, 0..6].prop_map(move |cell| cell.map(|i| f64::from(i) * step)))
 }
 
-fn star() -> impl Strategy<Value = Ring> {
+pub(crate) fn star() -> impl Strategy<Value = Ring> {
     vec(0.05..1.0f64, 3..100).prop_map(|radii| {
         let step = std::f64::consts::TAU / radii.len() as f64;
         let spoke =
@@ -28,7 +32,7 @@ fn star() -> impl Strategy<Value = Ring> {
 }
 
 /// The outline of columns of pixels, with a vertex at every pixel corner.
-fn skyline() -> impl Strategy<Value = Ring> {
+pub(crate) fn skyline() -> impl Strategy<Value = Ring> {
     vec(1..6, 1..24).prop_map(|heights| {
         let mut ring: Vec<[i32; 2]> = (0..=heights.len() as i32).map(|x| [x, 0]).collect();
         for &height in heights.iter().rev().chain(&[0]) {
@@ -44,7 +48,7 @@ fn skyline() -> impl Strategy<Value = Ring> {
 }
 
 fn rule() -> impl Strategy<Value = FillOptions> {
-    prop_oneof![Just(FillRule::EvenOdd), Just(FillRule::NonZero)]
+    prop::sample::select(vec![FillRule::EvenOdd, FillRule::NonZero, FillRule::Positive, FillRule::Negative])
         .prop_map(|rule| FillOptions::DEFAULT.with_fill_rule(rule))
 }
 
@@ -56,11 +60,7 @@ fn nearly_collinear() -> impl Strategy<Value = Vec<Ring>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn simple_rings_need_no_repair(mut ring in prop_oneof![star(), skyline()], reversed: bool) {
@@ -74,7 +74,7 @@ proptest! {
     }
 
     #[test]
-    fn random_rings(rings in prop_oneof![scribbles(), vec(star(), 2)], options in rule()) {
+    fn random_rings(rings in prop_oneof![scribbles(), vec(star(), 1..3)], options in rule()) {
         checked(&rings, options);
     }
 
@@ -87,7 +87,8 @@ proptest! {
     fn pixels_cover_their_own_area(pixels in vec(any::<bool>(), 64), options in rule()) {
         let set = (0..64).filter(|&i| pixels[i as usize]);
         let rings: Vec<_> = set.map(|i| rectangle(f64::from(i % 8), f64::from(i / 8), 1.0, 1.0)).collect();
-        prop_assert_eq!(checked(&rings, options).area(), rings.len() as f64);
+        let expected = if options.fill_rule == FillRule::Negative { 0 } else { rings.len() };
+        prop_assert_eq!(checked(&rings, options).area(), expected as f64);
     }
 
     #[test]
@@ -134,7 +135,8 @@ proptest! {
 
     #[test]
     fn a_used_workspace_is_as_good_as_new(shapes in vec(prop_oneof![grid_scribbles(1.0), vec(star(), 1)], 3)) {
-        let (mut triangulator, mut mesh) = (Triangulator::new(), Triangulation::default());
+        let mut triangulator = Triangulator::new();
+        let mut mesh = Triangulation::default();
         for rings in shapes {
             triangulator.fill_rings(&rings, &FillOptions::DEFAULT, &mut mesh).unwrap();
             prop_assert_eq!(&mesh, &triangulate(&rings).unwrap());
