@@ -4,7 +4,10 @@ import { RelayPeer, parseJoin } from "/wwm/relay.js";
 
 /** Gravity's sideways share at full stick: 25° of tilt. */
 const FULL_TILT = 0.42;
+const RADIANS = Math.PI / 180;
 const HEARTBEAT = 200;
+/** Milliseconds without angles after which the accelerometer alone is tried, and then given up on. */
+const PATIENCE = 1000;
 /** @type {Record<string, string>} */
 const REJECTIONS = {
   "wrong-code": "No game has this code.",
@@ -14,11 +17,15 @@ const REJECTIONS = {
   replaced: "The controller moved to another tab. Reload to bring it back.",
 };
 
+/** @typedef {{beta?: number, gamma?: number, motion?: number[], none?: true}} Reading */
+
 const $ = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const peer = new RelayPeer({ onChange: show });
 const state = { x: 0, y: 0, a: false, b: false, a_presses: 0, b_presses: 0 };
-/** @type {{beta: number, gamma: number} | null} */
-let angles = null;
+/** The newest reading, in the form of wwm-tilt-input's `Message`. @type {Reading} */
+let reading = {};
+let recenters = 0;
 /** Gravity in the picture's axes when tilt began, and the picture's rotation then. @type {number[] | null} */
 let neutral = null;
 let screenAngle = 0;
@@ -34,37 +41,73 @@ function show() {
 }
 
 function send() {
-  peer.sendNewest(JSON.stringify({ ...state, ...angles, screen_angle: screenAngle }));
+  const tilt = { ...reading, screen_angle: screenAngle, user_agent: navigator.userAgent, recenters };
+  peer.sendNewest(JSON.stringify({ ...state, ...tilt }));
 }
 
 /** @param {number} x @param {number} y */
 function push(x, y) {
-  [state.x, state.y] = [x, y].map((axis) => Math.round((axis / Math.max(1, Math.hypot(x, y))) * 100) / 100);
+  const length = Math.max(1, Math.hypot(x, y));
+  state.x = Math.round((x / length) * 100) / 100;
+  state.y = Math.round((y / length) * 100) / 100;
   $("knob").style.transform = `translate(${state.x * 66}%, ${state.y * -66}%)`;
   send();
 }
 
-/** @param {DeviceOrientationEvent} event */
-function onOrientation({ beta, gamma }) {
-  if (beta === null || gamma === null) return;
-  angles = { beta, gamma };
-  const [b, g, s] = [beta, gamma, screenAngle].map((degrees) => (degrees * Math.PI) / 180);
-  const [dx, dy, z] = [Math.cos(b) * Math.sin(g), -Math.sin(b), -Math.cos(b) * Math.cos(g)];
-  const [x, y] = [dx * Math.cos(s) - dy * Math.sin(s), dx * Math.sin(s) + dy * Math.cos(s)];
+/** Gravity in the device's axes, if the reading holds any. */
+function gravity() {
+  const { beta, gamma, motion } = reading;
+  if (motion) return motion.map((part) => -part / Math.hypot(...motion));
+  if (beta === undefined || gamma === undefined) return null;
+  const b = beta * RADIANS;
+  const g = gamma * RADIANS;
+  return [Math.cos(b) * Math.sin(g), -Math.sin(b), -Math.cos(b) * Math.cos(g)];
+}
+
+/** @param {Reading} newest */
+function read(newest) {
+  reading = newest;
+  const down = gravity();
+  if (!down) return;
+  const cos = Math.cos(screenAngle * RADIANS);
+  const sin = Math.sin(screenAngle * RADIANS);
+  const x = down[0] * cos - down[1] * sin;
+  const y = down[0] * sin + down[1] * cos;
+  const z = down[2];
   neutral ??= [x, y, z];
   $("tilt").textContent = "Recentre";
   if (!touching) push((x - neutral[0]) / FULL_TILT, (z * neutral[1] - y * neutral[2]) / FULL_TILT);
 }
 
-$("tilt").onclick = () => {
+/** @param {DeviceOrientationEvent} event */
+function onOrientation({ beta, gamma }) {
+  if (beta !== null && gamma !== null) read({ beta, gamma });
+}
+
+/** The fallback for a phone without a gyroscope. @param {DeviceMotionEvent} event */
+function onMotion({ accelerationIncludingGravity: a }) {
+  if (reading.beta !== undefined || a?.x == null || a.y === null || a.z === null) return;
+  if (Math.hypot(a.x, a.y, a.z) > 0) read({ motion: [a.x, a.y, a.z] });
+}
+
+$("tilt").onclick = async () => {
   // Both must be asked for inside the tap.
-  /** @type {any} */ (window.DeviceOrientationEvent)?.requestPermission?.().catch(() => {});
+  const asked = /** @type {any} */ (window.DeviceOrientationEvent)?.requestPermission?.().catch(() => {});
   navigator.wakeLock?.request("screen").catch(() => {});
   screenAngle = window.orientation ?? screen.orientation?.angle ?? 0;
   neutral = null;
+  if (gravity()) {
+    recenters++;
+    return read(reading);
+  }
   window.addEventListener("deviceorientation", onOrientation);
-  if (angles) onOrientation(/** @type {DeviceOrientationEvent} */ (angles));
-  setTimeout(() => angles || ($("tilt").textContent = "No tilt sensor"), 2000);
+  await asked;
+  await pause(PATIENCE);
+  if (!gravity()) window.addEventListener("devicemotion", onMotion);
+  await pause(PATIENCE);
+  if (gravity()) return;
+  reading = { none: true };
+  $("tilt").textContent = "No tilt sensor";
 };
 
 $("stick").onpointerdown = $("stick").onpointermove = (event) => {

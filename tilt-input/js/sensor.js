@@ -7,6 +7,11 @@
  */
 
 /**
+ * What `Message` reads. Any one message may be the only one that arrives, so each repeats the last two fields.
+ * @typedef {Sample & {user_agent: string, recenters: number}} Message
+ */
+
+/**
  * `insecure`: the page did not come over HTTPS. `denied`: on iOS this lasts until Safari is restarted.
  * @typedef {"idle" | "waiting" | "live" | "none" | "denied" | "insecure"} SensorState
  */
@@ -34,10 +39,11 @@ export class TiltSensor {
   #options;
   #heartbeat = 0;
   #patience = 0;
+  #recenters = 0;
 
   /**
    * @param {object} options
-   * @param {(sample: Sample) => void} options.onSample Gets each new sample, and the last again as a heartbeat.
+   * @param {(message: Message) => void} options.onSample Gets each new sample, and the last again as a heartbeat.
    * @param {(state: SensorState) => void} [options.onState]
    * @param {number} [options.heartbeat] Milliseconds of silence before the last sample is repeated.
    * @param {number} [options.patience] Milliseconds without a sample that mean "no sensor".
@@ -71,6 +77,12 @@ export class TiltSensor {
     window.clearTimeout(this.#patience);
     this.#reading = {};
     this.state = "idle";
+  }
+
+  /** Asks the receiver to take the present pose as neutral. */
+  recenter() {
+    this.#recenters++;
+    if (this.state !== "idle") this.#emit();
   }
 
   /** @returns {Sample} The newest sample. */
@@ -117,7 +129,7 @@ export class TiltSensor {
   #emit() {
     window.clearTimeout(this.#heartbeat);
     this.#heartbeat = window.setTimeout(() => this.#emit(), this.#options.heartbeat);
-    this.#options.onSample(this.sample);
+    this.#options.onSample({ ...this.sample, user_agent: navigator.userAgent, recenters: this.#recenters });
   }
 }
 

@@ -21,11 +21,11 @@ pub enum Calibration {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CalibrationOptions {
-    /// For how long. Default: 1 s.
+    /// For how long the phone must be still. Default: 1 s.
     pub hold: Duration,
-    /// Within how many degrees of the mean. Default: 4.
+    /// How many degrees it may stray from its mean pose. Default: 4.
     pub tolerance: f64,
-    /// When to give up. Default: 15 s.
+    /// When to give up, counted from the first sample that is no heartbeat. Default: 15 s.
     pub time_limit: Duration,
 }
 
@@ -72,7 +72,8 @@ impl Calibrator {
                 self.add(gravity, elapsed.as_secs_f64());
             }
             _ => {
-                (self.still_since, self.sum) = (gravity.map(|_| now), [0.0; 3]);
+                self.still_since = gravity.map(|_| now);
+                self.sum = [0.0; 3];
                 if let Some(gravity) = gravity {
                     self.add(gravity, 1e-3);
                 }
@@ -83,6 +84,10 @@ impl Calibrator {
             _ if now.saturating_sub(began) >= options.time_limit => Calibration::TimedOut,
             held => Calibration::Running(held.map_or(0.0, |held| held.div_duration_f32(options.hold))),
         }
+    }
+
+    pub(crate) fn has_begun(&self) -> bool {
+        self.began.is_some()
     }
 
     pub(crate) fn mean(&self) -> Option<Gravity> {

@@ -4,6 +4,8 @@
 mod calibration;
 mod filter;
 mod gravity;
+#[cfg(feature = "serde")]
+mod message;
 mod neutral;
 mod quirks;
 mod sample;
@@ -14,6 +16,8 @@ mod tilt;
 pub use calibration::{Calibration, CalibrationOptions};
 pub use filter::{Ema, Filter, OneEuro};
 pub use gravity::Gravity;
+#[cfg(feature = "serde")]
+pub use message::Message;
 pub use neutral::Neutral;
 pub use quirks::Quirks;
 pub use sample::{Reading, Sample, ScreenAngle};

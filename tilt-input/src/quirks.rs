@@ -57,14 +57,16 @@ impl Quirks {
             gamma -= 360.0;
         }
         if self.contains(Self::NEXUS_10_SWAP) {
-            (beta, gamma) = (gamma, beta);
+            core::mem::swap(&mut beta, &mut gamma);
         }
         if self.contains(Self::OLD_FIREFOX_SIGNS) {
-            (beta, gamma) = (-beta, -gamma);
+            beta = -beta;
+            gamma = -gamma;
         }
         if (wraps || self.contains(Self::OLD_IOS_RANGES)) && gamma.abs() > 90.0 {
             // The other Euler angles of the same pose.
-            (beta, gamma) = (180f64.copysign(beta) - beta, gamma - 180f64.copysign(gamma));
+            beta = 180f64.copysign(beta) - beta;
+            gamma = gamma - 180f64.copysign(gamma);
         }
         [beta, gamma]
     }

@@ -97,7 +97,8 @@ impl Sample {
                 // The bottom row of the matrix in appendix A.2 of the W3C specification, negated.
                 let [beta, gamma] =
                     quirks.correct_angles(beta, gamma).map(|angle| (angle % 360.0).to_radians());
-                let ((sin_b, cos_b), (sin_g, cos_g)) = (libm::sincos(beta), libm::sincos(gamma));
+                let (sin_b, cos_b) = libm::sincos(beta);
+                let (sin_g, cos_g) = libm::sincos(gamma);
                 [cos_b * sin_g, -sin_b, -cos_b * cos_g]
             }
             // An accelerometer at rest feels the hand pushing up.

@@ -4,6 +4,7 @@ use crate::setters::setters;
 
 /// What every kind of control comes down to. Each axis runs from -1 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stick {
     /// To the right.
     pub x: f32,
@@ -26,7 +27,7 @@ impl Stick {
         libm::hypotf(self.x, self.y)
     }
 
-    /// Whichever is pushed further, for a player who has two controls at once.
+    /// The stick that is pushed further, for a player who has two controls at once.
     #[must_use]
     pub fn or_stronger(self, other: Self) -> Self {
         if other.length() > self.length() { other } else { self }
@@ -49,7 +50,8 @@ pub struct Keys {
 impl From<Keys> for Stick {
     fn from(keys: Keys) -> Self {
         let axis = |minus: bool, plus: bool| f32::from(i8::from(plus) - i8::from(minus));
-        let (x, y) = (axis(keys.left, keys.right), axis(keys.down, keys.up));
+        let x = axis(keys.left, keys.right);
+        let y = axis(keys.down, keys.up);
         let length = libm::hypotf(x, y).max(1.0);
         Self { x: x / length, y: y / length }
     }
@@ -87,7 +89,8 @@ impl Response {
     /// Shapes a push, in which 1 is the full way. More counts too, if the sensitivity is below 1.
     pub fn apply(&self, x: f32, y: f32) -> Stick {
         let push = Stick::new(x * self.sensitivity, y * self.sensitivity);
-        let (length, dead_zone) = (push.length(), self.dead_zone.clamp(0.0, 0.95));
+        let length = push.length();
+        let dead_zone = self.dead_zone.clamp(0.0, 0.95);
         if length <= dead_zone {
             return Stick::CENTER;
         }

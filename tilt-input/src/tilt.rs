@@ -95,6 +95,8 @@ pub struct Tilt {
     /// The picture's rotation when the neutral pose was taken.
     screen: ScreenAngle,
     filters: [Filter; 2],
+    #[cfg(feature = "serde")]
+    recenters: u32,
 }
 
 impl Tilt {
@@ -111,6 +113,8 @@ impl Tilt {
             neutral: Neutral::FACE_UP,
             screen: ScreenAngle::Deg0,
             filters: [options.filter; 2],
+            #[cfg(feature = "serde")]
+            recenters: 0,
         }
     }
 
@@ -118,18 +122,44 @@ impl Tilt {
     pub fn push(&mut self, now: Duration, sample: Sample) {
         match sample.reading {
             Reading::Heartbeat => {}
-            Reading::NoSensor => (self.sample, self.no_sensor) = (None, true),
+            Reading::NoSensor => {
+                self.sample = None;
+                self.no_sensor = true;
+            }
             _ if sample.gravity(self.options.quirks).is_none() => return,
-            _ => (self.sample, self.no_sensor) = (Some(sample), false),
+            _ => {
+                // The player may allow the sensor long after the phone first said that it had none.
+                if self.no_sensor && self.calibration != Calibration::Done {
+                    self.calibrate();
+                }
+                self.sample = Some(sample);
+                self.no_sensor = false;
+            }
         }
         self.last_heard = now;
+    }
+
+    /// Takes a browser's message that arrived at `now`: its sample, its quirks, and a request to recentre.
+    #[cfg(feature = "serde")]
+    pub fn receive(&mut self, now: Duration, message: crate::Message) {
+        if let Some(quirks) = message.quirks {
+            self.options.quirks = quirks;
+        }
+        self.push(now, message.sample);
+        // The count falls when the page is reloaded.
+        if message.recenters > self.recenters {
+            self.recenter(now);
+        }
+        self.recenters = message.recenters;
     }
 
     /// Advances calibration and smoothing to `now`, and returns the stick.
     pub fn update(&mut self, now: Duration) -> Stick {
         let elapsed = now.saturating_sub(self.last_update);
         self.last_update += elapsed;
-        if let Calibration::Running(_) = self.calibration {
+        let has_sample = self.no_sensor || self.live_sample(now).is_some();
+        if matches!(self.calibration, Calibration::Running(_)) && (has_sample || self.calibrator.has_begun())
+        {
             self.calibration =
                 self.calibrator.update(now, elapsed, self.gravity(now), &self.options.calibration);
             if let (Calibration::Done, Some(mean)) = (self.calibration, self.calibrator.mean()) {
@@ -161,7 +191,7 @@ impl Tilt {
         self.calibration
     }
 
-    /// Begins calibration again. Its time limit runs from the next update.
+    /// Begins calibration again. Its time limit runs from the next update at which the phone is there.
     pub fn calibrate(&mut self) {
         self.calibrator = Calibrator::default();
         self.calibration = Calibration::Running(0.0);
@@ -170,12 +200,15 @@ impl Tilt {
     /// Takes the present pose as neutral, at once. Returns false, and changes nothing, unless the phone is live.
     pub fn recenter(&mut self, now: Duration) -> bool {
         let Some(sample) = self.live_sample(now) else { return false };
-        sample.gravity(self.options.quirks).map(|gravity| self.set_neutral(gravity, sample.screen)).is_some()
+        let Some(gravity) = sample.gravity(self.options.quirks) else { return false };
+        self.set_neutral(gravity, sample.screen);
+        true
     }
 
     /// Takes a known pose as neutral, such as a saved one or [`Gravity::FACE_UP`], with no calibration.
     pub fn set_neutral(&mut self, down: Gravity, screen: ScreenAngle) {
-        (self.neutral, self.screen) = (Neutral::new(down), screen);
+        self.neutral = Neutral::new(down);
+        self.screen = screen;
         self.calibration = Calibration::Done;
         self.filters = [self.options.filter; 2];
     }

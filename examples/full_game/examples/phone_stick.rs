@@ -4,15 +4,8 @@
 
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
 use wwm_netproto::relay::{Join, PeerEvent, QrCode, Relay, RelayOptions, Role};
-use wwm_tilt_input::{Health, Sample, ScreenAngle, Tilt};
-
-fn sample(text: &str) -> Option<Sample> {
-    let message: Value = serde_json::from_str(text).ok()?;
-    let screen = ScreenAngle::from_degrees(message["screen_angle"].as_f64()?)?;
-    Some(Sample::orientation(message["beta"].as_f64()?, message["gamma"].as_f64()?).with_screen(screen))
-}
+use wwm_tilt_input::{Health, Tilt};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut options = RelayOptions::default();
@@ -21,20 +14,23 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let relay = Relay::start(options)?;
     let mut screen = relay.peer(Role::Screen, Join::New, || {})?;
-    let (mut tilt, began) = (Tilt::default(), Instant::now());
+    let mut tilt = Tilt::default();
+    let start = Instant::now();
     loop {
-        let (event, now) = (screen.wait(Duration::from_millis(50)), began.elapsed());
-        match event {
+        match screen.wait(Duration::from_millis(50)) {
             Some(PeerEvent::Ready(seat)) => {
                 let link = seat.link(&relay.urls()[0]);
                 println!("{}{link}", QrCode::new(&link)?);
             }
             Some(PeerEvent::Present(_)) => tilt = Tilt::default(),
-            Some(PeerEvent::Message(_, text)) => tilt.push(now, sample(&text).unwrap_or(Sample::NO_SENSOR)),
+            Some(PeerEvent::Message(_, text)) => match serde_json::from_str(&text) {
+                Ok(message) => tilt.receive(start.elapsed(), message),
+                Err(error) => eprintln!("the phone sent something else than a sample: {error}"),
+            },
             _ => {}
         }
-        if tilt.health(now) == Health::Live {
-            let stick = tilt.update(now);
+        let stick = tilt.update(start.elapsed());
+        if tilt.health(start.elapsed()) == Health::Live {
             println!("x {:+.2}  y {:+.2}  calibration: {:?}", stick.x, stick.y, tilt.calibration());
         }
     }

@@ -1,4 +1,4 @@
-// Works the ready-made controller at the link given: the stick to the right, a tilt forward, and A.
+// Works the ready-made controller at the link given: the stick to the right, a tilt forward, Recentre, and A.
 
 import { shoot, withChromium } from "./chromium.js";
 
@@ -17,6 +17,7 @@ await withChromium(async (open) => {
   await page.getByText("Recentre").waitFor();
   await tilt(30);
   await page.waitForFunction(() => document.getElementById("knob").style.transform.includes("-27"));
+  await page.click("#tilt");
   await page.click("#a");
   await shoot(page, "controller");
   await page.waitForTimeout(300);

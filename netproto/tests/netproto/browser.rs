@@ -26,7 +26,8 @@ fn the_ready_made_page_sends_tilt_touch_and_buttons() {
     let mut screen = relay.peer(Role::Screen, Join::New, || {}).unwrap();
     let link = seat(&mut screen).link(&relay.urls()[0]);
     let mut browser = node("tests/browser/controller.js").arg(link).spawn().unwrap();
-    for wanted in [r#""x":1,"y":0,"#, r#""x":0,"y":0.41,"#, r#""a_presses":1"#] {
+    let tilt = [r#""user_agent":"Mozilla"#, r#""x":0,"y":0.41,"#, r#""recenters":1"#];
+    for wanted in [r#""x":1,"y":0,"#].into_iter().chain(tilt).chain([r#""a_presses":1"#]) {
         find(&mut screen, |event| {
             matches!(event, PeerEvent::Message(_, text) if text.contains(wanted)).then_some(())
         });

@@ -38,7 +38,8 @@ fn the_default_covers_nine_tenths_of_a_sudden_tilt_in_100_ms() {
 #[test]
 fn a_bad_value_leaves_no_trace() {
     let elapsed = Duration::from_millis(16);
-    let (mut clean, mut soiled) = (Filter::DEFAULT, Filter::DEFAULT);
+    let mut clean = Filter::DEFAULT;
+    let mut soiled = Filter::DEFAULT;
     for value in [1.0, 4.0, 2.0] {
         assert_eq!(clean.filter(elapsed, value), soiled.filter(elapsed, value));
         soiled.filter(elapsed, f64::NAN);

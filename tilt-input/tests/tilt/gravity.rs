@@ -57,7 +57,8 @@ proptest! {
         step in (-0.5..0.5f64, -0.5..0.5f64),
     ) {
         let neutral = Neutral::new(down(rest.0, rest.1, 0.0));
-        let (from, to) = (down(pose.0, pose.1, 0.0), down(pose.0 + step.0, pose.1 + step.1, 0.0));
+        let from = down(pose.0, pose.1, 0.0);
+        let to = down(pose.0 + step.0, pose.1 + step.1, 0.0);
         let [x, y] = neutral.degrees(from);
         prop_assert!((x.hypot(y) - neutral.down().degrees_to(from)).abs() < 1e-6);
         if x.hypot(y) < 120.0 {

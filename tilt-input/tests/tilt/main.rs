@@ -3,6 +3,8 @@
 mod any_input;
 mod filters;
 mod gravity;
+#[cfg(feature = "serde")]
+mod messages;
 mod quirks;
 mod steering;
 

@@ -56,6 +56,28 @@ fn a_waving_phone_times_out_and_may_try_again() {
 }
 
 #[test]
+fn the_time_limit_runs_from_the_first_sample() {
+    let mut hand = Hand::new(TiltOptions::DEFAULT);
+    for _ in 0..100 {
+        hand.now += Duration::from_secs(1);
+        hand.tilt.update(hand.now);
+    }
+    hand.hold(16_000, Sample::HEARTBEAT);
+    assert_eq!(hand.tilt.calibration(), Calibration::Running(0.0));
+    hand.hold(1100, Sample::orientation(30.0, 0.0));
+    assert_eq!(hand.tilt.calibration(), Calibration::Done);
+}
+
+#[test]
+fn a_sensor_that_is_allowed_late_is_still_calibrated() {
+    let mut hand = Hand::new(TiltOptions::DEFAULT);
+    hand.hold(16_000, Sample::NO_SENSOR);
+    assert_eq!(hand.tilt.calibration(), Calibration::TimedOut);
+    hand.hold(1100, Sample::orientation(30.0, 0.0));
+    assert_eq!(hand.tilt.calibration(), Calibration::Done);
+}
+
+#[test]
 fn auto_rotation_moves_the_axes_only_if_asked_to() {
     for (follow, expected) in [(false, [0.5, 0.0]), (true, [0.0, 10.0 / 45.0])] {
         let mut hand = Hand::new(TiltOptions::DEFAULT.with_follow_screen(follow));
