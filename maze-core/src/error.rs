@@ -105,6 +105,21 @@ pub enum Error {
         /// The first number that has no file.
         number: usize,
     },
+    /// One of the [`BuildOptions`](crate::BuildOptions) is outside its range.
+    #[error("the option {name} is {value}, but must be from {least} to {most}")]
+    BadOption {
+        /// The name of the field.
+        name: &'static str,
+        /// The value that it was given.
+        value: f32,
+        /// The least that it may be.
+        least: f32,
+        /// The most that it may be.
+        most: f32,
+    },
+    /// A mask, polygons or a part of a page have no land with room for a start and a goal.
+    #[error("there is no land with room for the ball to roll; make `ball_radius` smaller")]
+    NoLand,
 }
 
 impl From<StageFault> for Error {

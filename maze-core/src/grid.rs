@@ -68,13 +68,17 @@ impl<T: Copy> Grid<T> {
     pub(crate) fn crop(&self, window: &Window) -> Self {
         let Window { x, y } = self.clip(window);
         let mut cells = Vec::with_capacity(x.len() * y.len());
-        y.clone().for_each(|y| cells.extend_from_slice(&self.row(y)[x.clone()]));
+        for y in y.clone() {
+            cells.extend_from_slice(&self.row(y)[x.clone()]);
+        }
         Self { width: x.len(), height: y.len(), cells }
     }
 
     pub(crate) fn fill(&mut self, window: &Window, value: T) {
         let Window { x, y } = self.clip(window);
-        y.for_each(|y| self.row_mut(y)[x.clone()].fill(value));
+        for y in y {
+            self.row_mut(y)[x.clone()].fill(value);
+        }
     }
 }
 
@@ -132,11 +136,16 @@ impl Blob {
 }
 
 impl Mask {
+    pub(crate) fn count(&self) -> usize {
+        self.cells.iter().filter(|&&cell| cell).count()
+    }
+
     /// A copy with `x` more columns on both sides and `y` more rows above and below, all clear.
     pub(crate) fn padded(&self, x: usize, y: usize) -> Mask {
         let mut padded = Mask::new(self.width + 2 * x, self.height + 2 * y, false);
-        (0..self.height)
-            .for_each(|row| padded.row_mut(row + y)[x..][..self.width].copy_from_slice(self.row(row)));
+        for row in 0..self.height {
+            padded.row_mut(row + y)[x..][..self.width].copy_from_slice(self.row(row));
+        }
         padded
     }
 
@@ -148,7 +157,9 @@ impl Mask {
             std::mem::swap(&mut before, &mut fits.cells);
             let shift = shift.min(before.len());
             let (head, tail) = fits.cells.split_at_mut(before.len() - shift);
-            head.iter_mut().zip(before.iter().zip(&before[shift..])).for_each(|(out, (a, b))| *out = a & b);
+            for (out, (a, b)) in head.iter_mut().zip(before.iter().zip(&before[shift..])) {
+                *out = a & b;
+            }
             tail.fill(false);
         }
         // Rectangles that wrapped round the right edge.
@@ -168,7 +179,9 @@ impl Mask {
             let shift = shift.min(before.len());
             let (head, tail) = self.cells.split_at_mut(shift);
             head.copy_from_slice(&before[..shift]);
-            tail.iter_mut().zip(before.iter().zip(&before[shift..])).for_each(|(out, (a, b))| *out = a | b);
+            for (out, (a, b)) in tail.iter_mut().zip(before.iter().zip(&before[shift..])) {
+                *out = a | b;
+            }
         }
         self
     }
@@ -263,6 +276,10 @@ impl DisjointSets {
         Self { parents: (0..count).collect() }
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.parents.len()
+    }
+
     fn add(&mut self) -> usize {
         self.parents.push(self.parents.len());
         self.parents.len() - 1
@@ -278,7 +295,8 @@ impl DisjointSets {
 
     /// Returns whether the two were apart.
     pub(crate) fn join(&mut self, a: usize, b: usize) -> bool {
-        let (a, b) = (self.find(a), self.find(b));
+        let a = self.find(a);
+        let b = self.find(b);
         self.parents[a.max(b)] = a.min(b);
         a != b
     }

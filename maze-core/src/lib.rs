@@ -22,7 +22,9 @@ mod source;
 mod stage;
 mod text;
 
-pub use builder::{BuildOptions, build, build_stage};
+pub use builder::{
+    BuildOptions, Built, DropReason, Dropped, build, build_from_mask, build_from_polygons, build_stage,
+};
 pub use element::lift::Lift;
 pub use error::Error;
 pub use geometry::{DeckPart, Geometry, IslandPart, Mesh, ShadedMesh};
@@ -30,5 +32,7 @@ pub use page::{BoxKind, Page, PageBox};
 pub use plan::draw_plan;
 pub use route::{Navigator, Route, Surface, Waypoint};
 pub use source::Source;
-pub use stage::{Bridge, BridgeKind, Island, Portal, Rail, Spot, Stage, StageFault, TexturedStage};
+pub use stage::{
+    Bridge, BridgeKind, Island, Portal, Rail, Spot, Stage, StageFault, Strictness, TexturedStage,
+};
 pub use {glam, image};

@@ -1,12 +1,15 @@
 //! A stage seen from above.
 
+use std::borrow::Cow;
+
 use glam::Vec2;
 use image::RgbaImage;
 
 use crate::page::picture;
 use crate::plane::{self, Bounds, Segment};
 use crate::stage::mouth;
-use crate::{BridgeKind, Navigator, Page, Stage};
+use crate::stage::validate::MAX_SIDE;
+use crate::{BridgeKind, Navigator, Stage, Strictness};
 
 type Colour = [u8; 3];
 
@@ -21,16 +24,22 @@ const PORTAL: Colour = [0x85, 0x52, 0xe0];
 const WHITE: Colour = [0xff; 3];
 const DARK: Colour = [0x1d, 0x27, 0x38];
 
-/// Draws a stage over its texture, one pixel for each page pixel.
+/// Draws a stage over its texture, one pixel for each page pixel. A stage whose ball is not of the classic size
+/// is drawn at the scale that gives it a radius of 6 pixels.
 ///
 /// The sea veils the page, and higher islands cast longer shadows. Decks are green, lifts red, rails yellow,
 /// items teal, portals violet, restart points small dark dots; a magenta line leads
 /// from the white start to the chequered goal.
 /// A stage that the builder has not finished is drawn as far as it goes.
 pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
-    let page = picture::resize(texture, Page::WIDTH, stage.height.clamp(1, Stage::MAX_HEIGHT));
+    // For a stage of another scale, the strokes and the marks must suit the ball.
+    let stage = &*if stage.check_dimensions().is_ok() { stage.normalized() } else { Cow::Borrowed(stage) };
+    let side = |pixels: u32| pixels.clamp(1, MAX_SIDE as u32);
+    let page = picture::resize(texture, side(stage.width), side(stage.height));
     let mut canvas = Canvas(page.clone());
-    canvas.0.pixels_mut().for_each(|pixel| blend(&mut pixel.0, SEA, 0.8));
+    for pixel in canvas.0.pixels_mut() {
+        blend(&mut pixel.0, SEA, 0.8);
+    }
 
     let lowest = stage.islands.iter().map(|island| island.height).fold(f32::MAX, f32::min);
     for island in &stage.islands {
@@ -40,7 +49,9 @@ pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
     }
     for island in &stage.islands {
         canvas.fill(island.coast(), |pixel, (x, y)| *pixel = page.get_pixel(x, y).0);
-        island.coast().for_each(|edge| canvas.stroke(edge, 1.5, COAST));
+        for edge in island.coast() {
+            canvas.stroke(edge, 1.5, COAST);
+        }
     }
     for bridge in &stage.bridges {
         let colour = if bridge.kind == BridgeKind::Lift { LIFT } else { DECK };
@@ -51,12 +62,15 @@ pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
     for piece in stage.rails.iter().flat_map(|rail| plane::segments(&rail.points)) {
         canvas.stroke(piece, 0.9, RAIL);
     }
-    if let Some(route) =
-        Navigator::new(stage).ok().and_then(|navigator| navigator.route(stage.start, stage.goal))
+    if stage.check(Strictness::Playable).is_ok()
+        && let Ok(navigator) = Navigator::new(stage)
+        && let Some(route) = navigator.route(stage.start, stage.goal)
     {
         let points: Vec<Vec2> =
             route.waypoints.iter().map(|point| stage.from_world(point.position).0).collect();
-        plane::segments(&points).for_each(|piece| canvas.stroke(piece, 0.9, ROUTE));
+        for piece in plane::segments(&points) {
+            canvas.stroke(piece, 0.9, ROUTE);
+        }
     }
     canvas.draw_spots(stage);
     canvas.0
@@ -72,7 +86,9 @@ struct Canvas(RgbaImage);
 
 impl Canvas {
     fn draw_spots(&mut self, stage: &Stage) {
-        stage.restarts.iter().for_each(|spot| self.disc(spot.at, 1.5, DARK));
+        for spot in &stage.restarts {
+            self.disc(spot.at, 1.5, DARK);
+        }
         for (spots, radius) in [(&stage.small_items, 3.0), (&stage.large_items, 8.0)] {
             for spot in spots {
                 self.disc(spot.at, radius + 1.0, WHITE);

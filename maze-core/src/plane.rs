@@ -66,6 +66,10 @@ impl Bounds {
         Self { min: self.min - by, max: self.max + by }
     }
 
+    pub(crate) fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
     pub(crate) fn centre(self) -> Vec2 {
         (self.min + self.max) / 2.0
     }
@@ -114,5 +118,7 @@ pub(crate) fn scan(
         }
     }
     crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    crossings.chunks_exact(2).for_each(|pair| span(pair[0].0, pair[0].1, pair[1].1));
+    for pair in crossings.chunks_exact(2) {
+        span(pair[0].0, pair[0].1, pair[1].1);
+    }
 }

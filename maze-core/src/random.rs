@@ -52,8 +52,12 @@ impl Hash {
     pub(crate) fn add_bytes(&mut self, bytes: &[u8]) {
         let (words, rest) = bytes.as_chunks::<8>();
         self.add(bytes.len() as u64);
-        words.iter().for_each(|&word| self.add(u64::from_le_bytes(word)));
-        rest.iter().for_each(|&byte| self.add(byte.into()));
+        for &word in words.iter() {
+            self.add(u64::from_le_bytes(word));
+        }
+        for &byte in rest.iter() {
+            self.add(byte.into());
+        }
     }
 
     pub(crate) fn finish(&self) -> u64 {

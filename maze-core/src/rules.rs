@@ -112,11 +112,11 @@ pub fn standings(racers: impl IntoIterator<Item = (Option<u32>, u32)>) -> Vec<us
 /// A reward for a quick run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Medal {
-    /// Within twice par.
+    /// A time within twice par.
     Bronze,
-    /// Within one and a half times par.
+    /// A time within one and a half times par.
     Silver,
-    /// Within par.
+    /// A time within par.
     Gold,
 }
 

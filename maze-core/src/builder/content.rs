@@ -1,10 +1,11 @@
 //! Step 1: find the text and pictures of a page.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use image::{GrayImage, Luma};
 
-use super::{CELL, COLUMNS, edges, pictures};
+use super::{CELL, COLUMNS, edges, grain, pictures};
 use crate::grid::{Grid, Window};
 use crate::{Page, Stage};
 
@@ -22,9 +23,11 @@ pub struct Content {
 
 impl Content {
     /// Finds text and detail by local contrast, whatever the background, and pictures by their boxes
-    /// or as solid patches that differ from the page's backgrounds. Borders and rules are left out.
+    /// or as solid patches that differ from the page's backgrounds. Borders, rules, shadows and film grain
+    /// are left out.
     pub fn find(page: &Page) -> Self {
-        let picture = page.scaled();
+        let scaled = page.scaled();
+        let picture = grain::removed(&scaled).map_or(scaled, Cow::Owned);
         let mut weights = edges::count(&picture);
         let pictures = pictures::find(page, &picture, &weights);
         weights
@@ -71,12 +74,32 @@ impl Content {
         })
     }
 
-    /// The weights of the whole cells in a stage. Those below the page's end are 0.
-    pub(super) fn under(&self, stage: &Stage) -> Grid<u8> {
-        let (top, rows) = (stage.top as usize / CELL, stage.height.min(Stage::MAX_HEIGHT) as usize / CELL);
+    /// The weights of the whole cells in some rows of the page. Those below the page's end are 0.
+    pub(super) fn under(&self, top: u32, height: u32) -> Grid<u8> {
+        let top = top as usize / CELL;
+        let rows = height.min(Stage::MAX_HEIGHT) as usize / CELL;
         let mut weights = self.weights.crop(&Window { x: 0..COLUMNS, y: top..top + rows });
         weights.cells.resize(COLUMNS * rows, 0);
         Grid { height: rows, ..weights }
+    }
+
+    /// The same in cells that are `scale` times as large. Each has the greatest weight that it overlaps.
+    pub(super) fn resampled(&self, rows: Range<u32>, scale: f32) -> Grid<u8> {
+        let weights = self.under(rows.start, rows.end - rows.start);
+        if scale == 1.0 {
+            return weights;
+        }
+        let cells = |count: usize| (count as f32 / scale) as usize;
+        let covered =
+            |cell: usize| (cell as f32 * scale) as usize..((cell + 1) as f32 * scale).ceil() as usize;
+        let mut resampled = Grid::new(cells(weights.width), cells(weights.height), 0);
+        for y in 0..resampled.height {
+            for x in 0..resampled.width {
+                let sources = covered(y).flat_map(|row| covered(x).map(move |column| (column, row)));
+                resampled[(x, y)] = sources.filter_map(|(x, y)| weights.get(x, y)).max().unwrap_or(0);
+            }
+        }
+        resampled
     }
 }
 
@@ -84,7 +107,8 @@ impl Content {
 fn cut_evenly(rows: Range<usize>, ink: &[usize], most: usize) -> Vec<Range<usize>> {
     const LEEWAY: usize = 60;
     let cut = |parts: usize| {
-        let (mut cuts, mut harm) = (vec![rows.start], 0);
+        let mut cuts = vec![rows.start];
+        let mut harm = 0;
         for left in (1..parts).rev() {
             let last = cuts[cuts.len() - 1];
             let even = last + (rows.end - last) / (left + 1);
@@ -103,7 +127,8 @@ fn cut_evenly(rows: Range<usize>, ink: &[usize], most: usize) -> Vec<Range<usize
     if fewest == 1 {
         return vec![rows];
     }
-    let (tight, loose) = (cut(fewest), cut(fewest + 1));
+    let tight = cut(fewest);
+    let loose = cut(fewest + 1);
     let (cuts, _) = if tight.1 > 2 * loose.1 + 1500 { loose } else { tight };
     cuts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }

@@ -67,7 +67,9 @@ fn differing(a: &[u8], b: &[u8]) -> Bits {
 }
 
 fn zip(mut a: Bits, b: Bits, f: impl Fn(u64, u64) -> u64) -> Bits {
-    a.iter_mut().zip(b).for_each(|(a, b)| *a = f(*a, b));
+    for (a, b) in a.iter_mut().zip(b) {
+        *a = f(*a, b);
+    }
     a
 }
 
@@ -77,14 +79,18 @@ fn without_row_rules(edges: Bits) -> Bits {
     }
     let spread = |mut bits: Bits, length| {
         for by in doubling(length) {
-            (1..WORDS).rev().for_each(|n| bits[n] |= bits[n] << by | bits[n - 1] >> (64 - by));
+            for n in (1..WORDS).rev() {
+                bits[n] |= bits[n] << by | bits[n - 1] >> (64 - by);
+            }
             bits[0] |= bits[0] << by;
         }
         bits
     };
     let mut starts = spread(edges, RULE_GAP);
     for by in doubling(ROW_RULE + RULE_GAP) {
-        (0..WORDS - 1).for_each(|n| starts[n] &= starts[n] >> by | starts[n + 1] << (64 - by));
+        for n in 0..WORDS - 1 {
+            starts[n] &= starts[n] >> by | starts[n + 1] << (64 - by);
+        }
         starts[WORDS - 1] &= starts[WORDS - 1] >> by;
     }
     zip(edges, spread(starts, ROW_RULE + RULE_GAP), |edge, rule| edge & !rule)
@@ -93,7 +99,9 @@ fn without_row_rules(edges: Bits) -> Bits {
 fn remove_column_rules(edges: &mut [Bits]) {
     let spread = |rows: &mut [Bits], length| {
         for by in doubling(length) {
-            (by..rows.len()).rev().for_each(|y| rows[y] = zip(rows[y], rows[y - by], |a, b| a | b));
+            for y in (by..rows.len()).rev() {
+                rows[y] = zip(rows[y], rows[y - by], |a, b| a | b);
+            }
         }
     };
     let mut rules = edges.to_vec();
@@ -104,8 +112,7 @@ fn remove_column_rules(edges: &mut [Bits]) {
         }
     }
     spread(&mut rules, COLUMN_RULE + RULE_GAP);
-    edges
-        .iter_mut()
-        .zip(rules)
-        .for_each(|(edges, rules)| *edges = zip(*edges, rules, |edge, rule| edge & !rule));
+    for (edges, rules) in edges.iter_mut().zip(rules) {
+        *edges = zip(*edges, rules, |edge, rule| edge & !rule);
+    }
 }

@@ -27,14 +27,20 @@ const STONE: usize = 9;
 ///
 /// `fineness` is 1 for most pages; 4 makes islands about a quarter as large. Below 1 they grow, and near ones join.
 pub fn shape_islands(stage: &mut Stage, content: &Content, fineness: f32) {
-    let weights = content.under(stage);
+    stage.islands = shape(&content.under(stage.top, stage.height), fineness);
+}
+
+pub(super) fn shape(weights: &Grid<u8>, fineness: f32) -> Vec<Island> {
     let fineness = fineness.clamp(0.02, 1000.0);
-    let pieces = grow_land(&weights, (1.0 / fineness) as usize).blobs().into_iter();
-    let mut pieces: Vec<Blob> = pieces.flat_map(|piece| split::split(piece, &weights, fineness)).collect();
-    straighten(&mut pieces, &weights);
-    let mut islands = settle(pieces, &weights);
-    islands.sort_by_key(|island| (island.window.y.start, island.window.x.start));
-    stage.islands = islands.iter().map(outline::trace).collect();
+    let pieces = grow_land(weights, (1.0 / fineness) as usize).blobs().into_iter();
+    let mut pieces: Vec<Blob> = pieces.flat_map(|piece| split::split(piece, weights, fineness)).collect();
+    straighten(&mut pieces, weights);
+    settle(pieces, weights).iter().map(outline::trace).collect()
+}
+
+/// The parts of a mask that a ball can roll on, with water between them.
+pub(super) fn rollable_parts(land: &Mask) -> Vec<Blob> {
+    settle(land.opened(THICKNESS, THICKNESS).blobs(), &land.map(u8::from))
 }
 
 /// Joins letters into lines and lines into paragraphs, gives them a margin, and closes the water
@@ -60,7 +66,9 @@ fn grow_land(weights: &Grid<u8>, join: usize) -> Mask {
 /// Fills each piece's own bays and slits, which leaves straight coasts for the bridges.
 fn straighten(pieces: &mut [Blob], weights: &Grid<u8>) {
     let mut land = weights.map(|_| false);
-    pieces.iter().for_each(|piece| piece.paint(&mut land, true));
+    for piece in pieces.iter() {
+        piece.paint(&mut land, true);
+    }
     for piece in pieces {
         let mut others = land.crop(&piece.window);
         others.combine(&piece.mask, |land, own| land & !own);
@@ -71,6 +79,7 @@ fn straighten(pieces: &mut [Blob], weights: &Grid<u8>) {
 }
 
 /// Lets the pieces claim their ground, largest first, each keeping only what a ball can roll on.
+/// The islands come in reading order.
 fn settle(mut pending: Vec<Blob>, weights: &Grid<u8>) -> Vec<Blob> {
     let mut taken = Mask::new(weights.width, weights.height, false);
     let mut islands = Vec::new();
@@ -87,7 +96,9 @@ fn settle(mut pending: Vec<Blob>, weights: &Grid<u8>) -> Vec<Blob> {
         let land = land.stamped(THICKNESS, THICKNESS);
 
         let necks = necks(&land);
-        necks.iter().for_each(|neck| free.fill(&neck.grown(1), false));
+        for neck in necks.iter() {
+            free.fill(&neck.grown(1), false);
+        }
         if necks.is_empty() {
             for island in piece.parts_of(&land) {
                 reserve(&island, &mut taken);
@@ -101,6 +112,7 @@ fn settle(mut pending: Vec<Blob>, weights: &Grid<u8>) -> Vec<Blob> {
             pending.insert(pending.partition_point(|other| other.area < rest.area), rest);
         }
     }
+    islands.sort_by_key(|island| (island.window.y.start, island.window.x.start));
     islands
 }
 
@@ -118,7 +130,8 @@ fn reserve(island: &Blob, taken: &mut Mask) {
 fn necks(land: &Mask) -> Vec<Window> {
     let mut necks = Vec::new();
     for y in 1..land.height {
-        let (above, below) = (land.row(y - 1), land.row(y));
+        let above = land.row(y - 1);
+        let below = land.row(y);
         if above == below {
             continue;
         }
@@ -148,7 +161,8 @@ pub fn add_stepping_stones(stage: &mut Stage, count: usize) {
     const PITCH: usize = STONE + 9;
     const CLEAR: f32 = 20.0;
     let mut random = SplitMix64::new(stage.seed, "stones");
-    let (size, pitch) = ((STONE * CELL) as f32, (PITCH * CELL) as f32);
+    let size = (STONE * CELL) as f32;
+    let pitch = (PITCH * CELL) as f32;
     let coast: Vec<_> = stage.islands.iter().flat_map(Island::coast).collect();
     let extent = Vec2::new(stage.width as f32, stage.height as f32);
     let slots = ((extent + pitch - size) / pitch).as_uvec2();

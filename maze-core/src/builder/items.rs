@@ -1,4 +1,4 @@
-//! Steps 6 and 7: what lies on the islands, and the rails around them.
+//! Step 6: place what lies on the islands.
 
 use glam::Vec2;
 
@@ -6,7 +6,7 @@ use crate::plane::Bounds;
 use crate::random::SplitMix64;
 use crate::stage::ground::{Ground, STEP};
 use crate::stage::way;
-use crate::{Rail, Spot, Stage};
+use crate::{Spot, Stage};
 
 /// Items and restart points lie on the line this far from the coast, or down the middle of narrower land.
 const INSET: f32 = 16.0;
@@ -161,19 +161,4 @@ fn small_items(stage: &Stage, grounds: &[Ground], lines: &[Vec<Vec2>], random: &
         items.extend(taken[first..].iter().map(|&at| Spot { island, at }));
     }
     items
-}
-
-/// Replaces the stage's rails with ones along every coast, open at the bridges.
-/// Each has its land to the right, as seen on the page.
-///
-/// # Errors
-/// If a bridge does not meet a straight piece of coast at both ends.
-pub fn run_rails(stage: &mut Stage) -> Result<(), crate::StageFault> {
-    let shores = stage.shores(&stage.mouths()?);
-    stage.rails.clear();
-    for (island, shores) in shores.iter().enumerate() {
-        let stretches = shores.iter().flat_map(|shore| shore.closed_stretches());
-        stage.rails.extend(stretches.map(|points| Rail::new(island, points)));
-    }
-    Ok(())
 }

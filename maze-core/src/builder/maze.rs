@@ -2,11 +2,12 @@
 
 use glam::Vec2;
 
+use super::{BuildOptions, DIAMETER};
 use crate::element::lift;
 use crate::plane::Bounds;
 use crate::random::SplitMix64;
 use crate::stage::Exit;
-use crate::{Spot, Stage};
+use crate::{Bridge, Spot, Stage};
 
 /// Small mazes have few good trees and are quick to search, so they get more tries.
 const ISLANDS_TO_TRY: usize = 2400;
@@ -23,6 +24,8 @@ struct Arrival {
     at: Vec2,
     hops: usize,
     effort: f32,
+    /// The length of straight lines from bridge to bridge, in pixels.
+    length: f32,
     lift_sites: usize,
     is_dead_end: bool,
 }
@@ -32,6 +35,11 @@ struct Arrival {
 /// Each try is a randomised depth-first search with backtracking from an island near the top left. The one
 /// that is kept has a long but not tiring way to an island near the bottom right, dead ends, and places for lifts.
 pub fn carve_maze(stage: &mut Stage) {
+    carve(stage, &BuildOptions::DEFAULT);
+}
+
+/// Returns the bridges that the tree does not use.
+pub(super) fn carve(stage: &mut Stage, options: &BuildOptions) -> Vec<Bridge> {
     let mut random = SplitMix64::new(stage.seed, "maze");
     let bounds: Vec<Bounds> = stage.islands.iter().map(|island| Bounds::of(&island.outline)).collect();
     let all = Bounds::of(&bounds.iter().flat_map(|b| [b.min, b.max]).collect::<Vec<_>>());
@@ -56,22 +64,27 @@ pub fn carve_maze(stage: &mut Stage) {
         for (goal, arrival) in arrivals.iter().enumerate().filter(|(_, arrival)| arrival.hops > 0) {
             let effort = arrival.effort + manhattan(arrival.at, bounds[goal].max);
             let dead_ends = dead_ends - usize::from(arrival.is_dead_end);
-            let score = 5.0 * (ends[goal] - lateness(start)) + (effort / LONGEST_WAY).min(0.75)
-                - 20.0 * (effort / LONGEST_WAY - 1.0).max(0.0)
-                + 2.0 * (arrival.hops.min(FEWEST_HOPS) + dead_ends.min(2) + lift_sites.min(1)) as f32
-                + 0.05 * dead_ends.min(10) as f32
-                + 0.2 * arrival.lift_sites.min(2) as f32;
+            let score = if let Some(diameters) = options.route_length {
+                let length = arrival.length + arrival.at.distance(bounds[goal].max);
+                ends[goal] + dead_ends.min(2) as f32 - 40.0 * (length / (diameters * DIAMETER) - 1.0).abs()
+            } else {
+                5.0 * (ends[goal] - lateness(start)) + (effort / LONGEST_WAY).min(0.75)
+                    - 20.0 * (effort / LONGEST_WAY - 1.0).max(0.0)
+                    + 2.0 * (arrival.hops.min(FEWEST_HOPS) + dead_ends.min(2) + lift_sites.min(1)) as f32
+                    + 0.05 * dead_ends.min(10) as f32
+                    + 0.2 * arrival.lift_sites.min(2) as f32
+            };
             if best.as_ref().is_none_or(|best| score > best.0) {
                 best = Some((score, start, goal, arrivals.clone()));
             }
         }
     }
-    if let Some((_, start, goal, arrivals)) = best {
-        stage.bridges =
-            arrivals.iter().filter_map(|arrival| Some(stage.bridges[arrival.bridge?].clone())).collect();
-        stage.start = Spot { island: start, at: bounds[start].centre() };
-        stage.goal = Spot { island: goal, at: bounds[goal].centre() };
-    }
+    let Some((_, start, goal, arrivals)) = best else { return Vec::new() };
+    let mut unused: Vec<Option<Bridge>> = stage.bridges.drain(..).map(Some).collect();
+    stage.bridges = arrivals.iter().filter_map(|arrival| unused[arrival.bridge?].take()).collect();
+    stage.start = Spot { island: start, at: bounds[start].centre() };
+    stage.goal = Spot { island: goal, at: bounds[goal].centre() };
+    unused.into_iter().flatten().collect()
 }
 
 /// A penalty for islands that are too small to begin or end on comfortably.
@@ -91,8 +104,15 @@ fn search(
     start: Spot,
     mut order: impl FnMut(usize) -> f32,
 ) -> Vec<Arrival> {
-    let unvisited =
-        Arrival { bridge: None, at: start.at, hops: 0, effort: 0.0, lift_sites: 0, is_dead_end: false };
+    let unvisited = Arrival {
+        bridge: None,
+        at: start.at,
+        hops: 0,
+        effort: 0.0,
+        length: 0.0,
+        lift_sites: 0,
+        is_dead_end: false,
+    };
     let mut arrivals = vec![unvisited; exits.len()];
     let mut trail = vec![start.island];
     while let Some(&here) = trail.last() {
@@ -103,7 +123,8 @@ fn search(
             trail.pop();
             continue;
         };
-        let (bridge, before) = (&stage.bridges[exit.bridge], arrivals[here]);
+        let bridge = &stage.bridges[exit.bridge];
+        let before = arrivals[here];
         arrivals[here].is_dead_end = false;
         arrivals[exit.to] = Arrival {
             bridge: Some(exit.bridge),
@@ -113,6 +134,7 @@ fn search(
                 + manhattan(before.at, bridge.end(exit.end))
                 + bridge.length()
                 + BRIDGE_EFFORT,
+            length: before.length + before.at.distance(bridge.end(exit.end)) + bridge.length(),
             lift_sites: before.lift_sites + usize::from(lift::fits(bridge)),
             is_dead_end: true,
         };

@@ -2,6 +2,7 @@
 //!
 //! After the first they work on a [`Stage`] in the making, which [`draw_plan`](crate::draw_plan) can draw at any
 //! point. Between them you are free to change it: add an island, remove a possible bridge, move the goal.
+//! Alone, they work with the default [`BuildOptions`].
 //!
 //! ```
 //! use wwm_maze_core::builder::*;
@@ -26,73 +27,65 @@
 
 mod bridges;
 mod content;
+mod dropped;
 mod edges;
+mod grain;
 mod heights;
 mod islands;
 mod items;
+mod land;
+mod loops;
 mod maze;
+mod options;
 mod outline;
 mod pictures;
+mod piers;
 mod portals;
+mod rails;
 mod split;
 
 use std::ops::Range;
 
-pub use self::bridges::find_bridges;
+use self::bridges::Network;
+pub use self::bridges::{connect_islands, find_bridges};
 pub use self::content::Content;
+pub use self::dropped::{DropReason, Dropped};
 pub use self::heights::raise_islands;
 pub use self::islands::{add_stepping_stones, shape_islands};
-pub use self::items::{place_items, run_rails};
+pub use self::items::place_items;
+pub use self::land::{Built, build_from_mask, build_from_polygons};
 pub use self::maze::carve_maze;
+pub use self::options::BuildOptions;
 pub use self::outline::smooth_coasts;
 pub use self::portals::place_portals;
+pub use self::rails::run_rails;
+use crate::grid::Grid;
 use crate::stage::way;
-use crate::{Error, Island, Page, Stage};
+use crate::{Bridge, Error, Island, Page, Stage};
 
 /// The builder sees a page as square cells of this many pixels.
 const CELL: usize = 4;
 const COLUMNS: usize = Page::WIDTH as usize / CELL;
+/// The diameter of the ball that the steps work with, in pixels.
+const DIAMETER: f32 = 2.0 * Stage::BALL_RADIUS;
+/// The range of the ball's radius on a page.
+const PAGE_RADII: [f32; 2] = [3.0, 18.0];
 
 const FEWEST_ISLANDS: usize = 14;
 const MOST_ISLANDS: usize = 160;
 
-/// How to build. Start from [`BuildOptions::DEFAULT`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BuildOptions {
-    /// Chooses bridges, heights and items. `None` takes [`Page::seed`].
-    pub seed: Option<u64>,
-}
-
-impl BuildOptions {
-    /// The page's own seed.
-    pub const DEFAULT: Self = Self { seed: None };
-
-    /// Sets the seed; takes a number or an `Option`.
-    #[must_use]
-    pub fn with_seed(self, seed: impl Into<Option<u64>>) -> Self {
-        Self { seed: seed.into() }
-    }
-}
-
-impl Default for BuildOptions {
-    fn default() -> Self {
-        Self::DEFAULT
-    }
-}
-
-/// Makes a page into stages, from its top to its bottom: at least one, each validated.
-/// The same page and seed give the same stages, byte for byte, on every platform.
+/// Makes a page into stages, from its top to its bottom: at least one, each checked.
+/// The same page and options give the same stages, byte for byte, on every platform.
 ///
 /// # Errors
-/// [`Error::BlankPage`] or, for a strip too low to hold islands, [`Error::PictureSize`].
+/// [`Error::BadOption`], [`Error::BlankPage`] or, for a strip too low to hold islands, [`Error::PictureSize`].
 pub fn build(page: &Page, options: &BuildOptions) -> Result<Vec<Stage>, Error> {
-    let (content, slices) = survey(page)?;
-    let seed = options.seed.unwrap_or_else(|| page.seed());
+    let (content, slices) = survey(page, options)?;
+    let options = options.with_seed(options.seed.unwrap_or_else(|| page.seed()));
     slices
         .into_iter()
         .enumerate()
-        .map(|(index, rows)| build_slice(page, &content, index, rows, seed))
+        .map(|(index, rows)| build_slice(page, &content, index, rows, &options))
         .collect()
 }
 
@@ -102,17 +95,18 @@ pub fn build(page: &Page, options: &BuildOptions) -> Result<Vec<Stage>, Error> {
 /// # Errors
 /// Those of [`build`], and [`Error::NoSuchStage`].
 pub fn build_stage(page: &Page, index: usize, options: &BuildOptions) -> Result<Stage, Error> {
-    let (content, slices) = survey(page)?;
+    let (content, slices) = survey(page, options)?;
     let rows = slices.get(index).ok_or(Error::NoSuchStage { index, count: slices.len() })?;
-    build_slice(page, &content, index, rows.clone(), options.seed.unwrap_or_else(|| page.seed()))
+    build_slice(page, &content, index, rows.clone(), options)
 }
 
-fn survey(page: &Page) -> Result<(Content, Vec<Range<u32>>), Error> {
-    const LOWEST_PAGE: u32 = 48;
-    if page.height() < LOWEST_PAGE {
+fn survey(page: &Page, options: &BuildOptions) -> Result<(Content, Vec<Range<u32>>), Error> {
+    options.check(PAGE_RADII)?;
+    let lowest_page = (8.0 * options.ball_radius) as u32;
+    if page.height() < lowest_page {
         let (width, height) = page.picture().dimensions();
         let problem =
-            format!("is too flat for a maze: it may be {} times as wide as tall", Page::WIDTH / LOWEST_PAGE);
+            format!("is too flat for a maze: it may be {} times as wide as tall", Page::WIDTH / lowest_page);
         return Err(Error::PictureSize { width, height, problem });
     }
     let content = Content::find(page);
@@ -125,38 +119,54 @@ fn build_slice(
     content: &Content,
     index: usize,
     rows: Range<u32>,
-    seed: u64,
+    options: &BuildOptions,
 ) -> Result<Stage, Error> {
+    let scale = options.scale();
+    let size = [Page::WIDTH, rows.end - rows.start];
+    let [width, height] = size.map(|side| (side as f32 / scale) as u32);
     let empty = Stage {
         title: page.title().into(),
         url: page.url().into(),
-        seed,
+        seed: options.seed.unwrap_or_else(|| page.seed()),
         image: format!("stage-{}.png", index + 1),
-        ..Stage::empty(rows.start, rows.end - rows.start)
+        width,
+        ..Stage::empty(rows.start, height)
     };
-    let mut stage = best_maze(&empty, content);
+    let Maze { mut stage, spare } = best_maze(&empty, &content.resampled(rows, scale), options);
+    if stage.islands.is_empty() {
+        return Err(Error::NoLand);
+    }
+    loops::add(&mut stage, spare, options.loops);
+    smooth_coasts(&mut stage);
     place_items(&mut stage);
-    place_portals(&mut stage, page);
-    run_rails(&mut stage)?;
-    stage.validate()?;
+    portals::place(&mut stage, page, scale);
+    rails::run(&mut stage, options.rails)?;
+    let stage = stage.rescaled(options.ball_radius, size);
+    stage.check(options.strictness())?;
     Ok(stage)
+}
+
+/// A carved and raised stage, and the possible bridges that it does not use.
+struct Maze {
+    stage: Stage,
+    spare: Vec<Bridge>,
 }
 
 /// Most pages make a good maze as they are. A crowded one is joined up;
 /// a bare one is cut finer, and then given stepping stones.
-fn best_maze(empty: &Stage, content: &Content) -> Stage {
-    let mut best: Option<(usize, Stage)> = None;
+fn best_maze(empty: &Stage, weights: &Grid<u8>, options: &BuildOptions) -> Maze {
+    let mut best: Option<(usize, Maze)> = None;
     let mut land = empty.clone();
     let mut base = 1.0;
-    shape_islands(&mut land, content, base);
+    land.islands = islands::shape(weights, base);
     while land.islands.len() > MOST_ISLANDS && base > 0.05 {
         base /= 4.0;
-        shape_islands(&mut land, content, base);
+        land.islands = islands::shape(weights, base);
     }
     let mut shaped = 1.0;
     for (fineness, stones) in [(1.0, 0), (2.0, 0), (4.0, 0), (4.0, 4), (4.0, 8), (8.0, 12), (8.0, 20)] {
         if fineness != shaped {
-            shape_islands(&mut land, content, base * fineness);
+            land.islands = islands::shape(weights, base * fineness);
             shaped = fineness;
         }
         if land.islands.len() > MOST_ISLANDS && best.is_some() {
@@ -168,33 +178,34 @@ fn best_maze(empty: &Stage, content: &Content) -> Stage {
         }
         let area = |stage: &Stage| stage.islands.iter().map(Island::area).sum::<f32>();
         let whole = area(&stage);
-        find_bridges(&mut stage);
+        Network::between_straight_coasts(&stage, options).finish(&mut stage);
         let lost = (20.0 * (1.0 - area(&stage) / whole)) as usize;
-        carve_maze(&mut stage);
-        smooth_coasts(&mut stage);
-        raise_islands(&mut stage);
+        let spare = maze::carve(&mut stage, options);
+        heights::raise(&mut stage, options);
 
-        let flaws = lost + flaws(&stage);
+        let flaws = lost + flaws(&stage, options);
         if best.as_ref().is_none_or(|best| flaws < best.0) {
-            best = Some((flaws, stage));
+            best = Some((flaws, Maze { stage, spare }));
         }
         if flaws == 0 {
             break;
         }
     }
-    best.map_or(land, |(_, stage)| stage)
+    best.map_or(Maze { stage: land, spare: Vec::new() }, |(_, maze)| maze)
 }
 
-/// How far a carved and raised stage falls short of a good maze.
-fn flaws(stage: &Stage) -> usize {
+/// How far a carved and raised stage falls short of a good maze, in what the options leave open.
+fn flaws(stage: &Stage, options: &BuildOptions) -> usize {
     if stage.islands.len() < 2 {
         return 1000;
     }
     let exits = stage.exits();
     let is_dead_end = |&n: &usize| exits[n].len() == 1 && n != stage.start.island && n != stage.goal.island;
+    let fewest_hops = if options.route_length.is_some() { 0 } else { maze::FEWEST_HOPS };
     let relief = stage.islands.iter().map(|island| island.height).fold(0.0, f32::max);
+    let is_flat = relief < 7.0 * stage.ball_radius && options.lifts != Some(0);
     FEWEST_ISLANDS.saturating_sub(stage.islands.len())
-        + maze::FEWEST_HOPS.saturating_sub(way(&exits, stage.start.island, stage.goal.island).len())
+        + fewest_hops.saturating_sub(way(&exits, stage.start.island, stage.goal.island).len())
         + 2_usize.saturating_sub((0..exits.len()).filter(is_dead_end).count())
-        + usize::from(relief < 7.0 * stage.ball_radius)
+        + usize::from(is_flat)
 }

@@ -26,7 +26,8 @@ pub(super) fn trace(blob: &Blob) -> Island {
             }
             // Walk up the left side of the run, and on round the ring.
             let first = IVec2::new(run.start as i32, y as i32 + 1);
-            let (mut point, mut heading) = (first, IVec2::NEG_Y);
+            let mut point = first;
+            let mut heading = IVec2::NEG_Y;
             let mut ring = Vec::new();
             loop {
                 point += heading;
@@ -79,7 +80,8 @@ fn rounded(ring: &[Vec2], mouth_corners: &[Vec2]) -> Vec<Vec2> {
     };
     let mut points = Vec::new();
     for (before, after) in plane::edges(ring).zip(plane::edges(ring).cycle().skip(1)) {
-        let (corner, back) = (after.a, Segment { a: before.b, b: before.a });
+        let corner = after.a;
+        let back = Segment { a: before.b, b: before.a };
         let legs = [leg(back), leg(after)];
         if legs[0].min(legs[1]) < 2.0 {
             points.push(corner);
@@ -94,7 +96,9 @@ fn rounded(ring: &[Vec2], mouth_corners: &[Vec2]) -> Vec<Vec2> {
         }));
     }
     // Sixteenths are exact in binary and short in decimal.
-    points.iter_mut().for_each(|point| *point = (*point * 16.0).round() / 16.0);
+    for point in points.iter_mut() {
+        *point = (*point * 16.0).round() / 16.0;
+    }
     points.dedup();
     if points.len() > 1 && points.first() == points.last() {
         points.pop();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use image::RgbaImage;
 
 use super::content::SPECK;
+use super::islands::THICKNESS;
 use super::{CELL, COLUMNS};
 use crate::grid::{Blob, Grid, Mask, Window};
 use crate::{BoxKind, Page};
@@ -14,23 +15,28 @@ const BACKDROP_COLUMNS: usize = COLUMNS * 9 / 10;
 const BACKDROP_ROWS: usize = 110;
 /// A flat colour that covers this many cells is a background.
 const BACKGROUND_CELLS: usize = 5000;
+/// A plain shape that is not compact has at least this many cells that are far from any detail.
+const LEAST_SHAPE: usize = 150;
+/// Colours that differ by this many steps of 31 from one cell to the next meet in an edge.
+const SHARP: u16 = 7;
+/// A shadow is at least this many cells long.
+const SHORTEST_SHADOW: usize = 60;
 
 /// The cells that are in a picture. `picture` is the scaled page, and `edges` its edge pixels by cell.
 pub(super) fn find(page: &Page, picture: &RgbaImage, edges: &Grid<u8>) -> Mask {
     let colours = colours(picture);
     let mut flat = vec![0_u32; 1 << 15];
-    colours
-        .cells
-        .iter()
-        .zip(&edges.cells)
-        .for_each(|(&c, &edges)| flat[usize::from(c)] += u32::from(edges == 0));
+    for (&c, &edges) in colours.cells.iter().zip(&edges.cells) {
+        flat[usize::from(c)] += u32::from(edges == 0);
+    }
     let common = BACKGROUND_CELLS.min(colours.cells.len() / 8) as u32;
     let commonest = (0..flat.len()).max_by_key(|&colour| flat[colour]).unwrap_or(0) as u16;
 
     let mut pictures =
         solid_patches(&colours.map(|colour| flat[usize::from(colour)] < common), &colours, edges);
-    mark_plain_shapes(&colours.map(|colour| difference(colour, commonest) >= 8), &mut pictures);
     mark_boxed_pictures(page, &colours, edges, &mut pictures);
+    let stands_out = colours.map(|colour| difference(colour, commonest) >= 8);
+    mark_plain_shapes(&stands_out, &colours, edges, &mut pictures);
     pictures
 }
 
@@ -40,16 +46,66 @@ fn difference(a: u16, b: u16) -> u16 {
     steps(0).max(steps(5)).max(steps(10))
 }
 
-/// Marks bars, blocks and discs that stand out and have nothing written on them. Their outlines pass for
-/// rules, and they may be many enough to pass for a background.
-fn mark_plain_shapes(stands_out: &Mask, pictures: &mut Mask) {
+/// Marks bars, blocks, discs and other solid shapes that stand out and have nothing written on them. Their
+/// outlines pass for rules, and they may be many enough to pass for a background.
+fn mark_plain_shapes(stands_out: &Mask, colours: &Grid<u16>, edges: &Grid<u8>, pictures: &mut Mask) {
     for blob in stands_out.opened(4, 2).blobs() {
-        let is_compact = blob.area * 4 >= blob.window.area() * 3;
         let is_at_the_edge = blob.window.x.start == 0 || blob.window.x.end == COLUMNS;
-        if is_compact && !is_at_the_edge && blob.mask.closed(8, 8) == blob.mask {
+        if is_at_the_edge {
+            continue;
+        }
+        let is_compact = blob.area * 4 >= blob.window.area() * 3;
+        let is_plain =
+            (is_compact && blob.mask.closed(8, 8) == blob.mask) || is_blank_inside(&blob, edges, pictures);
+        if is_plain && !is_shadow(&blob, colours) {
             blob.paint(pictures, true);
         }
     }
+}
+
+/// Whether a broad shape of any outline has no detail but its edge, and would mostly be lost with only that.
+/// Large letters are not such shapes: their edges make enough land.
+fn is_blank_inside(shape: &Blob, edges: &Grid<u8>, pictures: &Mask) -> bool {
+    if shape.area < LEAST_SHAPE {
+        return false;
+    }
+    let detail = edges.crop(&shape.window).map(|count| count > 0);
+    let outside = shape.mask.padded(1, 1).map(|inside| !inside).dilated(2);
+    let rim = outside.crop(&Window { x: 1..shape.mask.width + 1, y: 1..shape.mask.height + 1 });
+    let mut marks = detail.clone();
+    marks.combine(&rim, |is_detail, is_rim| is_detail && !is_rim);
+    let mut lost = shape.mask.clone();
+    lost.combine(&detail.dilated(2), |is_inside, is_near_detail| is_inside && !is_near_detail);
+    lost.combine(&pictures.crop(&shape.window), |is_lost, is_picture| is_lost && !is_picture);
+    let is_broad = shape.mask.opened(THICKNESS, THICKNESS).count() * 2 >= shape.area;
+    is_broad && marks.count() * 200 <= shape.area && lost.count() >= LEAST_SHAPE.max(shape.area / 3)
+}
+
+/// Whether a long shape fades out along much of its outline, as the shadow of a window or a card does.
+fn is_shadow(shape: &Blob, colours: &Grid<u16>) -> bool {
+    if shape.mask.width.max(shape.mask.height) < SHORTEST_SHADOW {
+        return false;
+    }
+    let mut outline = 0;
+    let mut fading = 0;
+    for (row, y) in shape.window.y.clone().enumerate() {
+        for (column, x) in shape.window.x.clone().enumerate().filter(|&(column, _)| shape.mask[(column, row)])
+        {
+            for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
+                if shape.mask.get(column.wrapping_add_signed(dx), row.wrapping_add_signed(dy)) == Some(true) {
+                    continue;
+                }
+                let outward = |cells: isize| {
+                    colours.get(x.wrapping_add_signed(cells * dx), y.wrapping_add_signed(cells * dy))
+                };
+                outline += 1;
+                if let [Some(inner), Some(last), Some(first), Some(outer)] = [-2, 0, 1, 3].map(outward) {
+                    fading += usize::from(inner != last && difference(last, first) < SHARP && first != outer);
+                }
+            }
+        }
+    }
+    fading * 5 >= outline * 2
 }
 
 /// The colour of each cell's first pixel, at five bits a channel.
@@ -95,7 +151,8 @@ fn solid_patches(foreground: &Mask, colours: &Grid<u16>, edges: &Grid<u8>) -> Ma
 fn shading(patch: &Blob, colours: &Grid<u16>, edges: &Grid<u8>) -> usize {
     let Window { x: columns, y: rows } = &patch.window;
     let shades = |x: usize, y: usize| {
-        let (a, b) = (colours[(x - 1, y)], colours[(x, y)]);
+        let a = colours[(x - 1, y)];
+        let b = colours[(x, y)];
         a != b && edges[(x - 1, y)] == 0 && difference(a, b) > 1
     };
     rows.clone().map(|y| columns.clone().skip(1).filter(|&x| shades(x, y)).count()).sum()

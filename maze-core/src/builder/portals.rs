@@ -21,6 +21,11 @@ const REACH: f32 = 60.0;
 /// Replaces the stage's portals with up to four, on or beside links to other pages and out of the ball's way.
 /// Call it after [`place_items`](super::place_items): it removes the small items and restart points beside them.
 pub fn place_portals(stage: &mut Stage, page: &Page) {
+    place(stage, page, 1.0);
+}
+
+/// `scale` is the size of the stage's pixels in those of the page.
+pub(super) fn place(stage: &mut Stage, page: &Page, scale: f32) {
     stage.portals.clear();
     if stage.start.island.max(stage.goal.island) >= stage.islands.len() {
         return;
@@ -32,7 +37,7 @@ pub fn place_portals(stage: &mut Stage, page: &Page) {
     let mut links = Vec::new();
     for link in page.boxes().iter().filter(|area| area.kind == BoxKind::Link) {
         let min = Vec2::new(link.x, link.y - stage.top as f32);
-        let area = Bounds { min, max: min + Vec2::new(link.width, link.height) };
+        let area = Bounds { min: min / scale, max: (min + Vec2::new(link.width, link.height)) / scale };
         let url = link.url.as_deref().filter(|url| document_of(url) != document_of(page.url()));
         let centre = Bounds::of(&[area.centre()]);
         let holds =

@@ -22,7 +22,8 @@ struct Profile {
 
 /// Cuts `piece` again and again. `fineness` multiplies how large pieces seem.
 pub(super) fn split(piece: Blob, weights: &Grid<u8>, fineness: f32) -> Vec<Blob> {
-    let (mut pending, mut done) = (vec![piece], Vec::new());
+    let mut pending = vec![piece];
+    let mut done = Vec::new();
     while let Some(piece) = pending.pop() {
         match best_channel(&piece, weights, fineness) {
             Some(channel) => {
@@ -37,17 +38,22 @@ pub(super) fn split(piece: Blob, weights: &Grid<u8>, fineness: f32) -> Vec<Blob>
 }
 
 fn best_channel(piece: &Blob, weights: &Grid<u8>, fineness: f32) -> Option<Window> {
-    let (width, height) = (piece.mask.width, piece.mask.height);
+    let width = piece.mask.width;
+    let height = piece.mask.height;
     let mut columns = Profile { land: vec![0; width], ink: vec![0; width] };
     let mut rows = Profile { land: Vec::new(), ink: Vec::new() };
     for y in 0..height {
         let cells =
             piece.mask.row(y).iter().zip(&weights.row(piece.window.y.start + y)[piece.window.x.clone()]);
-        let (mut row_land, mut row_ink) = (0, 0);
+        let mut row_land = 0;
+        let mut row_ink = 0;
         for ((&inside, &weight), (land, ink)) in cells.zip(columns.land.iter_mut().zip(&mut columns.ink)) {
-            let (inside, weight) = (u32::from(inside), u32::from(weight * u8::from(inside)));
-            (*land, *ink, row_land, row_ink) =
-                (*land + inside, *ink + weight, row_land + inside, row_ink + weight);
+            let weight = u32::from(weight * u8::from(inside));
+            let inside = u32::from(inside);
+            *land += inside;
+            *ink += weight;
+            row_land += inside;
+            row_ink += weight;
         }
         rows.land.push(row_land);
         rows.ink.push(row_ink);

@@ -15,17 +15,23 @@ pub(crate) fn fits(bridge: &Bridge) -> bool {
 }
 
 /// Chooses the bridges that become lifts: up to three, well spread, among the bridges on the way to the goal
-/// (`main`), and a few more in the side branches.
-pub(crate) fn choose_bridges(stage: &Stage, main: &[usize], random: &mut SplitMix64) -> Vec<usize> {
+/// (`main`), and a few more in the side branches. With a `count`, half of that go on the way to the goal, and
+/// what finds no place there or aside goes wherever it fits.
+pub(crate) fn choose_bridges(
+    stage: &Stage,
+    main: &[usize],
+    count: Option<usize>,
+    random: &mut SplitMix64,
+) -> Vec<usize> {
     let mut sites: Vec<usize> = (0..stage.bridges.len()).filter(|&b| fits(&stage.bridges[b])).collect();
     random.shuffle(&mut sites);
     let awkward =
         |bridge: &Bridge| u8::from(bridge.width < 32.0) + u8::from(!(24.0..=56.0).contains(&bridge.length()));
     sites.sort_by_key(|&site| awkward(&stage.bridges[site]));
     let mut lifts: Vec<usize> = Vec::new();
-    let mut on_main = (main.len() / 7).clamp(1, 3);
-    let mut aside = (stage.islands.len() / 25).clamp(1, 3);
-    for site in sites {
+    let mut on_main = count.map_or((main.len() / 7).clamp(1, 3), |count| count.div_ceil(2));
+    let mut aside = count.map_or((stage.islands.len() / 25).clamp(1, 3), |count| count / 2);
+    for &site in &sites {
         let hop = |bridge: usize| main.iter().position(|&other| other == bridge);
         let crowds = |&lift: &usize| {
             stage.bridges[lift].islands.iter().any(|island| stage.bridges[site].islands.contains(island))
@@ -37,6 +43,8 @@ pub(crate) fn choose_bridges(stage: &Stage, main: &[usize], random: &mut SplitMi
             lifts.push(site);
         }
     }
+    sites.retain(|site| !lifts.contains(site));
+    lifts.extend(sites.into_iter().take(count.unwrap_or(0).saturating_sub(lifts.len())));
     lifts
 }
 

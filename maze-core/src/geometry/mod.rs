@@ -8,7 +8,7 @@ pub use self::mesh::{Mesh, ShadedMesh};
 use crate::element::lift::Lift;
 use crate::plane;
 use crate::stage::mouth::{self, Mouth, Shore};
-use crate::{BridgeKind, Stage, StageFault};
+use crate::{BridgeKind, Stage, StageFault, Strictness};
 
 /// A stage's meshes as plain data, in world units (see [`Stage::to_world`]).
 ///
@@ -25,7 +25,7 @@ pub struct Geometry {
     pub rails: Mesh,
     /// The same along both sides of every deck and lift (for the lift's whole rise), for an easier game.
     pub bridge_rails: Mesh,
-    /// One for each of [`Stage::islands`].
+    /// A part for each of [`Stage::islands`].
     pub islands: Vec<IslandPart>,
     /// The bridges that are decks.
     pub decks: Vec<DeckPart>,
@@ -51,7 +51,7 @@ pub struct IslandPart {
 pub struct DeckPart {
     /// Its index in [`Stage::bridges`].
     pub bridge: usize,
-    /// The surface.
+    /// The surface that the ball rolls on.
     pub top: ShadedMesh,
     /// The slab's sides and underside.
     pub sides: ShadedMesh,
@@ -70,10 +70,12 @@ impl Geometry {
     /// Makes the meshes of a stage.
     ///
     /// # Errors
-    /// Only on a stage that fails [`Stage::validate`].
+    /// If the stage is not [sound](Strictness::Sound).
     pub fn new(stage: &Stage) -> Result<Self, StageFault> {
-        let mouths = stage.check_layout()?;
+        stage.check(Strictness::Sound)?;
         let page_size = Vec2::new(stage.width as f32, stage.height as f32) / (2.0 * stage.ball_radius);
+        let stage = &*stage.normalized();
+        let mouths = stage.mouths()?;
         let shores = stage.shores(&mouths);
         let parts = shores.iter().enumerate().map(|(island, shores)| island_part(stage, island, shores));
         let mut islands = parts.collect::<Result<Vec<_>, _>>()?;

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use glam::Vec2;
 
-use crate::grid::Grid;
+use crate::grid::{Blob, Grid};
 use crate::plane::{self, Bounds, Segment};
 use crate::{Island, Stage};
 
@@ -34,8 +34,10 @@ impl Stage {
         let mut searches: Vec<_> = self.islands.iter().map(|island| 64 * edges_of(island)).collect();
         for rail in &self.rails {
             // Most rails repeat the coast, and change nothing.
-            let (island, search) = (&self.islands[rail.island], &mut searches[rail.island]);
-            let (mut coast, edges) = (island.coast().cycle().peekable(), edges_of(island));
+            let island = &self.islands[rail.island];
+            let search = &mut searches[rail.island];
+            let mut coast = island.coast().cycle().peekable();
+            let edges = edges_of(island);
             for piece in plane::segments(&rail.points) {
                 let covers = |edge: &Segment| edge.distance(piece.a).max(edge.distance(piece.b)) < 0.01;
                 let most = edges.min(*search);
@@ -57,14 +59,17 @@ impl Ground {
         let origin = (bounds.min / STEP).floor() * STEP;
         let size = ((bounds.max - origin) / STEP).ceil().as_uvec2() + 1;
         let mut clearance = Grid::new(size.x as usize, size.y as usize, 0.0);
-        let (width, height) = (clearance.width, clearance.height);
+        let width = clearance.width;
+        let height = clearance.height;
         plane::scan(island.coast(), (origin.y, STEP, height - 1), |row, left, right| {
             let column = |x: f32| (((x - origin.x) / STEP).ceil() as usize).clamp(1, width - 1);
             clearance.row_mut(row)[column(left)..column(right)].fill(if row > 0 { f32::MAX } else { 0.0 });
         });
         let passable = (ball_radius * ball_radius + STEP * STEP / 2.0).sqrt() + 0.3;
         let mut ground = Self { origin, clearance, passable };
-        island.coast().for_each(|edge| ground.keep_clear_of(edge));
+        for edge in island.coast() {
+            ground.keep_clear_of(edge);
+        }
         ground.spread();
         ground
     }
@@ -98,8 +103,12 @@ impl Ground {
                 cells[index] = neighbours.map(through).into_iter().fold(cells[index], f32::min);
             }
         };
-        (0..count).for_each(|index| relax(index, -1));
-        (0..count).rev().for_each(|index| relax(index, 1));
+        for index in 0..count {
+            relax(index, -1);
+        }
+        for index in (0..count).rev() {
+            relax(index, 1);
+        }
     }
 
     pub(crate) fn position(&self, (x, y): Node) -> Vec2 {
@@ -118,7 +127,8 @@ impl Ground {
     /// The clearance at any point, interpolated between nodes.
     pub(crate) fn clearance_at(&self, point: Vec2) -> f32 {
         let cell = (point - self.origin) / STEP;
-        let (x, y) = (cell.x as usize, cell.y as usize);
+        let x = cell.x as usize;
+        let y = cell.y as usize;
         if cell.min_element() < 0.0 || x >= self.clearance.width - 1 || y >= self.clearance.height - 1 {
             return 0.0;
         }
@@ -141,11 +151,37 @@ impl Ground {
             .map(|(node, _)| node)
     }
 
+    /// The node that stands for a ball at `point`, if it has `room` there.
+    pub(crate) fn node_under_ball(&self, point: Vec2, room: f32) -> Option<Node> {
+        self.node_near(point, 1.5 * STEP).filter(|_| self.clearance_at(point) >= room)
+    }
+
+    pub(crate) fn has_room(&self) -> bool {
+        self.open_nodes().next().is_some()
+    }
+
+    /// The sets of nodes within which a ball can roll everywhere.
+    pub(crate) fn parts(&self) -> Vec<Blob> {
+        self.clearance.map(|room| room >= self.passable).blobs()
+    }
+
+    /// Turns every part but the largest into sea.
+    pub(crate) fn largest_part(mut self) -> Self {
+        let mut parts = self.parts();
+        parts.sort_by_key(|part| part.area);
+        parts.pop();
+        for part in parts {
+            part.paint(&mut self.clearance, 0.0);
+        }
+        self
+    }
+
     /// Marks the nodes that a ball can roll to from `node`.
     pub(crate) fn reachable_from(&self, node: Node) -> Grid<bool> {
         let mut reached = Grid::new(self.clearance.width, self.clearance.height, false);
-        for blob in self.clearance.map(|room| room >= self.passable).blobs() {
-            let (x, y) = (node.0.wrapping_sub(blob.window.x.start), node.1.wrapping_sub(blob.window.y.start));
+        for blob in self.parts() {
+            let x = node.0.wrapping_sub(blob.window.x.start);
+            let y = node.1.wrapping_sub(blob.window.y.start);
             if blob.mask.get(x, y) == Some(true) {
                 blob.paint(&mut reached, true);
             }
@@ -158,7 +194,8 @@ impl Ground {
         const STRAIGHT: u32 = 100;
         const DIAGONAL: u32 = 141;
         let estimate = |(x, y): Node| {
-            let (dx, dy) = (x.abs_diff(to.0) as u32, y.abs_diff(to.1) as u32);
+            let dx = x.abs_diff(to.0) as u32;
+            let dy = y.abs_diff(to.1) as u32;
             dx.max(dy) * STRAIGHT + dx.min(dy) * (DIAGONAL - STRAIGHT)
         };
         let mut best = Grid::new(self.clearance.width, self.clearance.height, (u32::MAX, (0_u16, 0_u16)));

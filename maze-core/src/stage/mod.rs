@@ -1,25 +1,27 @@
 //! A maze as plain data.
 
+mod fault;
 pub(crate) mod ground;
 pub(crate) mod json;
 pub(crate) mod mouth;
+mod scale;
 mod textured;
-mod validate;
+pub(crate) mod validate;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+pub use self::fault::{StageFault, Strictness};
 pub use self::textured::TexturedStage;
 pub(crate) use self::textured::stage_numbers;
-pub use self::validate::StageFault;
 use crate::plane::{self, Segment};
 use crate::random::Hash;
 use crate::{Error, Page, text};
 
 /// One maze: islands, the bridges between them, and what lies on them.
 ///
-/// Lengths are page pixels: x right, y down from the stage's top, height up. [`Stage::to_world`] converts
-/// them. The fields are open to change; [`Stage::validate`] tells whether the result can still be played.
+/// Lengths are page pixels, or the units of your own mask or polygons: x right, y down from the stage's top, height up. [`Stage::to_world`] converts
+/// them. The fields are open to change; [`Stage::check`] tells whether the result can still be played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stage {
@@ -36,9 +38,9 @@ pub struct Stage {
     pub seed: u64,
     /// The name of the texture's file, in the folder of the stage's file.
     pub image: String,
-    /// Always [`Page::WIDTH`].
+    /// [`Page::WIDTH`] for a page.
     pub width: u32,
-    /// At most [`Stage::MAX_HEIGHT`].
+    /// At most [`Stage::MAX_HEIGHT`] for a page.
     pub height: u32,
     /// The row of the page at which the stage begins.
     #[serde(default)]
@@ -48,17 +50,17 @@ pub struct Stage {
     pub ball_radius: f32,
     /// The land. Everything else refers to an island by its index here.
     pub islands: Vec<Island>,
-    /// A spanning tree of the islands.
+    /// The ways between islands. In a classic stage they form a spanning tree.
     pub bridges: Vec<Bridge>,
-    /// Along every coast, open at the bridges.
+    /// The fences. In a classic stage they run along every coast, and are open at the bridges.
     pub rails: Vec<Rail>,
     /// Where the ball begins.
     pub start: Spot,
-    /// Where it must go.
+    /// Where the ball must go.
     pub goal: Spot,
-    /// Up to six.
+    /// Rare items, out of the way; the builder places up to six.
     pub large_items: Vec<Spot>,
-    /// Up to several hundred.
+    /// Common items; the builder places up to several hundred.
     pub small_items: Vec<Spot>,
     /// Where play goes on after a fall; at least one on every island.
     pub restarts: Vec<Spot>,
@@ -97,7 +99,7 @@ pub enum BridgeKind {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bridge {
-    /// Deck or lift.
+    /// Whether it is a deck or a lift.
     pub kind: BridgeKind,
     /// The islands at `from` and at `to`.
     pub islands: [usize; 2],
@@ -162,7 +164,7 @@ impl Portal {
         Self { island, at, url: url.into(), label: String::new() }
     }
 
-    /// Where it is.
+    /// The portal's island and position.
     pub fn spot(&self) -> Spot {
         Spot { island: self.island, at: self.at }
     }
@@ -173,7 +175,7 @@ impl Stage {
     pub const FORMAT: u32 = 1;
     /// The greatest height in page pixels; longer pages make several stages.
     pub const MAX_HEIGHT: u32 = 1700;
-    /// The ball's radius in every stage that the builder makes.
+    /// The ball's radius that the builder uses by default.
     pub const BALL_RADIUS: f32 = 6.0;
 
     /// A stage with nothing in it yet, for the rows from `top` of a page.
@@ -205,11 +207,21 @@ impl Stage {
     /// # Errors
     /// If it is malformed or of a newer format, or the stage fails [`Stage::validate`].
     pub fn from_json(bytes: &[u8]) -> Result<Self, Error> {
+        Self::from_json_with(bytes, Strictness::Classic)
+    }
+
+    /// Reads the content of a stage file that need not be classic, and checks it.
+    ///
+    /// # Errors
+    /// If it is malformed or of a newer format, or the stage fails [`Stage::check`].
+    pub fn from_json_with(bytes: &[u8], strictness: Strictness) -> Result<Self, Error> {
         let mut stage: Self = text::from_json(bytes, "stage file", Self::FORMAT)?;
         stage.title = text::printable(&stage.title);
         stage.url = text::printable(&stage.url);
-        stage.portals.iter_mut().for_each(|portal| portal.label = text::printable(&portal.label));
-        stage.validate()?;
+        for portal in &mut stage.portals {
+            portal.label = text::printable(&portal.label);
+        }
+        stage.check(strictness)?;
         Ok(stage)
     }
 
@@ -223,20 +235,30 @@ impl Stage {
     pub fn identity(&self) -> u64 {
         let mut hash = Hash::default();
         let mut add = |indices: &[usize], length: f32, points: &[Vec2]| {
-            indices.iter().chain([&points.len()]).for_each(|&index| hash.add(index as u64));
+            for &index in indices.iter().chain([&points.len()]) {
+                hash.add(index as u64);
+            }
             let numbers = points.iter().flat_map(Vec2::to_array).chain([length]);
             // Adding zero turns -0 into 0, as writing the file does.
-            numbers.for_each(|number| hash.add((number + 0.0).to_bits().into()));
+            for number in numbers {
+                hash.add((number + 0.0).to_bits().into());
+            }
         };
         add(&[self.large_items.len(), self.small_items.len()], self.ball_radius, &[]);
         for (index, island) in self.islands.iter().enumerate() {
-            island.rings().for_each(|ring| add(&[index], island.height, ring));
+            for ring in island.rings() {
+                add(&[index], island.height, ring);
+            }
         }
         for Bridge { kind, islands: [a, b], from, to, width } in &self.bridges {
             add(&[*kind as usize, *a, *b], *width, &[*from, *to]);
         }
-        self.rails.iter().for_each(|rail| add(&[rail.island], 0.0, &rail.points));
-        self.spots_of_play().for_each(|(_, spot)| add(&[spot.island], 0.0, &[spot.at]));
+        for rail in &self.rails {
+            add(&[rail.island], 0.0, &rail.points);
+        }
+        for (_, spot) in self.spots_of_play() {
+            add(&[spot.island], 0.0, &[spot.at]);
+        }
         hash.finish()
     }
 
@@ -315,9 +337,13 @@ pub(crate) fn walk(exits: &[Vec<Exit>], root: usize) -> Vec<(usize, Exit)> {
 /// The steps that lead from one island to another; none if there is no way.
 pub(crate) fn way(exits: &[Vec<Exit>], from: usize, to: usize) -> Vec<(usize, Exit)> {
     let mut wanted = to;
-    let mut steps = walk(exits, from);
-    steps.reverse();
-    steps.retain(|&(left, exit)| exit.to == wanted && std::mem::replace(&mut wanted, left) == exit.to);
+    let mut steps = Vec::new();
+    for (left, exit) in walk(exits, from).into_iter().rev() {
+        if exit.to == wanted {
+            steps.push((left, exit));
+            wanted = left;
+        }
+    }
     steps.reverse();
     steps
 }
@@ -326,6 +352,19 @@ impl Island {
     /// An island at height 0.
     pub fn new(outline: Vec<Vec2>, holes: Vec<Vec<Vec2>>) -> Self {
         Self { height: 0.0, outline, holes }
+    }
+
+    /// An island at height 0 from points of any kind that converts, such as arrays. A last point that
+    /// repeats the first is left out.
+    pub fn from_points(outline: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::new(open_ring(outline), Vec::new())
+    }
+
+    /// Adds a lake, from points as [`Island::from_points`] takes them.
+    #[must_use]
+    pub fn with_hole(mut self, hole: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        self.holes.push(open_ring(hole));
+        self
     }
 
     /// The outline, then the holes.
@@ -344,6 +383,10 @@ impl Island {
         area(&self.outline) - self.holes.iter().map(area).sum::<f32>()
     }
 
+    pub(crate) fn points_mut(&mut self) -> impl Iterator<Item = &mut Vec2> {
+        self.outline.iter_mut().chain(self.holes.iter_mut().flatten())
+    }
+
     pub(crate) fn coast(&self) -> impl Iterator<Item = Segment> + Clone {
         self.rings().flat_map(plane::edges)
     }
@@ -352,6 +395,14 @@ impl Island {
     pub(crate) fn winds_forward(&self, ring: usize) -> bool {
         self.rings().nth(ring).is_some_and(|points| (plane::signed_area(points) > 0.0) == (ring == 0))
     }
+}
+
+fn open_ring(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Vec<Vec2> {
+    let mut ring: Vec<Vec2> = points.into_iter().map(Into::into).collect();
+    if ring.len() > 1 && ring.first() == ring.last() {
+        ring.pop();
+    }
+    ring
 }
 
 impl Bridge {

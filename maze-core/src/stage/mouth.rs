@@ -21,7 +21,7 @@ pub(crate) struct Mouth {
 
 impl Mouth {
     /// `None` unless the whole end lies on one edge of the coast, and the bridge leads away from the land.
-    fn find(island: &Island, bridge: &Bridge, end: usize) -> Option<Self> {
+    pub(crate) fn find(island: &Island, bridge: &Bridge, end: usize) -> Option<Self> {
         let at = bridge.end(end);
         let heading = (bridge.to - bridge.from).try_normalize()?;
         let (ring, edge, coast) = island
@@ -123,7 +123,9 @@ impl Shore {
         let first = self.open.iter().position(|&open| open).unwrap_or(0);
         let mut lines: Vec<Vec<Vec2>> = vec![Vec::new()];
         for index in (first..=first + count).map(|index| index % count.max(1)).take(count * 2) {
-            lines.last_mut().into_iter().for_each(|line| line.push(self.points[index]));
+            if let Some(line) = lines.last_mut() {
+                line.push(self.points[index]);
+            }
             if self.open[index] {
                 lines.push(Vec::new());
             }

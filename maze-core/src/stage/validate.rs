@@ -2,65 +2,31 @@
 
 use glam::Vec2;
 
-use super::ground::{Ground, STEP};
+use super::fault::Strictness::{Classic, Playable, Sound};
+use super::fault::{FaultList, MAX_FAULTS, Stop};
+use super::ground::STEP;
 use super::mouth::{self, Mouth};
+use super::scale::CLASSIC_RADII;
 use super::textured::is_file_name;
 use super::walk;
 use crate::plane::{self, Bounds, Segment};
-use crate::{BridgeKind, Page, Stage};
+use crate::{BridgeKind, Page, Stage, StageFault, Strictness};
 
-const MAX_ISLANDS: usize = 1000;
-const MAX_POINTS: usize = 40_000;
-const MAX_ISLAND_POINTS: usize = 6000;
-const MAX_SPOTS: usize = 10_000;
+const MAX_ISLANDS: f32 = 1000.0;
+const MAX_BRIDGES: f32 = 4000.0;
+const MAX_POINTS: f32 = 40_000.0;
+const MAX_ISLAND_POINTS: f32 = 6000.0;
+const MAX_SPOTS: f32 = 10_000.0;
+/// The greatest width and height, in pixels and in radii of the ball.
+pub(crate) const MAX_SIDE: f32 = 8192.0;
+const MAX_SIDE_IN_RADII: f32 = 1024.0;
+/// The range of the ball's radius.
+pub(crate) const RADII: [f32; 2] = [0.01, 1000.0];
 /// tan 10°, and a hair for rounding.
 const MAX_GRADIENT: f32 = 0.177;
 
-/// Why a stage cannot be played.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say what the variants and their fields mean")]
-pub enum StageFault {
-    #[error("{what} is {value}, but must be from {least} to {most}")]
-    OutOfRange { what: String, value: f32, least: f32, most: f32 },
-    #[error("`image` must be the name of a file in the stage's own folder")]
-    ImageName,
-    #[error("a portal leads to something other than an http or https address")]
-    PortalAddress,
-    #[error("{what} refers to island {island}, which does not exist")]
-    NoSuchIsland { what: &'static str, island: usize },
-    #[error("island {island} is not a valid polygon")]
-    BadOutline { island: usize },
-    #[error("islands {} and {} touch", islands[0], islands[1])]
-    IslandsTouch { islands: [usize; 2] },
-    #[error("the bridges do not join all islands by exactly one way")]
-    NotATree,
-    #[error("bridge {bridge} does not meet a straight piece of coast at both ends")]
-    BridgeOffCoast { bridge: usize },
-    #[error("bridge {bridge} runs into land, a rail or another bridge")]
-    BridgeBlocked { bridge: usize },
-    #[error("lift {bridge} is not square to its coasts")]
-    SkewLift { bridge: usize },
-    #[error("the start and the goal share an island")]
-    GoalAtStart,
-    #[error("island {island} has no restart point")]
-    NoRestart { island: usize },
-    #[error("island {island} has a coast without a rail")]
-    Unguarded { island: usize },
-    #[error("on island {island} the ball cannot reach {what}")]
-    Unreachable { island: usize, what: &'static str },
-}
-
-fn within(what: impl FnOnce() -> String, value: f32, least: f32, most: f32) -> Result<(), StageFault> {
-    require((least..=most).contains(&value), || StageFault::OutOfRange { what: what(), value, least, most })
-}
-
-fn require(holds: bool, fault: impl FnOnce() -> StageFault) -> Result<(), StageFault> {
-    if holds { Ok(()) } else { Err(fault()) }
-}
-
 impl Stage {
-    /// Proves that the stage can be won, as far as geometry can tell:
+    /// Proves that this is a classic stage that can be won, as far as geometry can tell:
     ///
     /// - every number is in range, and islands are simple polygons that do not touch;
     /// - the bridges form a spanning tree, meet their coasts exactly and cross nothing;
@@ -68,255 +34,376 @@ impl Stage {
     /// - every coast has a rail, and no rail closes a bridge;
     /// - on every island a ball can roll between all bridges, items and restart points, with room to line up.
     ///
-    /// Stages that were built or loaded have passed this already.
+    /// Stages that were loaded, or built from a page with the default options, have passed this already.
+    /// For other stages see [`Stage::check`].
     ///
     /// # Errors
     /// The first fault that is found.
     pub fn validate(&self) -> Result<(), StageFault> {
-        self.survey().map(drop)
+        self.check(Classic)
     }
 
-    /// Validates the stage, and keeps what that worked out.
-    pub(crate) fn survey(&self) -> Result<(Vec<[Mouth; 2]>, Vec<Ground>), StageFault> {
-        let mouths = self.check_layout()?;
-        let grounds = self.grounds();
-        self.check_reach(&mouths, &grounds)?;
-        Ok((mouths, grounds))
+    /// Checks the stage at one level of strictness.
+    ///
+    /// # Errors
+    /// The first fault that is found.
+    pub fn check(&self, strictness: Strictness) -> Result<(), StageFault> {
+        self.first_fault(strictness, Self::check_all)
     }
 
-    /// Everything but the ball's reach.
-    pub(crate) fn check_layout(&self) -> Result<Vec<[Mouth; 2]>, StageFault> {
-        self.check_sizes()?;
-        self.check_references()?;
-        self.check_islands()?;
-        let mouths = self.mouths()?;
-        self.check_bridges(&mouths)?;
-        self.check_rails(&mouths)?;
-        Ok(mouths)
+    /// Lists all faults, up to a thousand, at one level of strictness. The checks come in rounds: numbers and
+    /// references, islands, the ends of bridges, and the rest. A round that finds the stage
+    /// [unsound](Strictness::Sound) is the last.
+    pub fn faults(&self, strictness: Strictness) -> Vec<StageFault> {
+        let mut list = FaultList::new(strictness, MAX_FAULTS);
+        // Whether or not the checks stop early, the list holds what they found.
+        let _ = self.check_all(&mut list);
+        list.faults
     }
 
-    fn check_sizes(&self) -> Result<(), StageFault> {
-        let (width, height) = (Page::WIDTH as f32, self.height as f32);
+    /// Checks only the numbers and the islands, for a builder that has nothing else yet.
+    pub(crate) fn check_land(&self) -> Result<(), StageFault> {
+        self.first_fault(Sound, |stage, list| {
+            stage.check_sizes(list)?;
+            stage.normalized().check_islands(list)
+        })
+    }
+
+    /// Checks only the width, the height and the ball's radius.
+    pub(crate) fn check_dimensions(&self) -> Result<(), StageFault> {
+        self.first_fault(Sound, Self::check_frame)
+    }
+
+    fn first_fault(
+        &self,
+        strictness: Strictness,
+        checks: impl FnOnce(&Self, &mut FaultList) -> Result<(), Stop>,
+    ) -> Result<(), StageFault> {
+        let mut list = FaultList::new(strictness, 1);
+        checks(self, &mut list).map_err(|Stop| list.faults.remove(0))
+    }
+
+    fn check_all(&self, list: &mut FaultList) -> Result<(), Stop> {
+        self.check_sizes(list)?;
+        self.check_references(list)?;
+        list.stop_unless_sound()?;
+        self.check_network(list)?;
+
+        let stage = self.normalized();
+        stage.check_islands(list)?;
+        list.stop_unless_sound()?;
+        let mut mouths = Vec::new();
+        for (bridge, data) in stage.bridges.iter().enumerate() {
+            let ends = stage.mouths_of(data);
+            list.require(Sound, ends.is_some(), || StageFault::BridgeOffCoast { bridge })?;
+            mouths.extend(ends);
+        }
+        list.stop_unless_sound()?;
+
+        let obstacles = stage.obstacles(&mouths);
+        for (bridge, ends) in mouths.iter().enumerate() {
+            self.check_bridge_size(bridge, ends, list)?;
+            let is_clear = stage.is_clear(bridge, ends, &obstacles);
+            list.require(Sound, is_clear, || StageFault::BridgeBlocked { bridge })?;
+        }
+        if list.strictness >= Classic {
+            stage.check_rails(&mouths, list)?;
+        }
+        if list.strictness >= Playable {
+            stage.check_reach(&mouths, list)?;
+        }
+        Ok(())
+    }
+
+    fn check_frame(&self, list: &mut FaultList) -> Result<(), Stop> {
+        let width = self.width as f32;
+        let height = self.height as f32;
+        let side = [1.0, MAX_SIDE];
+        for (what, value, sound, classic) in [
+            ("the format", self.format as f32, [1.0, Self::FORMAT as f32], None),
+            ("the width", width, side, Some([Page::WIDTH as f32; 2])),
+            ("the height", height, side, Some([1.0, Self::MAX_HEIGHT as f32])),
+            ("the top", self.top as f32, [0.0, Page::MAX_HEIGHT as f32], None),
+            ("the ball's radius", self.ball_radius, RADII, Some(CLASSIC_RADII)),
+        ] {
+            list.within(|| what.into(), value, &[(Sound, sound), (Classic, classic.unwrap_or(sound))])?;
+        }
+        list.stop_unless_sound()?;
+        let across = width.max(height) / self.ball_radius;
+        let limits = [(Sound, [0.0, MAX_SIDE_IN_RADII])];
+        list.within(|| "the stage's longer side, in radii of the ball,".into(), across, &limits)
+    }
+
+    fn check_sizes(&self, list: &mut FaultList) -> Result<(), Stop> {
+        self.check_frame(list)?;
         let coasts = || self.islands.iter().flat_map(|island| island.rings()).flatten();
         let rails = || self.rails.iter().flat_map(|rail| &rail.points);
-        for (what, value, least, most) in [
-            ("the format", self.format as f32, 1.0, Self::FORMAT as f32),
-            ("the width", self.width as f32, width, width),
-            ("the height", height, 1.0, Self::MAX_HEIGHT as f32),
-            ("the top", self.top as f32, 0.0, Page::MAX_HEIGHT as f32),
-            ("the ball's radius", self.ball_radius, width / 260.0, width / 170.0),
-            ("the number of islands", self.islands.len() as f32, 2.0, MAX_ISLANDS as f32),
-            ("the number of rails", self.rails.len() as f32, 0.0, MAX_SPOTS as f32),
-            ("the number of points on coasts", coasts().count() as f32, 0.0, MAX_POINTS as f32),
-            ("the number of points on rails", rails().count() as f32, 0.0, 1.5 * MAX_POINTS as f32),
-            ("the number of portals", self.portals.len() as f32, 0.0, 16.0),
-            ("the number of large items", self.large_items.len() as f32, 0.0, 6.0),
-            ("the number of items and restart points", self.spots().count() as f32, 0.0, MAX_SPOTS as f32),
+        let count = |most: f32| [0.0, most];
+        for (what, value, sound, classic) in [
+            (
+                "the number of islands",
+                self.islands.len() as f32,
+                [1.0, MAX_ISLANDS],
+                Some([2.0, MAX_ISLANDS]),
+            ),
+            ("the number of bridges", self.bridges.len() as f32, count(MAX_BRIDGES), None),
+            ("the number of rails", self.rails.len() as f32, count(MAX_SPOTS), None),
+            ("the number of points on coasts", coasts().count() as f32, count(MAX_POINTS), None),
+            ("the number of points on rails", rails().count() as f32, count(1.5 * MAX_POINTS), None),
+            ("the number of portals", self.portals.len() as f32, count(MAX_SPOTS), Some(count(16.0))),
+            ("the number of large items", self.large_items.len() as f32, count(MAX_SPOTS), Some(count(6.0))),
+            ("the number of items and restart points", self.spots().count() as f32, count(MAX_SPOTS), None),
         ] {
-            within(|| what.into(), value, least, most)?;
+            list.within(|| what.into(), value, &[(Sound, sound), (Classic, classic.unwrap_or(sound))])?;
         }
+        list.stop_unless_sound()?;
+
         let ends = self.bridges.iter().flat_map(|bridge| [bridge.from, bridge.to]);
         for point in coasts().chain(rails()).copied().chain(ends).chain(self.spots().map(|(_, spot)| spot.at))
         {
-            within(|| "an x coordinate".into(), point.x, 0.0, width)?;
-            within(|| "a y coordinate".into(), point.y, 0.0, height)?;
+            list.within(|| "an x coordinate".into(), point.x, &[(Sound, [0.0, self.width as f32])])?;
+            list.within(|| "a y coordinate".into(), point.y, &[(Sound, [0.0, self.height as f32])])?;
         }
+        let highest = 20_000.0 * self.ball_radius;
         for (index, island) in self.islands.iter().enumerate() {
             let points = island.rings().map(<[Vec2]>::len).sum::<usize>() as f32;
-            within(
-                || format!("the number of points of island {index}"),
-                points,
-                3.0,
-                MAX_ISLAND_POINTS as f32,
-            )?;
-            within(|| format!("the height of island {index}"), island.height, -5000.0, 5000.0)?;
+            let limits = [(Sound, [3.0, MAX_ISLAND_POINTS])];
+            list.within(|| format!("the number of points of island {index}"), points, &limits)?;
+            let limits = [(Sound, [-highest, highest]), (Classic, [-5000.0, 5000.0])];
+            list.within(|| format!("the height of island {index}"), island.height, &limits)?;
         }
-        // What the checks and the routes cost follows the islands' and the edges' bounding boxes.
+        let extent = self.normalized().extent();
+        let limits = [(Sound, [0.0, 128.0]), (Classic, [0.0, 32.0])];
+        list.within(|| "the extent of all coasts, in stages,".into(), extent, &limits)?;
+
+        let are_addresses = self.portals.iter().all(|portal| crate::text::is_web_address(&portal.url));
+        list.require(Sound, are_addresses, || StageFault::PortalAddress)?;
+        list.require(Sound, is_file_name(&self.image), || StageFault::ImageName)
+    }
+
+    /// The area of the islands' and the edges' bounding boxes, in classic stages. The cost of the checks and
+    /// of routes follows it.
+    fn extent(&self) -> f32 {
         let outlines = self.islands.iter().map(|island| Bounds::of(&island.outline));
         let rail_pieces = self.rails.iter().flat_map(|rail| plane::segments(&rail.points));
         let pieces = self.islands.iter().flat_map(|island| island.coast()).chain(rail_pieces);
         let boxes = outlines.chain(pieces.map(Segment::bounds));
         let covered: f32 = boxes.map(|b| ((b.max - b.min).max(Vec2::ZERO) + STEP).element_product()).sum();
-        let stage_area = width * Self::MAX_HEIGHT as f32;
-        within(|| "the extent of all coasts, in stages,".into(), covered / stage_area, 0.0, 32.0)?;
-        require(self.portals.iter().all(|portal| crate::text::is_web_address(&portal.url)), || {
-            StageFault::PortalAddress
-        })?;
-        require(is_file_name(&self.image), || StageFault::ImageName)
+        covered / (Page::WIDTH * Self::MAX_HEIGHT) as f32
     }
 
-    fn check_references(&self) -> Result<(), StageFault> {
+    fn check_references(&self, list: &mut FaultList) -> Result<(), Stop> {
         let ends = self.bridges.iter().flat_map(|bridge| bridge.islands).map(|island| ("a bridge", island));
         let rails = self.rails.iter().map(|rail| ("a rail", rail.island));
         for (what, island) in self.spots().map(|(what, spot)| (what, spot.island)).chain(ends).chain(rails) {
-            require(island < self.islands.len(), || StageFault::NoSuchIsland { what, island })?;
+            list.require(Sound, island < self.islands.len(), || StageFault::NoSuchIsland { what, island })?;
         }
-        let tree_size = self.islands.len() - 1;
-        require(self.bridges.len() == tree_size && walk(&self.exits(), 0).len() == tree_size, || {
-            StageFault::NotATree
-        })?;
-        require(self.start.island != self.goal.island, || StageFault::GoalAtStart)?;
-        (0..self.islands.len()).try_for_each(|island| {
-            require(self.restarts.iter().any(|spot| spot.island == island), || StageFault::NoRestart {
-                island,
-            })
-        })
+        Ok(())
     }
 
-    fn check_islands(&self) -> Result<(), StageFault> {
-        // Each edge with its island, its own number and that of the next edge of its ring.
+    fn check_network(&self, list: &mut FaultList) -> Result<(), Stop> {
+        let mut is_reached = vec![false; self.islands.len()];
+        is_reached[self.start.island] = true;
+        for (_, exit) in walk(&self.exits(), self.start.island) {
+            is_reached[exit.to] = true;
+        }
+        let is_tree = self.bridges.len() + 1 == self.islands.len() && !is_reached.contains(&false);
+        list.require(Classic, is_tree, || StageFault::NotATree)?;
+        list.require(Classic, self.start.island != self.goal.island, || StageFault::GoalAtStart)?;
+        for (island, is_reached) in is_reached.into_iter().enumerate() {
+            list.require(Playable, is_reached, || StageFault::Disconnected { island })?;
+            let has_restart = self.restarts.iter().any(|spot| spot.island == island);
+            list.require(Playable, has_restart, || StageFault::NoRestart { island })?;
+        }
+        Ok(())
+    }
+
+    fn check_islands(&self, list: &mut FaultList) -> Result<(), Stop> {
+        struct Edge {
+            segment: Segment,
+            island: usize,
+            number: usize,
+            /// The number of the next edge of its ring.
+            next: usize,
+        }
         let mut edges = Vec::new();
         for (index, island) in self.islands.iter().enumerate() {
             let is_ring = |ring: &[Vec2]| {
                 plane::signed_area(ring).abs() >= 1.0 && plane::edges(ring).all(|edge| edge.a != edge.b)
             };
             let is_lake = |(n, hole): (usize, &Vec<Vec2>)| {
-                island
-                    .rings()
-                    .enumerate()
-                    .all(|(m, ring)| m == n + 1 || plane::encloses(ring, hole[0]) == (m == 0))
+                let mut rings = island.rings().enumerate();
+                rings.all(|(m, ring)| m == n + 1 || plane::encloses(ring, hole[0]) == (m == 0))
             };
-            let valid = island.rings().all(is_ring) && island.holes.iter().enumerate().all(is_lake);
-            require(valid, || StageFault::BadOutline { island: index })?;
+            let is_valid = island.rings().all(is_ring) && island.holes.iter().enumerate().all(is_lake);
+            list.require(Sound, is_valid, || StageFault::BadOutline { island: index })?;
             for ring in island.rings() {
                 let first = edges.len();
-                let numbered = plane::edges(ring).enumerate();
-                edges
-                    .extend(numbered.map(|(n, edge)| (edge, index, first + n, first + (n + 1) % ring.len())));
+                for (n, segment) in plane::edges(ring).enumerate() {
+                    let next = first + (n + 1) % ring.len();
+                    edges.push(Edge { segment, island: index, number: first + n, next });
+                }
             }
         }
-        let clash = |a: usize, b: usize| match a == b {
-            true => StageFault::BadOutline { island: a },
-            false => StageFault::IslandsTouch { islands: [a.min(b), a.max(b)] },
+        let clash = |a: usize, b: usize| {
+            if a == b {
+                StageFault::BadOutline { island: a }
+            } else {
+                StageFault::IslandsTouch { islands: [a.min(b), a.max(b)] }
+            }
         };
-        edges.sort_by(|a, b| a.0.bounds().min.y.total_cmp(&b.0.bounds().min.y));
-        for (at, &(edge, island, number, next)) in edges.iter().enumerate() {
-            let bottom = edge.bounds().max.y;
-            for other in edges[at + 1..].iter().take_while(|other| other.0.bounds().min.y <= bottom) {
-                require(other.2 == next || other.3 == number || !edge.meets(other.0), || {
-                    clash(island, other.1)
-                })?;
+        let top = |edge: &Edge| edge.segment.bounds().min.y;
+        edges.sort_by(|a, b| top(a).total_cmp(&top(b)));
+        for (at, edge) in edges.iter().enumerate() {
+            let bottom = edge.segment.bounds().max.y;
+            let mut others = edges[at + 1..].iter().take_while(|other| top(other) <= bottom);
+            let clashes = |other: &&Edge| {
+                other.number != edge.next && other.next != edge.number && edge.segment.meets(other.segment)
+            };
+            if let Some(other) = others.find(clashes) {
+                list.require(Sound, false, || clash(edge.island, other.island))?;
             }
         }
         for (a, island) in self.islands.iter().enumerate() {
             let bounds = Bounds::of(&island.outline);
-            for (b, at) in self.islands.iter().map(|other| other.outline[0]).enumerate() {
-                require(a == b || !bounds.overlaps(Bounds::of(&[at])) || !island.contains(at), || {
-                    clash(a, b)
-                })?;
+            for (b, other) in self.islands.iter().enumerate() {
+                let is_inside = |&at: &Vec2| bounds.overlaps(Bounds::of(&[at])) && island.contains(at);
+                list.require(Sound, a == b || !other.outline.first().is_some_and(is_inside), || clash(a, b))?;
             }
         }
         Ok(())
     }
 
-    fn check_bridges(&self, mouths: &[[Mouth; 2]]) -> Result<(), StageFault> {
+    /// Uses only the directions of `ends`, which may therefore come from a scaled copy of the stage.
+    fn check_bridge_size(&self, bridge: usize, ends: &[Mouth; 2], list: &mut FaultList) -> Result<(), Stop> {
+        let data = &self.bridges[bridge];
+        let radii = |least: f32, most: f32| [least * self.ball_radius, most * self.ball_radius];
+        let [a, b] = data.islands.map(|island| self.islands[island].height);
+        let rise = (a - b).abs();
+        let heading = (data.to - data.from).normalize();
+        let squareness = ends[0].inward.dot(-heading).min(ends[1].inward.dot(heading));
+
+        let limits = [(Sound, radii(0.2, 200.0)), (Playable, radii(2.6, 200.0)), (Classic, radii(2.6, 40.0))];
+        list.within(|| format!("the width of bridge {bridge}"), data.width, &limits)?;
+        if data.kind == BridgeKind::Lift {
+            let limits = [(Classic, [3.0 * self.ball_radius, self.width as f32])];
+            list.within(|| format!("the length of lift {bridge}"), data.length(), &limits)?;
+            list.within(|| format!("the rise of lift {bridge}"), rise, &[(Classic, radii(6.99, 15.01))])?;
+            list.require(Sound, squareness > 0.9999, || StageFault::SkewLift { bridge })
+        } else {
+            let limits = [(Playable, [0.0, MAX_GRADIENT * data.length() * squareness])];
+            list.within(|| format!("the rise of bridge {bridge}"), rise, &limits)
+        }
+    }
+
+    /// The coasts, the bridges' outlines and the rails.
+    fn obstacles(&self, mouths: &[[Mouth; 2]]) -> Vec<Obstacle> {
+        let ring = |points: &[Vec2]| Obstacle::new(points.to_vec(), false);
+        let coasts = self.islands.iter().flat_map(|island| island.rings()).map(ring);
+        let decks = mouths.iter().map(|ends| ring(&mouth::outline(ends)));
+        let rails = self.rails.iter().map(|rail| Obstacle::new(rail.points.clone(), true));
+        coasts.chain(decks).chain(rails).collect()
+    }
+
+    /// Whether nothing enters a bridge's deck, and no rail stands in the ball's way on to it.
+    fn is_clear(&self, bridge: usize, ends: &[Mouth; 2], obstacles: &[Obstacle]) -> bool {
         let radius = self.ball_radius;
-        let outlines: Vec<[Vec2; 4]> = mouths.iter().map(mouth::outline).collect();
-        let lines = self.islands.iter().flat_map(|island| island.rings()).map(|ring| (ring, true));
-        let lines = lines.chain(outlines.iter().map(|outline| (&outline[..], true)));
-        let lines = lines.chain(self.rails.iter().map(|rail| (&rail.points[..], false)));
-        let lines: Vec<_> = lines.map(|(points, closed)| (Bounds::of(points), points, closed)).collect();
-
-        for (bridge, (data, ends)) in self.bridges.iter().zip(mouths).enumerate() {
-            let [a, b] = data.islands.map(|island| self.islands[island].height);
-            let heading = (data.to - data.from).normalize();
-            let squareness = ends[0].inward.dot(-heading).min(ends[1].inward.dot(heading));
-            within(|| format!("the width of bridge {bridge}"), data.width, 2.6 * radius, 40.0 * radius)?;
-            if data.kind == BridgeKind::Lift {
-                within(
-                    || format!("the length of lift {bridge}"),
-                    data.length(),
-                    3.0 * radius,
-                    self.width as f32,
-                )?;
-                within(
-                    || format!("the rise of lift {bridge}"),
-                    (a - b).abs(),
-                    6.99 * radius,
-                    15.01 * radius,
-                )?;
-                require(squareness > 0.9999, || StageFault::SkewLift { bridge })?;
-            } else {
-                let most = MAX_GRADIENT * data.length() * squareness;
-                within(|| format!("the rise of bridge {bridge}"), (a - b).abs(), 0.0, most)?;
-            }
-
-            // Nothing may enter the deck, and no rail may stand in the ball's way on to it.
-            let inner = |sideways: f32, inland: f32| {
-                let pull = |mouth: Mouth| {
-                    let across = mouth.segment().direction() * sideways;
-                    let inland = heading * inland * heading.dot(mouth.inward).signum();
-                    Mouth {
-                        corners: [mouth.corners[0] + across + inland, mouth.corners[1] - across + inland],
-                        ..mouth
-                    }
-                };
-                mouth::outline(&ends.map(pull))
+        let data = &self.bridges[bridge];
+        let heading = (data.to - data.from).normalize();
+        let inner = |sideways: f32, inland: f32| {
+            let pull = |mouth: Mouth| {
+                let across = mouth.segment().direction() * sideways;
+                let inland = heading * inland * heading.dot(mouth.inward).signum();
+                let corners = [mouth.corners[0] + across + inland, mouth.corners[1] - across + inland];
+                Mouth { corners, ..mouth }
             };
-            let (deck, lane) = (inner(0.25, -0.25), inner(data.width / 2.0 - 1.2 * radius, 0.5 * radius));
-            let near = Bounds::of(&deck).grown(radius);
-            for &(_, points, closed) in lines.iter().filter(|line| line.0.overlaps(near)) {
-                let mut pieces = plane::edges(points).take(points.len() - usize::from(!closed));
-                let area = if closed { &deck } else { &lane };
-                let blocked = pieces.any(|piece| piece.bounds().overlaps(near) && piece.enters(area));
-                require(!blocked, || StageFault::BridgeBlocked { bridge })?;
-            }
-        }
-        Ok(())
+            mouth::outline(&ends.map(pull))
+        };
+        let deck = inner(0.25, -0.25);
+        let lane = inner((data.width / 2.0 - 1.2 * radius).max(0.25), 0.5 * radius);
+        let near = Bounds::of(&deck).grown(radius);
+        let blocks = |obstacle: &Obstacle| {
+            let count = obstacle.points.len() - usize::from(obstacle.is_rail);
+            let area = if obstacle.is_rail { &lane } else { &deck };
+            let mut pieces = plane::edges(&obstacle.points).take(count);
+            pieces.any(|piece| piece.bounds().overlaps(near) && piece.enters(area))
+        };
+        // The outlines of two equal bridges enter neither.
+        let mut middles = self.bridges[..bridge].iter().map(|other| other.from.midpoint(other.to));
+        !obstacles.iter().filter(|obstacle| obstacle.bounds.overlaps(near)).any(blocks)
+            && !middles.any(|at| near.overlaps(Bounds::of(&[at])) && plane::encloses(&deck, at))
     }
 
-    fn check_rails(&self, mouths: &[[Mouth; 2]]) -> Result<(), StageFault> {
+    fn check_rails(&self, mouths: &[[Mouth; 2]], list: &mut FaultList) -> Result<(), Stop> {
         for (island, shores) in self.shores(mouths).iter().enumerate() {
-            let own = || self.rails.iter().filter(|rail| rail.island == island);
-            for stretch in shores.iter().flat_map(|shore| shore.closed_stretches()) {
-                if own().any(|rail| rail.points == stretch) {
-                    continue;
-                }
-                let pieces: Vec<Segment> = own().flat_map(|rail| plane::segments(&rail.points)).collect();
-                // The search resumes at the piece that guarded the point before.
-                let mut last = 0;
-                let mut guarded = |point: Vec2| {
-                    let order = (last..pieces.len()).chain(0..last);
-                    let found =
-                        order.into_iter().find(|&n| pieces[n].distance(point) <= 1.5 * self.ball_radius);
-                    found.inspect(|&n| last = n).is_some()
-                };
-                for edge in plane::segments(&stretch) {
-                    let steps = (edge.length() / self.ball_radius) as usize + 1;
-                    let all =
-                        (0..=steps).all(|step| guarded(edge.a.lerp(edge.b, step as f32 / steps as f32)));
-                    require(all, || StageFault::Unguarded { island })?;
-                }
-            }
+            let mut stretches = shores.iter().flat_map(|shore| shore.closed_stretches());
+            let is_guarded = stretches.all(|stretch| self.is_guarded(island, &stretch));
+            list.require(Classic, is_guarded, || StageFault::Unguarded { island })?;
         }
         Ok(())
     }
 
-    fn check_reach(&self, mouths: &[[Mouth; 2]], grounds: &[Ground]) -> Result<(), StageFault> {
+    fn is_guarded(&self, island: usize, stretch: &[Vec2]) -> bool {
+        let own = || self.rails.iter().filter(|rail| rail.island == island);
+        if own().any(|rail| rail.points == stretch) {
+            return true;
+        }
+        let pieces: Vec<Segment> = own().flat_map(|rail| plane::segments(&rail.points)).collect();
+        // The search resumes at the piece that guarded the point before.
+        let mut last = 0;
+        for edge in plane::segments(stretch) {
+            let steps = (edge.length() / self.ball_radius) as usize + 1;
+            for step in 0..=steps {
+                let point = edge.a.lerp(edge.b, step as f32 / steps as f32);
+                let mut order = (last..pieces.len()).chain(0..last);
+                match order.find(|&n| pieces[n].distance(point) <= 1.5 * self.ball_radius) {
+                    Some(piece) => last = piece,
+                    None => return false,
+                }
+            }
+        }
+        true
+    }
+
+    fn check_reach(&self, mouths: &[[Mouth; 2]], list: &mut FaultList) -> Result<(), Stop> {
         let mut wanted = vec![Vec::new(); self.islands.len()];
         for (bridge, ends) in self.bridges.iter().zip(mouths) {
             for (island, mouth) in bridge.islands.into_iter().zip(ends) {
                 wanted[island].push(("a bridge", mouth.approach(self.ball_radius)));
             }
         }
-        self.spots().for_each(|(what, spot)| wanted[spot.island].push((what, spot.at)));
+        for (what, spot) in self.spots() {
+            wanted[spot.island].push((what, spot.at));
+        }
 
-        for (island, (ground, wanted)) in grounds.iter().zip(wanted).enumerate() {
+        for (island, (ground, wanted)) in self.grounds().iter().zip(wanted).enumerate() {
             let mut reached = None;
             for (what, at) in wanted {
                 // An item is taken from a distance; everywhere else the ball itself must fit.
-                let is_item = what.ends_with("item");
-                let fits = if is_item {
-                    self.islands[island].contains(at)
+                let node = if what.ends_with("item") {
+                    let is_on_land = self.islands[island].contains(at);
+                    ground.node_near(at, 1.8 * self.ball_radius).filter(|_| is_on_land)
                 } else {
-                    ground.clearance_at(at) >= self.ball_radius
+                    ground.node_under_ball(at, self.ball_radius)
                 };
-                let node = ground.node_near(at, if is_item { 1.8 * self.ball_radius } else { 1.5 * STEP });
-                let connected =
+                let is_reached =
                     node.is_some_and(|node| reached.get_or_insert_with(|| ground.reachable_from(node))[node]);
-                require(fits && connected, || StageFault::Unreachable { island, what })?;
+                list.require(Playable, is_reached, || StageFault::Unreachable { island, what })?;
             }
         }
         Ok(())
+    }
+}
+
+/// A closed ring that must not enter a deck, or a rail that must not stand in a bridge's lane.
+struct Obstacle {
+    bounds: Bounds,
+    points: Vec<Vec2>,
+    is_rail: bool,
+}
+
+impl Obstacle {
+    fn new(points: Vec<Vec2>, is_rail: bool) -> Self {
+        Self { bounds: Bounds::of(&points), points, is_rail }
     }
 }

@@ -1,14 +1,13 @@
 //! From pages to stages.
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 use wwm_maze_core::builder::{self, Content};
 use wwm_maze_core::glam::Vec2;
 use wwm_maze_core::image::{Rgba, RgbaImage, imageops};
 use wwm_maze_core::{BoxKind, BridgeKind, BuildOptions, Error, Navigator, Page, PageBox, Spot, Stage};
 use wwm_maze_core::{build, build_stage, draw_plan};
 
-use crate::invariants::{assert_playable, assert_rollable};
+use crate::invariants::{assert_playable, assert_rollable, seeded};
 use crate::pages::{Area, BLACK, Sheet, WHITE, first_stage, noise, paragraphs, plain_page};
 
 fn island_at(stage: &Stage, x: u32, y: u32) -> Option<usize> {
@@ -218,7 +217,10 @@ fn every_step_can_be_drawn_and_survives_an_empty_stage() {
 fn assert_stages_or_clear_error(page: &Page, seed: u64) -> bool {
     match build(page, &BuildOptions::DEFAULT.with_seed(seed)) {
         Ok(stages) => {
-            stages.iter().for_each(assert_playable);
+            for stage in &stages {
+                assert_eq!(stage.validate(), Ok(()));
+                assert_playable(stage);
+            }
             true
         }
         Err(Error::BlankPage | Error::PictureSize { .. }) => false,
@@ -269,13 +271,7 @@ fn draw(sheet: Sheet, (kind, area, colour): (u8, Area, [u8; 3])) -> Sheet {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 48, // `PROPTEST_CASES` overrides it
-        rng_seed: RngSeed::Fixed(1),
-        max_shrink_iters: 200,
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn any_page_gives_playable_stages_or_a_clear_error(

@@ -3,10 +3,13 @@
 mod building;
 #[cfg(feature = "capture")]
 mod capturing;
+mod content;
 mod folders;
 #[cfg(feature = "capture")]
 mod hard_pages;
 mod invariants;
+mod options;
+mod own_land;
 mod pages;
 mod pictures;
 #[cfg(all(feature = "capture", unix))]

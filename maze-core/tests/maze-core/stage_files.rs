@@ -4,7 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::{Value, json};
 use wwm_maze_core::glam::Vec2;
-use wwm_maze_core::{BridgeKind, Error, Geometry, Island, Navigator, Stage, StageFault, TexturedStage};
+use wwm_maze_core::{
+    Bridge, BridgeKind, Error, Geometry, Island, Navigator, Rail, Stage, StageFault, Strictness, Surface,
+    TexturedStage,
+};
 
 use crate::invariants::assert_playable;
 use crate::pages::{first_stage, plain_page};
@@ -73,6 +76,61 @@ fn each_fault_is_named() {
 }
 
 #[test]
+fn all_faults_are_listed_for_each_strictness() {
+    let mut stage = read(&by_hand()).unwrap();
+    assert_eq!(stage.faults(Strictness::Classic), []);
+    stage.bridges.clear();
+    stage.rails.pop();
+    stage.restarts.remove(0);
+    stage.goal.at.x = 398.0;
+    let unplayable = [
+        StageFault::NoRestart { island: 0 },
+        StageFault::Disconnected { island: 1 },
+        StageFault::Unreachable { island: 1, what: "the goal" },
+    ];
+    assert_eq!(stage.faults(Strictness::Sound), []);
+    assert_eq!(stage.faults(Strictness::Playable), unplayable);
+    let mut classic = stage.faults(Strictness::Classic);
+    assert_eq!(stage.validate(), Err(classic[0].clone()));
+    classic.retain(|fault| !unplayable.contains(fault));
+    assert_eq!(
+        classic,
+        [StageFault::NotATree, StageFault::Unguarded { island: 0 }, StageFault::Unguarded { island: 1 }]
+    );
+}
+
+#[test]
+fn a_sound_stage_has_meshes_and_routes_whatever_rules_it_breaks() {
+    let mut stage = read(&by_hand()).unwrap();
+    stage.width = 400;
+    stage.rails.clear();
+    stage.restarts.clear();
+    stage.islands[1].height = 25.0;
+    // Two beams, one of them on the straight way.
+    stage.bridges[0].width = 8.0;
+    stage.bridges.insert(0, Bridge::new([1, 0], Vec2::new(250.0, 50.0), Vec2::new(200.0, 50.0), 8.0));
+    assert_eq!(Geometry::new(&stage).unwrap().decks.len(), 2);
+    let deck_taken = |stage: &Stage| {
+        let route = Navigator::new(stage).unwrap().route(stage.start, stage.goal)?;
+        route.waypoints.iter().map(|point| point.over).find(|over| matches!(over, Surface::Deck(_)))
+    };
+    assert_eq!(deck_taken(&stage), Some(Surface::Deck(1)));
+    // A wall leaves only the way round, and rails leave no room on a beam.
+    stage.rails.push(Rail::new(0, [[170.0, 0.0], [170.0, 38.0], [200.0, 38.0]].map(Vec2::from).into()));
+    assert_eq!(deck_taken(&stage), Some(Surface::Deck(0)));
+    wwm_maze_core::builder::run_rails(&mut stage).unwrap();
+    assert_eq!(deck_taken(&stage), None);
+
+    stage.bridges[0] = stage.bridges[1].clone();
+    assert_eq!(Geometry::new(&stage), Err(StageFault::BridgeBlocked { bridge: 1 }));
+    stage.bridges.clear();
+    stage.rails.clear();
+    stage.islands.pop();
+    stage.goal = stage.small_items[0];
+    assert!(Geometry::new(&stage).is_ok_and(|geometry| geometry.floor.triangles.len() == 2));
+}
+
+#[test]
 fn a_lift_needs_room_to_get_off() {
     let mut stage = read(&by_hand()).unwrap();
     stage.bridges[0].kind = BridgeKind::Lift;
@@ -106,8 +164,9 @@ fn a_folder_of_stages_loads_as_it_was_saved() {
 #[test]
 fn what_no_page_makes_is_refused_before_it_is_unpacked() {
     let folder = tempfile::tempdir().unwrap();
-    (1..=101)
-        .for_each(|number| std::fs::write(folder.path().join(format!("stage-{number}.json")), "").unwrap());
+    for number in 1..=101 {
+        std::fs::write(folder.path().join(format!("stage-{number}.json")), "").unwrap();
+    }
     assert!(TexturedStage::load_all(&folder).unwrap_err().to_string().contains("more than 100 stages"));
     assert!(Stage::from_json(&vec![b' '; 17 << 20]).unwrap_err().to_string().contains("limit of 16 MB"));
 
@@ -121,10 +180,14 @@ fn what_no_page_makes_is_refused_before_it_is_unpacked() {
 fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
     match value {
         Value::Array(items) => {
-            items.iter().enumerate().for_each(|(n, v)| pointers(v, format!("{path}/{n}"), found))
+            for (n, v) in items.iter().enumerate() {
+                pointers(v, format!("{path}/{n}"), found);
+            }
         }
         Value::Object(fields) => {
-            fields.iter().for_each(|(key, v)| pointers(v, format!("{path}/{key}"), found))
+            for (key, v) in fields.iter() {
+                pointers(v, format!("{path}/{key}"), found);
+            }
         }
         _ => {}
     }
@@ -151,7 +214,19 @@ fn whatever_is_accepted_has_meshes_and_a_route() {
         TestRunner::new(ProptestConfig { cases: config.cases * 16, ..config }).run(&edits, |edits| {
             let mut json = by_hand();
             for (pointer, value) in edits {
-                json.pointer_mut(&pointer).into_iter().for_each(|place| *place = value.clone());
+                if let Some(place) = json.pointer_mut(&pointer) {
+                    *place = value.clone();
+                }
+            }
+            if let Ok(stage) = serde_json::from_value::<Stage>(json.clone()) {
+                for strictness in [Strictness::Sound, Strictness::Playable, Strictness::Classic] {
+                    let first = |faults: Vec<StageFault>| faults.first().map(ToString::to_string);
+                    let checked = stage.check(strictness).err().map(|fault| fault.to_string());
+                    prop_assert_eq!(first(stage.faults(strictness)), checked);
+                }
+                prop_assert_eq!(Geometry::new(&stage).is_ok(), stage.check(Strictness::Sound).is_ok());
+                let route = Navigator::new(&stage).ok().and_then(|it| it.route(stage.start, stage.goal));
+                prop_assert!(route.is_some() || stage.check(Strictness::Playable).is_err());
             }
             if let Ok(stage) = read(&json) {
                 prop_assert!(Geometry::new(&stage).is_ok());
