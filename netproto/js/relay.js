@@ -131,10 +131,11 @@ export class RelayPeer {
    * @param {boolean} [options.keepLink] Whether to keep the link in the page's address. Default: true.
    * @param {(text: string, from: number) => void} [options.onMessage]
    * @param {(id: number) => void} [options.onPresent] A member has a new connection: tell it what it needs.
+   * @param {(id: number) => void} [options.onLeft] A member has gone, and will not come back.
    * @param {() => void} [options.onChange] `seat`, `present` or `rejection` has changed.
    */
-  constructor({ role = "phone", url = location.href, keepLink = true, onMessage, onPresent, onChange }) {
-    this.#options = { role, url, keepLink, onMessage, onPresent, onChange };
+  constructor({ role = "phone", url = location.href, keepLink = true, onMessage, onPresent, onLeft, onChange }) {
+    this.#options = { role, url, keepLink, onMessage, onPresent, onLeft, onChange };
     // A phone that was locked has often lost its socket without a word: find out now.
     document.addEventListener("visibilitychange", () => {
       if (document.hidden || !this.#join) return;
@@ -246,6 +247,7 @@ export class RelayPeer {
       case "l":
       case "g":
         this.present.delete(Number(rest));
+        if (kind === "g") this.#options.onLeft?.(Number(rest));
         break;
       case "e":
         if (TEMPORARY.includes(JSON.parse(rest))) return;

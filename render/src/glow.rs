@@ -129,8 +129,12 @@ impl Blur {
         };
         let last = self.levels as usize;
         run("glow gather", &self.gather, 0, 1, false);
-        (1..last).for_each(|level| run("glow down", &self.down, level, level + 1, false));
-        (2..last).rev().for_each(|level| run("glow up", &self.up, level + 1, level, true));
+        for level in 1..last {
+            run("glow down", &self.down, level, level + 1, false);
+        }
+        for level in (2..last).rev() {
+            run("glow up", &self.up, level + 1, level, true);
+        }
         run("glow finish", &self.finish, 2, 1, false);
         (&self.chain[1], 2 * self.levels - 1)
     }

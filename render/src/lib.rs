@@ -60,3 +60,4 @@ pub use quality::Quality;
 pub use renderer::{Renderer, RendererOptions, ScenePass};
 pub use scene::{ItemSetId, MaterialId, ModelId, Scene, TextureId};
 pub use stats::{GpuTimings, Stats};
+pub use texture::TextureUpload;

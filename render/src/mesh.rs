@@ -84,14 +84,18 @@ impl Mesh {
     /// Gives every vertex this colour.
     #[must_use]
     pub fn with_color(mut self, color: Color) -> Self {
-        self.vertices.iter_mut().for_each(|vertex| vertex.color = color);
+        for vertex in &mut self.vertices {
+            vertex.color = color;
+        }
         self
     }
 
     /// Gives every vertex this glow, from 0 to 1.
     #[must_use]
     pub fn with_glow(mut self, glow: f32) -> Self {
-        self.vertices.iter_mut().for_each(|vertex| vertex.glow = glow);
+        for vertex in &mut self.vertices {
+            vertex.glow = glow;
+        }
         self
     }
 
@@ -108,7 +112,9 @@ impl Mesh {
         let mut cofactors = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y));
         if x.dot(y.cross(z)) < 0.0 {
             cofactors = -cofactors;
-            self.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+            for triangle in self.indices.chunks_exact_mut(3) {
+                triangle.swap(1, 2);
+            }
         }
         for vertex in &mut self.vertices {
             vertex.position = transform.transform_point3(vertex.position.into()).into();

@@ -147,7 +147,9 @@ impl Renderer {
         self.encode_scene(encoder, scene, frame, timestamps, &mut stats, &mut draw);
         let timestamps = timer.map(|timer| timer.writes(None, Some(FRAME_END)));
         let filters = self.post.encode(encoder, target, frame.quality.fxaa, timestamps);
-        (0..filters).for_each(|_| stats.count_draw(3, 1));
+        for _ in 0..filters {
+            stats.count_draw(3, 1);
+        }
         stats.passes = faces.len() as u32 + 1 + filters;
         if let Some(timer) = timer {
             timer.finish(encoder);

@@ -7,8 +7,8 @@ use crate::context::{Context, MaterialPrograms};
 use crate::geometry::Geometry;
 use crate::parts::Parts;
 use crate::{
-    Blend, Burst, Error, Item, ItemSet, ItemStyle, Material, Merged, Mesh, PartId, PartPose, Renderer, gpu,
-    texture, wire,
+    Blend, Burst, Error, Item, ItemSet, ItemStyle, Material, Merged, Mesh, PartId, PartPose, Renderer,
+    TextureUpload, gpu, texture, wire,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -95,11 +95,27 @@ impl Scene {
     /// # Errors
     /// If the image is empty, or the bytes do not match its size.
     pub fn add_texture(&mut self, size: [u32; 2], rgba: &[u8]) -> Result<TextureId, Error> {
+        texture::check_size(size, rgba.len())?;
+        let (id, mut upload) = self.begin_texture(size)?;
+        upload.advance(rgba, usize::MAX)?;
+        Ok(id)
+    }
+
+    /// Adds a texture whose image is uploaded a little at a time, so that no frame waits long for a large one.
+    /// Advance the upload once a frame; until it is complete, parts of the texture are transparent black.
+    ///
+    /// # Errors
+    /// If the size is empty.
+    pub fn begin_texture(&mut self, size: [u32; 2]) -> Result<(TextureId, TextureUpload), Error> {
+        if size.contains(&0) {
+            return Err(Error::ImageSize { width: size[0], height: size[1], bytes: 0 });
+        }
         let Context { device, queue, layouts, .. } = &*self.context;
-        let view = texture::upload(device, queue, size, rgba)?;
+        let upload = TextureUpload::new(device, queue, size);
+        let view = upload.texture.create_view(&Default::default());
         let group =
             gpu::group(device, "material", &layouts.texture, [wgpu::BindingResource::TextureView(&view)]);
-        Ok(TextureId(push(self.serial, &mut self.textures, group)))
+        Ok((TextureId(push(self.serial, &mut self.textures, group)), upload))
     }
 
     /// Compiles a material, unless the renderer has met its source before.

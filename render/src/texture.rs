@@ -1,46 +1,88 @@
 //! Uploads an image with its mipmaps.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::Error;
 use crate::gpu::{COLOR_FORMAT, extent, texture_descriptor, write_rows};
 
-pub(crate) fn upload(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    mut size: [u32; 2],
-    rgba: &[u8],
-) -> Result<wgpu::TextureView, Error> {
-    let [width, height] = size;
-    if rgba.is_empty() || rgba.len() as u128 != u128::from(width) * u128::from(height) * 4 {
-        return Err(Error::ImageSize { width, height, bytes: rgba.len() });
-    }
-    let _span = tracing::debug_span!("upload texture", width, height).entered();
-    let limit = device.limits().max_texture_dimension_2d;
-    let mut pixels = Cow::Borrowed(rgba);
-    while size.iter().any(|&side| side > limit) {
-        let smaller = size.map(|side| side.min(limit).max(if side > limit { side / 2 } else { 0 }));
-        (pixels, size) = (shrink(&pixels, size, smaller).into(), smaller);
-    }
-    let mip_level_count = extent(size).max_mips(wgpu::TextureDimension::D2);
-    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-    let texture = device.create_texture(&wgpu::TextureDescriptor {
-        mip_level_count,
-        ..texture_descriptor("material texture", size, COLOR_FORMAT, usage)
-    });
-    for level in 0..mip_level_count {
-        if level > 0 {
-            let smaller = size.map(|side| (side / 2).max(1));
-            (pixels, size) = (shrink(&pixels, size, smaller).into(), smaller);
-        }
-        write_rows(queue, &texture, level, 0..size[1], &pixels);
-    }
-    Ok(texture.create_view(&Default::default()))
+/// The rest of the work of [`Scene::begin_texture`](crate::Scene::begin_texture).
+#[derive(Debug)]
+#[must_use = "the texture stays empty until the upload has been advanced to its end"]
+pub struct TextureUpload {
+    queue: wgpu::Queue,
+    pub(crate) texture: wgpu::Texture,
+    /// The image's size, then ever smaller ones. The texture's levels are the last of them.
+    sizes: Vec<[u32; 2]>,
+    /// The index of the size that is being made, and its next row.
+    next: (usize, u32),
+    /// The pixels of the size before that one, unless it is the image's own.
+    source: Vec<u8>,
+    made: Vec<u8>,
 }
 
-/// Bilinear resampling to no less than about half the size, where it equals a box filter.
+impl TextureUpload {
+    pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue, mut size: [u32; 2]) -> Self {
+        let limit = device.limits().max_texture_dimension_2d;
+        let mut sizes = vec![size];
+        while size.iter().any(|&side| side > limit) {
+            size = size.map(|side| side.min(limit).max(if side > limit { side / 2 } else { 0 }));
+            sizes.push(size);
+        }
+        let mip_level_count = extent(size).max_mips(wgpu::TextureDimension::D2);
+        sizes.extend((1..mip_level_count).map(|level| size.map(|side| (side >> level).max(1))));
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            mip_level_count,
+            ..texture_descriptor("material texture", size, COLOR_FORMAT, usage)
+        });
+        Self { queue: queue.clone(), texture, sizes, next: (0, 0), source: Vec::new(), made: Vec::new() }
+    }
+
+    /// Makes and uploads about `pixels` more pixels, at least one row, and returns whether the texture is complete.
+    /// Give it the same image each time: rows of RGBA bytes from the top.
+    ///
+    /// # Errors
+    /// If the bytes do not match the size that the upload began with.
+    pub fn advance(&mut self, rgba: &[u8], mut pixels: usize) -> Result<bool, Error> {
+        check_size(self.sizes[0], rgba.len())?;
+        let _span = tracing::debug_span!("upload texture").entered();
+        while let Some(&[width, height]) = self.sizes.get(self.next.0) {
+            let (index, row) = self.next;
+            let count = (pixels / width as usize).clamp(1, (height - row) as usize);
+            let rows = row..row + count as u32;
+            let bytes = 4 * width as usize * row as usize..4 * width as usize * rows.end as usize;
+            if index > 0 {
+                let source = if index == 1 { rgba } else { &self.source };
+                shrink(source, self.sizes[index - 1], [width, height], rows.clone(), &mut self.made);
+            }
+            let unused = self.sizes.len() - self.texture.mip_level_count() as usize;
+            if let Some(level) = index.checked_sub(unused) {
+                let whole = if index == 0 { rgba } else { &self.made };
+                write_rows(&self.queue, &self.texture, level as u32, rows.clone(), &whole[bytes]);
+            }
+            self.next = if rows.end < height { (index, rows.end) } else { (index + 1, 0) };
+            if rows.end == height {
+                self.source = std::mem::take(&mut self.made);
+            }
+            pixels = pixels.saturating_sub(count * width as usize);
+            if pixels < width as usize {
+                break;
+            }
+        }
+        Ok(self.next.0 == self.sizes.len())
+    }
+}
+
+pub(crate) fn check_size([width, height]: [u32; 2], bytes: usize) -> Result<(), Error> {
+    if bytes == 0 || bytes as u128 != u128::from(width) * u128::from(height) * 4 {
+        return Err(Error::ImageSize { width, height, bytes });
+    }
+    Ok(())
+}
+
+/// Appends `rows` of a bilinear resampling to no less than about half the size, where it equals a box filter.
 /// It averages encoded values, as browsers do, which keeps small dark lettering dark.
-fn shrink(rgba: &[u8], from: [u32; 2], to: [u32; 2]) -> Vec<u8> {
+fn shrink(rgba: &[u8], from: [u32; 2], to: [u32; 2], rows: Range<u32>, output: &mut Vec<u8>) {
     let taps = |axis: usize| {
         let (from, to) = (u64::from(from[axis]), u64::from(to[axis]));
         (0..to).map(move |i| {
@@ -51,8 +93,8 @@ fn shrink(rgba: &[u8], from: [u32; 2], to: [u32; 2]) -> Vec<u8> {
     let (pixels, _) = rgba.as_chunks::<4>();
     let row = |y: usize| &pixels[y * from[0] as usize..][..from[0] as usize];
     let columns: Vec<_> = taps(0).collect();
-    let mut output = Vec::with_capacity(to[0] as usize * to[1] as usize * 4);
-    for (upper, lower, down) in taps(1) {
+    output.reserve_exact(to[0] as usize * (to[1] - rows.start) as usize * 4);
+    for (upper, lower, down) in taps(1).skip(rows.start as usize).take(rows.len()) {
         let (upper, lower) = (row(upper), row(lower));
         for &(left, right, across) in &columns {
             let blend =
@@ -60,7 +102,6 @@ fn shrink(rgba: &[u8], from: [u32; 2], to: [u32; 2]) -> Vec<u8> {
             output.extend_from_slice(&mix(blend(upper), blend(lower), down).to_ne_bytes());
         }
     }
-    output
 }
 
 /// Blends four channels, two at a time; `share` is that of `b`, out of 256.
@@ -73,7 +114,14 @@ fn mix(a: u32, b: u32, share: u32) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use super::shrink;
+    /// Row by row, as a slow upload does.
+    fn shrink(rgba: &[u8], from: [u32; 2], to: [u32; 2]) -> Vec<u8> {
+        let mut output = Vec::new();
+        for row in 0..to[1] {
+            super::shrink(rgba, from, to, row..row + 1, &mut output);
+        }
+        output
+    }
 
     #[test]
     fn halving_averages_each_channel_apart() {

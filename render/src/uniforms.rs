@@ -68,7 +68,8 @@ impl Uniforms {
             ..Zeroable::zeroed()
         };
         if let Some(fog) = environment.fog {
-            (uniform.fog_start, uniform.fog_rate) = (fog.start, 1.0 / (fog.end - fog.start).max(1e-6));
+            uniform.fog_start = fog.start;
+            uniform.fog_rate = 1.0 / (fog.end - fog.start).max(1e-6);
         }
         if let Some(sea) = environment.sea {
             uniform.sea = [sea.level, sea.facet, sea.wave_height, sea.cells() as f32];
@@ -76,7 +77,9 @@ impl Uniforms {
             uniform.sea_center = (camera.eye + forward * sea.reach * 0.4).xz().into();
             uniform.sea_haze = sea.haze;
             uniform.sea_colors = sea.palette().len() as f32;
-            uniform.palette.iter_mut().zip(sea.palette()).for_each(|(slot, color)| *slot = color.to_floats());
+            for (slot, color) in uniform.palette.iter_mut().zip(sea.palette()) {
+                *slot = color.to_floats();
+            }
         }
         for (slot, ball) in uniform.shadows.iter_mut().zip(frame.balls.iter().filter(|ball| ball.is_solid()))
         {

@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use glam::Vec2;
-use wwm_game_screen::{Event, Interface, Level, Screen, Settings};
+use wwm_game_screen::{Event, Interface, LoadedStage, Screen, Settings};
 use wwm_game_sim::{Command, Mode, Recording, Setup, Trial};
 use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::{Stage, TexturedStage};
@@ -19,9 +19,9 @@ use crate::stage::VARIED;
 
 const HEADER: usize = 16;
 
-static LEVEL: LazyLock<Arc<Level>> = LazyLock::new(|| {
+static LEVEL: LazyLock<Arc<LoadedStage>> = LazyLock::new(|| {
     let textured = TexturedStage { stage: Stage::from_json(VARIED).unwrap(), texture: RgbaImage::new(1, 1) };
-    Arc::new(Level::new(textured).unwrap())
+    Arc::new(LoadedStage::new(textured).unwrap())
 });
 
 thread_local! {
@@ -31,14 +31,18 @@ thread_local! {
 /// A third of a second of each mode, with the effects of a whole run crowded into it.
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
     let seed = |(mode, players)| {
-        let mut take = Trial::run_with(&LEVEL.course, &Setup::new(mode, vec!["Zoë"; players])).unwrap().take;
-        take.moments.iter_mut().for_each(|moment| moment.tick = moment.tick * 40 / take.ticks);
+        let mut take =
+            Trial::run_with(&LEVEL.prepared, &Setup::new(mode, vec!["Zoë"; players])).unwrap().take;
+        for moment in &mut take.moments {
+            moment.tick = moment.tick * 40 / take.ticks;
+        }
         take.commands.truncate(8);
         let mut last = Command::steer(0, Some(Vec2::X)).with_jump(true).with_retire(true);
         last.tick = 36;
         take.commands.push(last);
         take.motion.truncate(11);
-        (take.ticks, take.stage) = (40, Vec::new());
+        take.ticks = 40;
+        take.stage = Vec::new();
         Recording::new(vec![take]).to_file().split_off(HEADER)
     };
     [(Mode::Solo, 1), (Mode::Practice, 1), (Mode::Race, 3)].map(seed).into()
@@ -54,7 +58,7 @@ pub(crate) fn run(body: &[u8]) {
     for mut take in recording.takes {
         take.stage = VARIED.into();
         assert!(matches!(take.verify(), Ok(_) | Err(wwm_game_sim::Error::Setup)));
-        screen.handle(Event::Take(Arc::clone(&LEVEL), Box::new(take)));
+        screen.handle(Event::Replay(Arc::clone(&LEVEL), Box::new(take)));
     }
     for frame in 0..24 {
         let now = Duration::from_millis(frame * frame * 8);

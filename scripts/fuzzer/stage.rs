@@ -92,7 +92,9 @@ fn move_points(stage: &mut Value, to: impl Fn(Vec2) -> Vec2) {
 fn each_list(value: &mut Value, visit: &mut impl FnMut(&mut Vec<Value>)) {
     match value {
         Value::Array(list) => {
-            list.iter_mut().for_each(|entry| each_list(entry, visit));
+            for entry in list.iter_mut() {
+                each_list(entry, visit);
+            }
             visit(list);
         }
         Value::Object(fields) => fields

@@ -3,10 +3,7 @@
 mod encode;
 mod glow;
 mod gpu;
-// Depending on the game's crate would switch rapier to its slower, deterministic mode in the physics suite.
-#[path = "../../../examples/full_game/screen/src/scenery/mod.rs"]
-#[allow(dead_code, unused_imports, reason = "the benchmark uses a part of it")]
-mod scenery;
+#[cfg(feature = "game")]
 mod stage;
 mod wire;
 
@@ -33,7 +30,10 @@ fn main() {
     println!("adapter: {}", gpu.device.adapter_info().name);
     encode::bench(&mut criterion);
     glow::bench(&mut criterion, &gpu);
+    #[cfg(feature = "game")]
     stage::bench(&mut criterion, &gpu);
+    #[cfg(not(feature = "game"))]
+    eprintln!("NOT RUN: stage draws the game, and needs `--features game`.");
     wire::bench(&mut criterion, &gpu);
     criterion.final_summary();
 }

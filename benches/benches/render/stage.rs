@@ -2,35 +2,30 @@
 //!
 //! The page is a bundled one, or the picture or capture folder that `WWM_BENCH_PAGE` names.
 
+use std::sync::Arc;
+
 use criterion::Criterion;
-use glam::Vec3;
-use wwm_maze_core::{BuildOptions, Navigator, Page};
-use wwm_render::{Camera, Offscreen, Quality};
+use wwm_game_screen::{MatchView, PageStages, Painter, Settings};
+use wwm_maze_core::Page;
+use wwm_render::{Offscreen, Quality};
 
 use crate::gpu::{Gpu, SIZE};
-use crate::scenery::{Ball, Frame, Scenery, Viewport};
 
 const BUNDLED_PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/full_game/pages/news");
 
 pub(crate) fn bench(criterion: &mut Criterion, gpu: &Gpu) {
     let page = Page::load(std::env::var("WWM_BENCH_PAGE").unwrap_or_else(|_| BUNDLED_PAGE.into())).unwrap();
-    let stage = wwm_maze_core::build_stage(&page, 0, &BuildOptions::DEFAULT).unwrap();
-    let route = Navigator::new(&stage).unwrap().route(stage.start, stage.goal).unwrap();
-    let mut scenery = Scenery::new(&gpu.device, &gpu.queue, Offscreen::FORMAT);
-    scenery.load(&stage, &page.texture(&stage), false).unwrap();
-
-    // The chase camera on every leg of the way to the goal, in an order that mixes near and far.
-    let legs = route.waypoints.len() - 1;
-    let shot = |turn: usize| {
-        let leg = &route.waypoints[turn * 7919 % legs..];
-        let heading = (leg[1].position - leg[0].position).with_y(0.0).normalize_or(Vec3::Z);
-        let position = leg[0].position + Vec3::Y * 0.5;
-        let camera = Camera::new(position + Vec3::Y * 2.64 - heading * 3.77, position + Vec3::Y * 0.6);
-        (
-            Viewport::chase(camera.with_fov_y(70_f32.to_radians())),
-            Ball { position, power: 1.0, ..Ball::default() },
-        )
-    };
+    let stage = Arc::new(PageStages::build(page, None).unwrap().load(0).unwrap());
+    let settings = Settings::default();
+    // The chase camera all along the autopilot's way to the goal, a second apart.
+    let views: Vec<_> = (0..stage.trial.take.ticks / 120)
+        .map(|second| {
+            let mut view = MatchView::recorded(Arc::clone(&stage), &stage.trial.take, &settings).unwrap();
+            view.fast_forward(second as f32, &settings);
+            view
+        })
+        .collect();
+    let mut painter = Painter::new(&gpu.device, &gpu.queue, Offscreen::FORMAT);
 
     let target = gpu.target(SIZE);
     let mut group = criterion.benchmark_group("stage");
@@ -44,15 +39,11 @@ pub(crate) fn bench(criterion: &mut Criterion, gpu: &Gpu) {
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
                 turn += 1;
-                let (viewport, ball) = shot(turn);
-                let frame = Frame {
-                    time: turn as f32 / 60.0,
-                    quality,
-                    viewports: &[viewport],
-                    balls: &[ball],
-                    ..Frame::default()
-                };
-                gpu.run(|encoder| scenery.draw(encoder, target.view(), SIZE, &frame).unwrap())
+                // A large prime mixes the start of the way with its end.
+                let view = &views[turn * 7919 % views.len()];
+                gpu.run(|encoder| {
+                    painter.draw_match(encoder, (target.view(), SIZE), Some(view), quality).unwrap()
+                })
             });
         });
     }

@@ -5,6 +5,10 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use wwm_netproto::relay::Security;
+
+use crate::pairing::PhoneOptions;
+use crate::storage::Home;
 
 const MAX_ROOM_NAME: usize = wwm_game_sim::RoomServer::MAX_ROOM_NAME;
 const MAX_SHOT_SIDE: u32 = 8192;
@@ -59,6 +63,18 @@ pub(crate) struct Options {
     /// Write a Chrome trace of the frames
     #[arg(long, global = true, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+}
+
+impl Options {
+    pub(crate) fn for_phones(&self, home: &Home) -> PhoneOptions {
+        let Self { listen, relay, nats, certificate, key, behind_proxy, .. } = self.clone();
+        let security = match certificate.zip(key) {
+            Some((certificate, key)) => Security::Supplied { certificate, key },
+            None if behind_proxy => Security::Plain,
+            None => Security::Kept(home.folder().into()),
+        };
+        PhoneOptions { listen, relay, nats, security }
+    }
 }
 
 #[derive(Debug, Subcommand)]

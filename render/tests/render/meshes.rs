@@ -109,7 +109,7 @@ proptest! {
         prop_assert!(merged.vertices().iter().all(|vertex| vertex.part as f32 == vertex.position[0].round()));
         for material in 0..5 {
             let mut expected = Mesh::default();
-            (0..objects.len()).filter(|&index| objects[index].0 == material).for_each(|index| expected.append(&mesh(index)));
+            for index in (0..objects.len()).filter(|&index| objects[index].0 == material) { expected.append(&mesh(index)); }
             let range = merged.batches().iter().find(|batch| batch.material == material).map_or(0..0, |batch| batch.indices.clone());
             let indices = &merged.indices()[range.start as usize..range.end as usize];
             prop_assert!(triangles(merged.vertices(), indices).eq(triangles(&expected.vertices, &expected.indices)));

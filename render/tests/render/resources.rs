@@ -23,7 +23,9 @@ fn load_level(studio: &mut Studio, objects: usize) {
     studio.scene.add_items(&Mesh::cuboid(Vec3::ONE), &items, ItemStyle::DEFAULT).unwrap();
     studio.scene.add_model(&Mesh::torus(1.0, 0.2), materials[1]).unwrap();
     studio.scene.add_wire_model(&Mesh::sphere(1.0, 2)).unwrap();
-    (0..objects).for_each(|i| studio.scene.add_burst(Burst::splash(place(i), 0.0, [RED; 2]).with_sparks(4)));
+    for i in 0..objects {
+        studio.scene.add_burst(Burst::splash(place(i), 0.0, [RED; 2]).with_sparks(4));
+    }
 }
 
 const BALLS: [Ball; 1] = [Ball::new(Vec3::Y, 0.5)];
@@ -127,7 +129,9 @@ fn gpu_timings_arrive_where_the_device_has_timestamps() {
     let (target, mut dropped) = (studio.target(SIZE), studio.encoder());
     studio.renderer.render(&mut dropped, target.view(), &mut studio.scene, &frame).unwrap();
     drop(dropped);
-    (0..3).for_each(|_| drop(studio.shoot(frame)));
+    for _ in 0..3 {
+        drop(studio.shoot(frame));
+    }
     let is_measured = studio.stats.gpu.is_some_and(|timings| timings.total() > Duration::ZERO);
     assert_eq!(is_measured, studio.device.features().contains(wgpu::Features::TIMESTAMP_QUERY));
 }

@@ -1,38 +1,46 @@
 #![doc = include_str!("../README.md")]
-#![allow(deprecated)]
 
-mod cover;
-mod edition;
+mod build_id;
+mod capabilities;
+mod compat;
 mod flow;
 mod gpu;
 mod input;
 mod invitation;
-mod level;
+mod loaded_stage;
+mod local_match;
 mod message;
+mod page_stages;
 mod painter;
 mod phone;
 mod presenter;
+mod ranking;
 mod scenery;
 mod settings;
-mod show;
 pub mod sound;
+mod theme;
+mod thumbnail;
 mod ui;
+mod view;
 mod words;
 
-pub use cover::Cover;
-pub use edition::EDITION;
+pub use build_id::BUILD_ID;
+pub use capabilities::Capabilities;
+pub use compat::*;
 pub use flow::Screen;
 pub use gpu::{Gpu, GraphicsError};
 pub use input::{Action, Device, Steering};
 pub use invitation::Invitation;
-pub use level::Level;
-pub use message::{
-    Board, Catalog, DeviceNews, Entry, Event, PageChoice, PhoneNews, Progress, RecordingId, Request, RoomKind,
-};
+pub use loaded_stage::LoadedStage;
+pub use local_match::LocalMatch;
+pub use message::{Catalog, DeviceEvent, Event, PageChoice, PhoneEvent, Progress, Request, RoomKind};
+pub use page_stages::{PageError, PageStages};
 pub use painter::Painter;
 pub use phone::phone_page;
 pub use presenter::{Presenter, Shown};
+pub use ranking::{Board, Entry, RecordingId, Score};
 pub use settings::{Settings, SettingsError};
-pub use show::Show;
+pub use thumbnail::Thumbnail;
 pub use ui::{FONT, Interface};
+pub use view::MatchView;
 pub use words::language_for;

@@ -1,12 +1,11 @@
-//! What the screen asks of the program around it, and what it is told.
+//! What the screen asks of its shell, the program around it, and what it is told.
 
 use std::sync::Arc;
 
-use wwm_game_sim::{Parcel, Remote, Setup, Take};
-use wwm_maze_core::rules::Medal;
+use wwm_game_sim::{RecordedMatch, Session, Setup, StageTransfer};
 
 use crate::sound::Sound;
-use crate::{Action, Cover, Device, Invitation, Level, Settings};
+use crate::{Action, Board, Device, Entry, Invitation, LoadedStage, RecordingId, Settings, Thumbnail};
 
 /// A page to play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +26,10 @@ pub enum PageChoice {
 #[non_exhaustive]
 pub struct Catalog {
     /// The bundled pages.
-    pub covers: Vec<Cover>,
+    pub thumbnails: Vec<Thumbnail>,
+    /// More bundled pages.
+    #[deprecated(note = "use `thumbnails`")]
+    pub covers: Vec<Thumbnail>,
     /// Whether there is a browser to capture addresses with.
     pub can_capture: bool,
 }
@@ -35,28 +37,28 @@ pub struct Catalog {
 /// What a relay reports of a phone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum PhoneNews {
-    /// It sent this.
+pub enum PhoneEvent {
+    /// The phone sent this text.
     Message(String),
-    /// Its connection is gone, for now.
+    /// The phone's connection is gone, for now.
     Lost,
-    /// It will not come back.
+    /// The phone will not come back.
     Left,
 }
 
-/// News of a phone or a gamepad.
+/// What has happened to a phone or a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum DeviceNews {
-    /// It is connected, for the first time or again.
+pub enum DeviceEvent {
+    /// The device is connected, for the first time or again.
     Present,
-    /// It is gone, for now.
+    /// The device is gone, for now.
     Lost,
-    /// It is learning how it is held, and has got this far, from 0 to 1.
+    /// The device is learning how it is held, and has got this far, from 0 to 1.
     Calibrating(f32),
-    /// It is ready to steer, by tilt or by touch.
+    /// The device is ready to steer, by tilt or by touch.
     Calibrated,
-    /// It could not be calibrated in time.
+    /// The device could not be calibrated in time.
     CalibrationFailed,
 }
 
@@ -75,61 +77,6 @@ pub enum Progress {
     Testing,
 }
 
-/// One of the rankings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Board {
-    /// Whole runs, by score.
-    #[default]
-    Runs,
-    /// The best score of each stage.
-    Stages,
-    /// The scores of the stage with this identity.
-    Stage(u64),
-    /// Everything played, newest first.
-    Recent,
-}
-
-/// Names a stored recording.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum RecordingId {
-    /// Every stage of a run.
-    Run(i64),
-    /// One stage.
-    Stage(i64),
-}
-
-/// A line of a ranking.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Entry {
-    /// What to watch.
-    pub recording: RecordingId,
-    /// The identity of its (first) stage.
-    pub stage: u64,
-    /// The player.
-    pub name: String,
-    /// The title of its (first) page.
-    pub title: String,
-    /// The points.
-    pub score: u32,
-    /// The time played.
-    pub seconds: f32,
-    /// For a stage.
-    pub medal: Option<Medal>,
-    /// Whether it belongs to the latest run.
-    pub is_latest: bool,
-}
-
-impl Entry {
-    /// A line for this recording and stage, with nothing else filled in.
-    pub fn new(recording: RecordingId, stage: u64) -> Self {
-        let (name, title) = Default::default();
-        Self { recording, stage, name, title, score: 0, seconds: 0.0, medal: None, is_latest: false }
-    }
-}
-
 /// Which of a host's rooms a guest wants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -140,19 +87,19 @@ pub enum RoomKind {
     Own,
 }
 
-/// Work for the program around the screen.
+/// Work for the shell. The screen asks only for what its [`Capabilities`](crate::Capabilities) cover.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Request {
-    /// Make this page into levels, in place of any other. Answer with [`Event::Progress`], then an
-    /// [`Event::Level`] for each stage, or [`Event::Failed`].
+    /// Make this page into stages, in place of any other. Answer with [`Event::Progress`], then an
+    /// [`Event::Stage`] for each stage, or [`Event::Failed`].
     Load(PageChoice),
-    /// Likewise for a stage that a room has sent.
-    Unpack(Box<Parcel>),
-    /// Stop that, and answer no more.
+    /// Load the stage that a room has sent, and answer with [`Event::Stage`] or [`Event::Failed`].
+    Unpack(Box<StageTransfer>),
+    /// Stop loading a page, stage or recording, and send no more of it.
     CancelLoad,
-    /// Start a match, paused, in place of any other, and carry its messages both ways.
-    StartMatch(Arc<Level>, Setup),
+    /// Start a [`LocalMatch`](crate::LocalMatch) in place of any other, and carry its messages both ways.
+    StartMatch(Arc<LoadedStage>, Setup),
     /// A message for the match's server.
     Send(Vec<u8>),
     /// Stop or resume the match's clock.
@@ -165,60 +112,92 @@ pub enum Request {
     NameRun(String),
     /// Answer with [`Event::Ranking`].
     LoadRanking {
-        /// Which.
+        /// The ranking to read.
         board: Board,
         /// How many lines to pass over.
         skip: usize,
         /// How many lines at most.
         count: usize,
     },
-    /// Answer with an [`Event::Take`] for each stage, or [`Event::Failed`].
+    /// Answer with an [`Event::Replay`] for each stage, or [`Event::Failed`].
     LoadRecording(RecordingId),
     /// Answer with [`Event::Ghost`] if the stage with this identity has been finished before.
     LoadGhost(u64),
-    /// Store these, and apply them to the window and the phones.
+    /// Store these settings, and apply them to the window and the phones.
     SaveSettings(Box<Settings>),
-    /// Play this now.
+    /// Play this sound now.
     Sound(Sound),
-    /// Send this to the phone that the relay knows by this number.
+    /// Send this text to the phone that the relay knows by this number.
     TellPhone(u64, String),
     /// Offer phones another of this computer's addresses.
     SwitchAddress,
-    /// Only a [guest](crate::Screen::for_guest) asks: answer with [`Screen::join_room`](crate::Screen::join_room).
+    /// Connect to a room of the host, and answer with [`Screen::join_room`](crate::Screen::join_room).
     EnterRoom(RoomKind),
-    /// The player has left their room: say goodbye through this, and close the connection.
-    LeftRoom(Box<Remote>),
+    /// The player has left their room: say goodbye through this session, and close the connection.
+    LeftRoom(Box<Session>),
     /// Write this failure where it lasts, such as the terminal.
     Report(String),
     /// Close the game.
     Quit,
 }
 
-/// News for the screen.
+impl Request {
+    /// One request of every kind, in an order that a shell can carry out. A shell's test offers it those that its
+    /// capabilities cover, so that none is forgotten.
+    pub fn examples(stage: &Arc<LoadedStage>) -> Vec<Self> {
+        vec![
+            Self::Load(PageChoice::Bundled("welcome".into())),
+            Self::Unpack(Box::default()),
+            Self::LoadRecording(RecordingId::Run(1)),
+            Self::CancelLoad,
+            Self::BeginRun,
+            Self::StartMatch(Arc::clone(stage), Setup::new(wwm_game_sim::Mode::Solo, [""])),
+            Self::Send(Vec::new()),
+            Self::SetPaused(false),
+            Self::EndMatch,
+            Self::NameRun(String::new()),
+            Self::LoadRanking { board: Board::Runs, skip: 0, count: 1 },
+            Self::LoadGhost(0),
+            Self::SaveSettings(Box::default()),
+            Self::Sound(Sound::Move),
+            Self::TellPhone(1, String::new()),
+            Self::SwitchAddress,
+            Self::EnterRoom(RoomKind::Shared),
+            Self::LeftRoom(Box::new(Session::local())),
+            Self::Report("an example".into()),
+            Self::Quit,
+        ]
+    }
+}
+
+/// What the shell tells the screen.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Event {
     /// A button was pressed. The keyboard's come through the interface instead.
     Action(Device, Action),
-    /// News of the phone that the relay knows by this number. See [`Screen::tend_phones`](crate::Screen::tend_phones).
-    Phone(u64, PhoneNews),
+    /// A report on the phone that the relay knows by this number. See [`Screen::tend_phones`](crate::Screen::tend_phones).
+    Phone(u64, PhoneEvent),
     /// A device came, went, or is being calibrated.
-    Device(Device, DeviceNews),
+    Device(Device, DeviceEvent),
     /// How phones join, or why they cannot.
     Invitation(Result<Invitation, String>),
     /// What there is to play.
     Catalog(Catalog),
-    /// A level for the autopilot to play behind the menus.
-    Backdrop(Arc<Level>),
+    /// A stage for the autopilot to play behind the menus.
+    Backdrop(Arc<LoadedStage>),
     /// The player named a page on the command line, or dropped one on the window.
     Open(PageChoice),
-    /// See [`Request::Load`].
+    /// How far [`Request::Load`] has got.
     Progress(Progress),
+    /// The page's next stage, and how many it has in all.
+    Stage(Arc<LoadedStage>, usize),
     /// The page's next stage.
+    #[deprecated(note = "use `Stage`")]
     Level {
-        /// It.
-        level: Arc<Level>,
-        /// How many the page has.
+        /// The stage.
+        level: Arc<LoadedStage>,
+        /// How many stages the page has.
         count: usize,
     },
     /// A request failed, for this reason.
@@ -227,12 +206,15 @@ pub enum Event {
     Notice(String),
     /// A message from the match's server.
     Received(Vec<u8>),
-    /// See [`Request::LoadRanking`].
+    /// The lines that [`Request::LoadRanking`] asked for.
     Ranking(Vec<Entry>),
     /// The next stage of a recording to watch.
-    Take(Arc<Level>, Box<Take>),
-    /// See [`Request::LoadGhost`].
-    Ghost(Box<Take>),
+    Replay(Arc<LoadedStage>, Box<RecordedMatch>),
+    /// The next stage of a recording to watch.
+    #[deprecated(note = "use `Replay`")]
+    Take(Arc<LoadedStage>, Box<RecordedMatch>),
+    /// The run that [`Request::LoadGhost`] asked for.
+    Ghost(Box<RecordedMatch>),
     /// The window gained or lost the focus.
     Focus(bool),
 }

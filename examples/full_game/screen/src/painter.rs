@@ -1,21 +1,20 @@
-//! Puts a show and the interface into a target.
+//! Puts a match and the interface into a target.
 
 use std::sync::Arc;
 
 use wwm_game_sim::Mode;
 use wwm_render::{Camera, Quality, Stats};
 
-use crate::scenery::{Error, Frame, ItemSize, Scenery, Viewport};
-use crate::show::DRAW_IN_SECONDS;
-use crate::{GraphicsError, Show};
+use crate::scenery::{Frame, ItemSize, Loader, Scenery, Viewport};
+use crate::view::DRAW_IN_SECONDS;
+use crate::{GraphicsError, LoadedStage, MatchView};
 
-/// What the scenery has been told of the show so far. The rest is found by comparing, so a new painter can
+/// What the scenery has been told of the match so far. The rest is found by comparing, so a new painter can
 /// take over at any moment, as after a lost device.
 #[derive(Debug)]
-struct Staged {
+struct Drawn {
     identity: Arc<()>,
-    level: Arc<crate::Level>,
-    is_practice: bool,
+
     taken: [Vec<bool>; 2],
     /// For each player, when their last fireworks and splash began.
     bursts: Vec<[Option<f32>; 2]>,
@@ -28,26 +27,36 @@ pub struct Painter {
     format: wgpu::TextureFormat,
     scenery: Scenery,
     interface: Option<egui_wgpu::Renderer>,
-    staged: Option<Staged>,
+    /// The stage that is on the device, whether it has the rails of practice, and the work left if it is still loading.
+    stage: Option<(Arc<LoadedStage>, bool, Option<Loader>)>,
+    drawn: Option<Drawn>,
 }
 
 impl Painter {
     /// Draws to targets of this format, which should not be an `Srgb` one.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, format: wgpu::TextureFormat) -> Self {
         let scenery = Scenery::new(device, queue, format);
-        Self { device: device.clone(), queue: queue.clone(), format, scenery, interface: None, staged: None }
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            format,
+            scenery,
+            interface: None,
+            stage: None,
+            drawn: None,
+        }
     }
 
-    /// Replaces all of `target`, which is `size` pixels, with a show, or with the bare sea.
-    pub fn draw_show(
+    /// Replaces all of `target`, which is `size` pixels, with a match, or with the bare sea.
+    pub fn draw_match(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         (target, size): (&wgpu::TextureView, [u32; 2]),
-        show: Option<&Show>,
+        view: Option<&MatchView>,
         quality: Quality,
     ) -> Result<Stats, GraphicsError> {
-        let Some(show) = show else {
-            if self.staged.take().is_some() {
+        let Some(view) = view else {
+            if self.stage.take_if(|(.., loader)| loader.is_none()).is_some() {
                 self.scenery.unload();
             }
             let viewports =
@@ -59,15 +68,20 @@ impl Painter {
                 &Frame { quality, viewports: &viewports, ..Frame::default() },
             )?);
         };
-        self.stage(show)?;
+        if !self.has_stage_of(view) || self.stage.as_ref().is_some_and(|(.., loader)| loader.is_some()) {
+            self.scenery.load(view.stage(), view.loaded.texture(), is_practice(view))?;
+            self.stage = Some((Arc::clone(&view.loaded), is_practice(view), None));
+            self.drawn = None;
+        }
+        self.follow(view);
         let frame = Frame {
-            time: show.time,
+            time: view.time,
             quality,
-            viewports: &show.viewports(size[0] as f32 / size[1].max(1) as f32),
-            balls: &show.balls(),
-            lifts: &show.motion.values,
-            opening: show.opening,
-            shows_portals: show.has_portals(),
+            viewports: &view.viewports(size[0] as f32 / size[1].max(1) as f32),
+            balls: &view.drawn_balls(),
+            values: &view.motion().values,
+            opening: view.opening,
+            shows_portals: view.has_portals,
         };
         Ok(self.scenery.draw(encoder, target, size, &frame)?)
     }
@@ -98,14 +112,18 @@ impl Painter {
             ..Default::default()
         });
         interface.render(&mut pass.forget_lifetime(), &primitives, &screen);
-        output.textures_delta.free.drain().for_each(|id| interface.free_texture(&id));
+        for id in output.textures_delta.free.drain() {
+            interface.free_texture(&id);
+        }
     }
 
     /// Takes a pass of egui's that will not be seen. Later ones rely on its textures.
     pub(crate) fn skip_interface(&mut self, mut output: egui::FullOutput) {
         self.upload(&mut output);
         for id in output.textures_delta.free.drain() {
-            self.interface.iter_mut().for_each(|interface| interface.free_texture(&id));
+            if let Some(interface) = &mut self.interface {
+                interface.free_texture(&id);
+            }
         }
     }
 
@@ -115,46 +133,71 @@ impl Painter {
             .interface
             .get_or_insert_with(|| egui_wgpu::Renderer::new(&self.device, self.format, options));
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| interface.update_texture(&self.device, &self.queue, id, delta));
+            for delta in deltas.iter() {
+                interface.update_texture(&self.device, &self.queue, id, delta);
+            }
         }
     }
 
-    fn stage(&mut self, show: &Show) -> Result<(), Error> {
-        let is_practice = show.state.mode() == Mode::Practice;
-        let is_loaded =
-            |staged: &Staged| Arc::ptr_eq(&staged.level, &show.level) && staged.is_practice == is_practice;
-        if !self.staged.as_ref().is_some_and(is_loaded) {
-            self.scenery.load(show.level.course.stage(), show.level.texture(), is_practice)?;
-            self.staged = None;
+    fn has_stage_of(&self, view: &MatchView) -> bool {
+        self.stage.as_ref().is_some_and(|(stage, has_rails, _)| {
+            Arc::ptr_eq(stage, &view.loaded) && *has_rails == is_practice(view)
+        })
+    }
+
+    /// Loads a little more of the view's stage, and returns whether it was ready to be drawn.
+    pub(crate) fn prepare(&mut self, view: &MatchView) -> Result<bool, GraphicsError> {
+        let _span = tracing::debug_span!("load stage").entered();
+        let texture = view.loaded.texture();
+        if !self.has_stage_of(view) {
+            self.scenery.unload();
+            let loader = self.scenery.begin_load(view.stage(), texture, is_practice(view))?;
+            self.stage = Some((Arc::clone(&view.loaded), is_practice(view), Some(loader)));
+            self.drawn = None;
+            return Ok(false);
         }
-        self.staged.take_if(|staged| !Arc::ptr_eq(&staged.identity, &show.identity));
-        let is_new = self.staged.is_none();
-        let staged = self.staged.get_or_insert_with(|| {
+        let Some((.., slot @ Some(_))) = &mut self.stage else { return Ok(true) };
+        if slot.as_mut().map(|loader| loader.advance(texture)).transpose()? == Some(true)
+            && let Some(loader) = slot.take()
+        {
+            self.scenery.finish_load(loader, view.stage())?;
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// Tells the scenery of the items, fireworks and splashes that are new in the view.
+    fn follow(&mut self, view: &MatchView) {
+        self.drawn.take_if(|drawn| !Arc::ptr_eq(&drawn.identity, &view.identity));
+        let is_new = self.drawn.is_none();
+        let drawn = self.drawn.get_or_insert_with(|| {
             self.scenery.reset_items();
-            let (identity, level) = (Arc::clone(&show.identity), Arc::clone(&show.level));
-            Staged { identity, level, is_practice, taken: Default::default(), bursts: Vec::new() }
+            Drawn { identity: Arc::clone(&view.identity), taken: Default::default(), bursts: Vec::new() }
         });
 
-        let lists = [(ItemSize::Small, &show.state.small_taken), (ItemSize::Large, &show.state.large_taken)];
-        for ((size, taken), known) in lists.into_iter().zip(&mut staged.taken) {
+        let lists =
+            [(ItemSize::Small, &view.state().small_taken), (ItemSize::Large, &view.state().large_taken)];
+        for ((size, taken), known) in lists.into_iter().zip(&mut drawn.taken) {
             for index in (0..taken.len()).filter(|&index| taken[index] && known.get(index) != Some(&true)) {
-                self.scenery.take_item(size, index, if is_new { f32::NEG_INFINITY } else { show.time });
+                self.scenery.take_item(size, index, if is_new { f32::NEG_INFINITY } else { view.time });
             }
             known.clone_from(taken);
         }
-        staged.bursts.resize(show.actors.len(), [None; 2]);
-        for (actor, [fireworks, splash]) in show.actors.iter().zip(&mut staged.bursts) {
-            if let Some(time) = actor.finished_at.filter(|&time| fireworks.replace(time) != Some(time)) {
-                let stage = show.level.course.stage();
+        drawn.bursts.resize(view.balls.len(), [None; 2]);
+        for (ball, [fireworks, splash]) in view.balls.iter().zip(&mut drawn.bursts) {
+            if let Some(time) = ball.finished_at.filter(|&time| fireworks.replace(time) != Some(time)) {
+                let stage = view.stage();
                 self.scenery.fireworks(stage.floor_at(stage.goal), time + DRAW_IN_SECONDS);
             }
-            if let Some((place, time)) = actor.splash.filter(|&(_, time)| splash.replace(time) != Some(time))
-            {
+            if let Some((place, time)) = ball.splash.filter(|&(_, time)| splash.replace(time) != Some(time)) {
                 self.scenery.splash(place, time);
             }
         }
-        Ok(())
     }
+}
+
+fn is_practice(view: &MatchView) -> bool {
+    view.state().mode() == Mode::Practice
 }
 
 impl std::fmt::Debug for Painter {

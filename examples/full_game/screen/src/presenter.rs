@@ -1,13 +1,13 @@
 //! Puts a screen's frames on a window or a canvas.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use wgpu::CurrentSurfaceTexture as Current;
 use wwm_render::{Governor, Stats};
 
-use crate::flow::Place;
+use crate::flow::PlayPhase;
 use crate::{Gpu, GraphicsError, Interface, Painter, Screen};
 
 /// A frame that is ready for the display.
@@ -52,8 +52,9 @@ impl Presenter {
         let formats = surface.get_capabilities(&gpu.adapter).formats;
         configuration.format =
             formats.into_iter().find(|format| plain.contains(format)).unwrap_or(configuration.format);
-        (configuration.present_mode, configuration.desired_maximum_frame_latency) =
-            (wgpu::PresentMode::AutoVsync, 1);
+        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        // With one, the processor waits for the graphics card in every frame, and a slow frame halves the rate.
+        configuration.desired_maximum_frame_latency = 2;
 
         let is_lost = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&is_lost);
@@ -73,6 +74,11 @@ impl Presenter {
             governor,
             last_frame: None,
         })
+    }
+
+    /// Tells the display's rate anew, as after the window has moved to another; `None` if it is unknown.
+    pub fn set_display_rate(&mut self, hertz: Option<f32>) {
+        self.governor.set_display_rate(hertz);
     }
 
     /// The menus and displays that it draws.
@@ -127,12 +133,16 @@ impl Presenter {
         let governed =
             last_frame.map_or(self.governor.quality(), |last| self.governor.record(now.saturating_sub(last)));
         // The paused map stands still and is studied, so even a slow machine draws it at full size.
-        let is_studied = screen.place == Place::Paused && !screen.is_animating();
+        let is_studied = screen.activity.phase() == Some(PlayPhase::Paused) && !screen.is_animating();
         let governed = if is_studied { governed.with_scale(1.0).with_fxaa(true) } else { governed };
         let view = texture.texture.create_view(&Default::default());
-        let (target, quality) = ((&view, self.size()), screen.fixed_quality().unwrap_or(governed));
+        let target = (&view, self.size());
+        let quality = screen.fixed_quality().unwrap_or(governed);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let stats = self.painter.draw_show(&mut encoder, target, screen.show(), quality);
+        // A stage that fails to load is drawn all the same, which reports the failure.
+        let ready = screen.view().filter(|view| self.painter.prepare(view).unwrap_or(true));
+        self.interface.drawn_stage = Some(ready.map_or(Weak::new(), |view| Arc::downgrade(&view.loaded)));
+        let stats = self.painter.draw_match(&mut encoder, target, ready, quality);
         self.painter.draw_interface(&mut encoder, target, self.interface.context(), output);
         self.gpu.queue.submit([encoder.finish()]);
         before_present();

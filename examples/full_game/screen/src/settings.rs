@@ -81,7 +81,7 @@ pub(crate) enum QualityChoice {
     Lowest,
 }
 
-/// The player's settings. A file that lacks a field gets its default.
+/// The player's settings. A field that a file lacks, or has with the wrong type, gets its default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -110,6 +110,8 @@ pub struct Settings {
     pub(crate) has_seen_tutorial: bool,
     pub(crate) name: String,
     pub(crate) recent: Vec<String>,
+    #[serde(skip)]
+    reset_fields: Vec<String>,
 }
 
 impl Default for Settings {
@@ -133,6 +135,7 @@ impl Default for Settings {
             has_seen_tutorial: false,
             name: String::new(),
             recent: Vec::new(),
+            reset_fields: Vec::new(),
         }
     }
 }
@@ -141,7 +144,7 @@ impl Default for Settings {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SettingsError {
-    /// It is not JSON, or a field has the wrong type.
+    /// The file is not a JSON object.
     #[error("{0}")]
     Malformed(String),
     /// A later version of the game wrote it.
@@ -159,17 +162,22 @@ impl Settings {
         Self::from_json(&text)
     }
 
-    /// The same for text. It spares a browser build the tables of every encoding.
+    /// Reads the text of a settings file. Using only this spares a browser build the tables of every encoding.
     pub fn from_json(text: &str) -> Result<Self, SettingsError> {
         let malformed = |error: serde_json::Error| SettingsError::Malformed(error.to_string());
         let value: serde_json::Value = serde_json::from_str(text).map_err(malformed)?;
         if let Some(newer) = value["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(SettingsError::Newer(newer));
         }
-        if !value.is_object() {
+        let serde_json::Value::Object(fields) = value else {
             return Err(SettingsError::Malformed("it is not a JSON object".into()));
-        }
-        let mut settings: Self = serde_json::from_str(text).map_err(malformed)?;
+        };
+        let read = |fields: serde_json::Map<_, _>| serde_json::from_value::<Self>(fields.into());
+        let (valid, invalid) = fields
+            .into_iter()
+            .partition::<Vec<_>, _>(|field| read([field.clone()].into_iter().collect()).is_ok());
+        let mut settings = read(valid.into_iter().collect()).map_err(malformed)?;
+        settings.reset_fields = invalid.into_iter().map(|(name, _)| name).collect();
         settings.sensitivity = settings.sensitivity.clamp(0.5, 2.0);
         settings.dead_zone = settings.dead_zone.clamp(0.0, 0.3);
         settings.music_volume = settings.music_volume.clamp(0.0, 1.0);
@@ -177,6 +185,11 @@ impl Settings {
         settings.name = clean_name(&settings.name);
         settings.recent.truncate(MAX_RECENT);
         Ok(Self { format: FORMAT, ..settings })
+    }
+
+    /// The names of the fields that the file had with the wrong type.
+    pub fn reset_fields(&self) -> &[String] {
+        &self.reset_fields
     }
 
     /// The content of the settings file.

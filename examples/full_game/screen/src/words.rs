@@ -39,6 +39,11 @@ impl Words {
         if name.is_empty() { self.with("player", [("number", (index + 1).into())]) } else { name.into() }
     }
 
+    /// A player's name or, if they have none, the number that they entered the match with.
+    pub(crate) fn player(&self, player: &wwm_game_sim::Player, index: usize) -> String {
+        self.name(&player.name, player.number.checked_sub(1).map_or(index, |own| own as usize))
+    }
+
     pub(crate) fn get(&self, key: &str) -> String {
         self.with(key, [])
     }

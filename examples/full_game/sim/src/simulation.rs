@@ -84,7 +84,7 @@ impl Simulation {
         Ok(simulation)
     }
 
-    pub(crate) fn add_element(&mut self, element: Box<dyn Element>) -> Result<(), Error> {
+    fn add_element(&mut self, element: Box<dyn Element>) -> Result<(), Error> {
         for trigger in element.triggers(Trigger::Element(self.elements.len())) {
             self.triggers.add(trigger)?;
         }
@@ -223,5 +223,51 @@ impl Simulation {
             Body::Ball(_) => Obstacle::Ball,
             _ => Obstacle::Floor,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wwm_netproto::Effect;
+    use wwm_physics::{Crossing, Ghost};
+
+    use super::*;
+    use crate::{EffectKind, Match, Mode, Recording, Setup};
+
+    /// Throws a ball up as it rolls in.
+    #[derive(Debug)]
+    struct Spring(Vec3);
+
+    impl Element for Spring {
+        fn triggers(&self, tag: Trigger) -> Vec<Ghost<Trigger>> {
+            vec![Ghost::sphere(self.0, 1.0, tag)]
+        }
+
+        fn on_trigger(&self, step: &mut Step<'_>, player: usize, crossing: Crossing) -> Result<(), Error> {
+            if let (Some(id), Crossing::Enter) = (step.balls[player].id, crossing) {
+                step.world.set_ball(id, step.world.ball(id)?.with_velocity(Vec3::Y * 9.0))?;
+                step.emit(Effect::new(EffectKind::Jumped));
+            }
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_trigger_acts_in_the_shared_step_and_not_again_after_a_rewind() {
+        let recording = Recording::from_file(include_bytes!("../tests/samples/recording-1.wwmrec")).unwrap();
+        let prepared = Arc::new(recording.takes[0].prepare_stage().unwrap());
+        let mut state =
+            Match::new(Arc::clone(&prepared), &Setup::new(Mode::Solo, [""])).unwrap().state().clone();
+        let mut simulation = Simulation::new(prepared, &state).unwrap();
+        simulation.add_element(Box::new(Spring(simulation.balls[0].state.position))).unwrap();
+        simulation.release(0).unwrap();
+        let mut effects = Effects::new();
+        simulation.step(0, &mut state, &mut effects).unwrap();
+        let thrown = Ball { id: None, ..simulation.balls[0].clone() };
+        assert_eq!((thrown.state.velocity.y, effects.len()), (9.0, 1));
+
+        simulation.rewind(1, &state, 0, thrown, true).unwrap();
+        simulation.step(1, &mut state, &mut effects).unwrap();
+        assert!(simulation.balls[0].state.velocity.y < 9.0 && effects.len() == 1);
     }
 }

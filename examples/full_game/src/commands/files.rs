@@ -5,7 +5,7 @@ use serde_json::json;
 use wwm_maze_core::TexturedStage;
 use wwm_maze_core::capture::Cancel;
 
-use super::{Narrator, open_book};
+use super::{StderrProgress, open_stages};
 use crate::cli::{Options, ToFolder};
 use crate::pages::{Material, Opener};
 use crate::terminal::{say, say_json};
@@ -13,7 +13,7 @@ use crate::terminal::{say, say_json};
 /// Always takes a new picture: whoever asks for a capture wants the page as it is now.
 pub(super) fn capture(job: &ToFolder, options: &Options) -> Result<()> {
     let (Material::Page(page) | Material::Both(page, _)) =
-        Opener::new(&Cancel::default()).open(&job.page, &Narrator)?
+        Opener::new(&Cancel::default()).open(&job.page, &StderrProgress)?
     else {
         bail!(
             "{} holds stages, which are past capturing; name the page that they were built from",
@@ -34,8 +34,8 @@ pub(super) fn capture(job: &ToFolder, options: &Options) -> Result<()> {
 }
 
 pub(super) fn build(job: &ToFolder, options: &Options) -> Result<()> {
-    let book = open_book(&job.page, options)?;
-    let stages: Vec<_> = (0..book.len()).map(|index| book.stage(index)).collect();
+    let stages = open_stages(&job.page, options)?;
+    let stages: Vec<_> = (0..stages.count()).map(|index| stages.stage(index)).collect();
     let files = TexturedStage::save_all(&stages, &job.out)?;
     for (number, (file, TexturedStage { stage, .. })) in (1..).zip(files.iter().zip(&stages)) {
         let file = file.display().to_string();

@@ -13,13 +13,12 @@ use std::ffi::{OsStr, OsString};
 use anyhow::{Context, Result};
 use serde_json::json;
 use url::Url;
-use wwm_game_screen::Progress;
+use wwm_game_screen::{PageStages, Progress};
 use wwm_maze_core::capture::{Cancel, stop_all_browsers};
-use wwm_netproto::relay::Security;
 
 use crate::cli::{Cli, Command, Options};
-use crate::pages::{Book, Opener, Watcher};
-use crate::pairing::{PhoneOptions, site};
+use crate::pages::{Opener, ProgressSink};
+use crate::pairing::site;
 use crate::storage::Home;
 use crate::terminal::{note, try_say};
 use crate::trace::{self, Trace};
@@ -84,16 +83,6 @@ fn exit_on_interrupt() {
     });
 }
 
-pub(crate) fn phone_options(options: &Options, home: &Home) -> PhoneOptions {
-    let Options { listen, relay, nats, certificate, key, behind_proxy, .. } = options.clone();
-    let security = match certificate.zip(key) {
-        Some((certificate, key)) => Security::Supplied { certificate, key },
-        None if behind_proxy => Security::Plain,
-        None => Security::Kept(home.folder().into()),
-    };
-    PhoneOptions { listen, relay, nats, security }
-}
-
 fn join(link: &str, room: Option<&str>, options: &Options) -> Result<()> {
     // cmd.exe passes single quotes on.
     let url = Url::parse(link.trim().trim_matches('\'')).ok().filter(|url| url.path().contains("/play/"));
@@ -113,7 +102,7 @@ fn join(link: &str, room: Option<&str>, options: &Options) -> Result<()> {
 fn relay(options: &Options) -> Result<()> {
     let (stop, stopped) = std::sync::mpsc::channel();
     crate::interrupt::on_interrupt(move || _ = stop.send(()));
-    let relay = phone_options(options, &Home::find()).start_relay(site())?;
+    let relay = options.for_phones(&Home::find()).start_relay(site())?;
     let urls = relay.urls();
     let lines = match options.json {
         true => vec![json!({"address": urls[0], "addresses": urls, "relay": relay.pinned_url()}).to_string()],
@@ -133,9 +122,9 @@ fn relay(options: &Options) -> Result<()> {
 }
 
 /// Tells standard error how a page is coming along.
-struct Narrator;
+struct StderrProgress;
 
-impl Watcher for Narrator {
+impl ProgressSink for StderrProgress {
     fn progress(&self, progress: Progress) {
         if let Progress::Capturing(share) = progress {
             note(format_args!("capturing the page: {:.0}%", share * 100.0));
@@ -147,6 +136,9 @@ impl Watcher for Narrator {
     }
 }
 
-fn open_book(page: &OsStr, options: &Options) -> Result<Book> {
-    Book::new(Opener::new(&Cancel::default()).cached_in(&Home::find()).open(page, &Narrator)?, options.seed)
+fn open_stages(page: &OsStr, options: &Options) -> Result<PageStages> {
+    Opener::new(&Cancel::default())
+        .cached_in(&Home::find())
+        .open(page, &StderrProgress)?
+        .into_stages(options.seed)
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
 use wwm_game_sim::{Mode, PreparedStage, RecordedMatch, Recording, Setup, TICK_RATE, Trial, Verdict};
 
-use super::open_book;
+use super::open_stages;
 use crate::cli::Options;
 use crate::storage::{read_at_most, write_whole};
 use crate::terminal::{note, say, say_json};
@@ -57,11 +57,11 @@ impl Outcome {
 }
 
 pub(super) fn autoplay(page: &OsStr, record: Option<&Path>, options: &Options) -> Result<()> {
-    let book = open_book(page, options)?;
+    let stages = open_stages(page, options)?;
     let (mut setup, mut recording, mut failures) =
         (Setup::new(Mode::Solo, ["Autopilot"]), Recording::default(), 0);
-    for index in 0..book.len() {
-        let textured = book.stage(index);
+    for index in 0..stages.count() {
+        let textured = stages.stage(index);
         let take = Trial::run_with(&Arc::new(PreparedStage::new(&textured.stage)?), &setup)?.take;
         let outcome = Outcome::of(index, &take);
         outcome.print(options);
@@ -78,7 +78,7 @@ pub(super) fn autoplay(page: &OsStr, record: Option<&Path>, options: &Options) -
     ensure!(
         failures == 0,
         "the autopilot did not finish {failures} of {} stages; try another --seed",
-        book.len()
+        stages.count()
     );
     Ok(())
 }

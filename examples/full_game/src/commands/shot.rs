@@ -7,10 +7,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use image::{DynamicImage, ImageFormat, RgbaImage};
 use serde_json::json;
-use wwm_game_screen::{Gpu, Level, Painter, Settings, Show};
+use wwm_game_screen::{Gpu, LoadedStage, MatchView, Painter, Settings};
 use wwm_render::{Offscreen, Quality, Stats};
 
-use super::open_book;
+use super::open_stages;
 use crate::cli::{Fidelity, Options, Shot, View};
 use crate::storage::write_whole;
 use crate::terminal::{say, say_json};
@@ -19,19 +19,21 @@ use crate::terminal::{say, say_json};
 const AFTERGLOW_SECONDS: f32 = 4.0;
 
 pub(super) fn run(job: &Shot, options: &Options) -> Result<()> {
-    let book = open_book(&job.page, options)?;
-    let (mut level, mut at) = (Level::new(book.stage(0))?, job.at);
-    for index in 1..book.len() {
-        let length = wwm_game_sim::seconds(level.trial.take.ticks) + AFTERGLOW_SECONDS;
+    let stages = open_stages(&job.page, options)?;
+    let mut loaded = LoadedStage::new(stages.stage(0))?;
+    let mut at = job.at;
+    for index in 1..stages.count() {
+        let length = wwm_game_sim::seconds(loaded.trial.take.ticks) + AFTERGLOW_SECONDS;
         if at <= length {
             break;
         }
-        (level, at) = (Level::new(book.stage(index))?, at - length);
+        loaded = LoadedStage::new(stages.stage(index))?;
+        at -= length;
     }
     let quality = if job.quality == Fidelity::Full { Quality::FULL } else { Quality::LOWEST };
     let stats = render(
         &crate::gpu::without_window()?,
-        &Arc::new(level),
+        &Arc::new(loaded),
         (at, job.view),
         (job.size, quality),
         &job.out,
@@ -52,20 +54,20 @@ pub(super) fn run(job: &Shot, options: &Options) -> Result<()> {
 /// Writes the picture of the autopilot's run at `seconds`.
 pub(super) fn render(
     Gpu { device, queue, .. }: &Gpu,
-    level: &Arc<Level>,
+    loaded: &Arc<LoadedStage>,
     (seconds, view): (f32, View),
     (size, quality): ([u32; 2], Quality),
     path: &Path,
 ) -> Result<Stats> {
     let settings = Settings::default();
-    let mut show = Show::recorded(Arc::clone(level), &level.trial.take, &settings)?;
-    show.fast_forward(seconds, &settings);
-    show.set_map_view(view == View::Map);
+    let mut match_view = MatchView::recorded(Arc::clone(loaded), &loaded.trial.take, &settings)?;
+    match_view.fast_forward(seconds, &settings);
+    match_view.set_map_view(view == View::Map);
 
     let target = Offscreen::new(device, queue, size)?;
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut painter = Painter::new(device, queue, Offscreen::FORMAT);
-    let stats = painter.draw_show(&mut encoder, (target.view(), size), Some(&show), quality)?;
+    let stats = painter.draw_match(&mut encoder, (target.view(), size), Some(&match_view), quality)?;
     let picture = RgbaImage::from_raw(size[0], size[1], target.finish(encoder)?)
         .context("the picture has the wrong size")?;
 

@@ -9,7 +9,7 @@ use serde_json::json;
 use wwm_render::Quality;
 
 use super::runs::Outcome;
-use super::{open_book, shot};
+use super::{open_stages, shot};
 use crate::cli::{Options, View};
 use crate::pages::BUNDLED;
 use crate::storage::Home;
@@ -19,7 +19,7 @@ const FOLDER: &str = "wwm-out";
 
 pub(super) fn run(reason: &str, page: Option<&OsStr>, options: &Options) -> Result<()> {
     note(format_args!("There is no window, because {reason}. The autopilot plays instead."));
-    let book = open_book(page.unwrap_or(BUNDLED[0].name.as_ref()), options)?;
+    let stages = open_stages(page.unwrap_or(BUNDLED[0].name.as_ref()), options)?;
     let folders = [Path::new(FOLDER).to_owned(), Home::find().folder().join(FOLDER)];
     let folder = folders.iter().find(|folder| std::fs::create_dir_all(folder).is_ok());
     let folder = folder
@@ -32,8 +32,8 @@ pub(super) fn run(reason: &str, page: Option<&OsStr>, options: &Options) -> Resu
         .inspect_err(|error| note(format_args!("There is no picture, because {error:#}.")))
         .ok();
 
-    for index in 0..book.len() {
-        let level = Arc::new(book.proven_level(index)?);
+    for index in 0..stages.count() {
+        let level = Arc::new(stages.load(index)?);
         Outcome::of(index, &level.trial.take).print(options);
         let plan = folder.join(format!("plan-{}.png", index + 1));
         level.textured.plan().save(&plan).with_context(|| format!("cannot write {}", plan.display()))?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc;
 
 use glam::Vec2;
-use wwm_game_screen::{Action, Device, DeviceNews, Event, Screen, Steering};
+use wwm_game_screen::{Action, Device, DeviceEvent, Event, Screen, Steering};
 use wwm_tilt_input::Response;
 
 /// Sticks rarely come to rest at their exact centre, so this is added to the player's dead zone.
@@ -117,8 +117,8 @@ impl Gamepads {
             let device = Device::Gamepad(id);
             let pad = self.pads.entry(id).or_default();
             let news = match input {
-                Input::Connected => Some(DeviceNews::Present),
-                Input::Disconnected => Some(DeviceNews::Lost),
+                Input::Connected => Some(DeviceEvent::Present),
+                Input::Disconnected => Some(DeviceEvent::Lost),
                 _ => None,
             };
             if let Some(news) = news {

@@ -1,144 +1,136 @@
-//! Makes pages and recordings into levels, on other threads.
+//! Makes pages and recordings into stages, on other threads.
 
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use wwm_game_screen::{Catalog, Cover, Event, Level, PageChoice, Progress};
+use wwm_game_screen::{Catalog, Event, LoadedStage, PageChoice, PageStages, Progress, Thumbnail};
 use wwm_game_sim::Recording;
 use wwm_maze_core::capture::{Cancel, find_browser};
 
-use super::Mailbox;
-use crate::pages::{BUNDLED, Book, Bundled, Material, Opener, Watcher};
+use super::EventSender;
+use crate::pages::{BUNDLED, Bundled, Material, Opener, ProgressSink};
 use crate::storage::Home;
 
 /// The page that the autopilot plays behind the title.
 const BACKDROP: &str = "shop";
 /// A recording's stages are unpacked only as the earlier ones have been watched, since each takes up to 35 MB.
-const LEVELS_AT_ONCE: usize = 3;
+const STAGES_AT_ONCE: usize = 3;
 
-/// Belongs to one load, and is void once that is cancelled. So a late answer cannot pass for the next load's.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Ticket(Cancel);
-
-impl Ticket {
-    pub(super) fn is_valid(&self) -> bool {
-        !self.0.is_cancelled()
-    }
+struct LoadJob {
+    cancel: Cancel,
+    events: EventSender,
 }
 
-struct Errand {
-    ticket: Ticket,
-    mailbox: Mailbox,
-}
-
-impl Errand {
+impl LoadJob {
     fn post(&self, event: Event) {
-        self.mailbox.post_for(Some(self.ticket.clone()), event);
+        self.events.post_for(Some(self.cancel.clone()), event);
     }
 }
 
-impl Watcher for Errand {
+impl ProgressSink for LoadJob {
     fn progress(&self, progress: Progress) {
         self.post(Event::Progress(progress));
     }
 
     fn warn(&self, warning: String) {
-        self.mailbox.warn(warning);
+        self.events.warn(warning);
     }
 }
 
 pub(super) struct Loader {
     home: Home,
     seed: Option<u64>,
-    mailbox: Mailbox,
-    ticket: Ticket,
+    events: EventSender,
+    cancel: Cancel,
 }
 
 impl Loader {
     /// Begins with what the menus show.
-    pub(super) fn start(home: &Home, seed: Option<u64>, mailbox: &Mailbox) -> Self {
-        let theirs = mailbox.clone();
+    pub(super) fn start(home: &Home, seed: Option<u64>, events: &EventSender) -> Self {
+        let theirs = events.clone();
         std::thread::spawn(move || {
-            furnish_menus(&theirs).unwrap_or_else(|error| theirs.warn(format!("{error:#}")))
+            load_menus(&theirs).unwrap_or_else(|error| theirs.warn(format!("{error:#}")))
         });
-        Self { home: home.clone(), seed, mailbox: mailbox.clone(), ticket: Ticket::default() }
+        Self { home: home.clone(), seed, events: events.clone(), cancel: Cancel::default() }
     }
 
     pub(super) fn cancel(&mut self) {
-        std::mem::take(&mut self.ticket).0.cancel();
+        std::mem::take(&mut self.cancel).cancel();
     }
 
     pub(super) fn load(&mut self, page: PageChoice) {
-        let (home, seed) = (self.home.clone(), self.seed);
-        self.send_on(move |errand| {
-            let opener = Opener::new(&errand.ticket.0).cached_in(&home);
+        let home = self.home.clone();
+        let seed = self.seed;
+        self.spawn(move |job| {
+            let opener = Opener::new(&job.cancel).cached_in(&home);
             let material = match &page {
                 PageChoice::Bundled(name) => Material::Page(
                     Bundled::named(name.as_ref()).context("there is no such bundled page")?.page()?,
                 ),
-                PageChoice::File(path) => opener.open(path.as_os_str(), errand)?,
-                PageChoice::Typed(text) => opener.open(&as_typed(text), errand)?,
-                PageChoice::Linked(address) => opener.open_public(address, errand)?,
+                PageChoice::File(path) => opener.open(path.as_os_str(), job)?,
+                PageChoice::Typed(text) => opener.open(&as_typed(text), job)?,
+                PageChoice::Linked(address) => opener.open_public(address, job)?,
                 other => anyhow::bail!("cannot open {other:?}"),
             };
-            errand.progress(Progress::Building);
-            let book = Book::new(material, seed)?;
-            errand.progress(Progress::Testing);
-            for index in (0..book.len()).take_while(|_| errand.ticket.is_valid()) {
-                errand.post(Event::Level { level: Arc::new(book.proven_level(index)?), count: book.len() });
+            job.progress(Progress::Building);
+            let stages = material.into_stages(seed)?;
+            job.progress(Progress::Testing);
+            for index in (0..stages.count()).take_while(|_| !job.cancel.is_cancelled()) {
+                job.post(Event::Stage(Arc::new(stages.load(index)?), stages.count()));
             }
             Ok(())
         });
     }
 
-    pub(super) fn unpack(&mut self, parcel: wwm_game_sim::StageTransfer) {
-        self.send_on(move |errand| {
-            let level = Level::of_parcel(&parcel).context("the host's stage")?;
-            errand.post(Event::Level { level: Arc::new(level), count: 1 });
+    pub(super) fn unpack(&mut self, transfer: wwm_game_sim::StageTransfer) {
+        self.spawn(move |job| {
+            let loaded =
+                LoadedStage::from_files(&transfer.stage, &transfer.texture).context("the host's stage")?;
+            job.post(Event::Stage(Arc::new(loaded), 1));
             Ok(())
         });
     }
 
     pub(super) fn load_recording(&mut self, read: impl FnOnce() -> Result<Recording> + Send + 'static) {
-        self.send_on(move |errand| {
+        self.spawn(move |job| {
             let mut sent = Vec::new();
-            for take in read()?.takes.into_iter().take_while(|_| errand.ticket.is_valid()) {
-                let level = Arc::new(Level::of_take(&take)?);
-                sent.push(Arc::downgrade(&level));
-                errand.post(Event::Take(level, Box::new(take)));
-                while errand.ticket.is_valid() && sent.len() >= LEVELS_AT_ONCE {
+            for recorded in read()?.takes.into_iter().take_while(|_| !job.cancel.is_cancelled()) {
+                let loaded = Arc::new(LoadedStage::from_files(&recorded.stage, &recorded.texture)?);
+                sent.push(Arc::downgrade(&loaded));
+                job.post(Event::Replay(loaded, Box::new(recorded)));
+                while !job.cancel.is_cancelled() && sent.len() >= STAGES_AT_ONCE {
                     std::thread::sleep(Duration::from_millis(100));
-                    sent.retain(|level| level.strong_count() > 0);
+                    sent.retain(|loaded| loaded.strong_count() > 0);
                 }
             }
             Ok(())
         });
     }
 
-    fn send_on(&mut self, work: impl FnOnce(&Errand) -> Result<()> + Send + 'static) {
+    fn spawn(&mut self, work: impl FnOnce(&LoadJob) -> Result<()> + Send + 'static) {
         self.cancel();
-        let errand = Errand { ticket: self.ticket.clone(), mailbox: self.mailbox.clone() };
+        let job = LoadJob { cancel: self.cancel.clone(), events: self.events.clone() };
         std::thread::spawn(move || {
-            if let Some(error) = work(&errand).err().filter(|_| errand.ticket.is_valid()) {
+            if let Some(error) = work(&job).err().filter(|_| !job.cancel.is_cancelled()) {
                 crate::terminal::note(format_args!("error: {error:#}"));
-                errand.post(Event::Failed(format!("{error:#}")));
+                job.post(Event::Failed(format!("{error:#}")));
             }
         });
     }
 }
 
-fn furnish_menus(mailbox: &Mailbox) -> Result<()> {
+fn load_menus(events: &EventSender) -> Result<()> {
     let backdrop = Bundled::named(BACKDROP.as_ref()).context("the backdrop is not bundled")?.page()?;
-    mailbox.post(Event::Backdrop(Arc::new(Book::new(Material::Page(backdrop), None)?.proven_level(0)?)));
+    events.post(Event::Backdrop(Arc::new(PageStages::build(backdrop, None)?.load(0)?)));
 
     let mut catalog = Catalog::default();
     catalog.can_capture = find_browser().is_some();
     for bundled in &BUNDLED {
-        catalog.covers.push(Cover::new(bundled.name, bundled.page()?.picture()));
+        catalog.thumbnails.push(Thumbnail::new(bundled.name, bundled.page()?.picture()));
     }
-    mailbox.post(Event::Catalog(catalog));
+    events.post(Event::Catalog(catalog));
     Ok(())
 }
 

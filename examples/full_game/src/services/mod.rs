@@ -1,43 +1,44 @@
 //! Carries out the screen's requests. Whatever takes time happens on another thread.
 
-mod archivist;
 mod loader;
-mod local_match;
+mod match_thread;
 mod phones;
 mod room_link;
+mod score_store;
 
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use wwm_game_screen::{Event, Request, Screen};
+use wwm_game_screen::{Capabilities, Event, Request, Screen};
 use wwm_game_sim::{MazeProtocol, Recording};
+use wwm_maze_core::capture::Cancel;
 use wwm_netproto::Client;
 use wwm_netproto::websocket::Endpoint;
 
-use self::archivist::{Archivist, Job};
 use self::loader::Loader;
-use self::local_match::LocalMatch;
-use self::phones::PhoneDesk;
+use self::match_thread::MatchThread;
+use self::phones::PhoneRelay;
 use self::room_link::RoomLink;
+use self::score_store::{Job, ScoreStore};
 use crate::cli::Options;
 use crate::devices::{Gamepads, Speaker, Wakefulness};
-use crate::storage::Home;
+use crate::storage::{Home, Played};
 
 /// How other threads reach the screen. Each event wakes the window.
 #[derive(Clone)]
-struct Mailbox {
-    /// With each event, the ticket of the load that it belongs to, if any.
-    sender: mpsc::Sender<(Option<loader::Ticket>, Event)>,
+struct EventSender {
+    /// With each event, what cancels the load that it belongs to, if any. So a late answer cannot pass for the next load's.
+    sender: mpsc::Sender<(Option<Cancel>, Event)>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
-impl Mailbox {
+impl EventSender {
     fn post(&self, event: Event) {
         self.post_for(None, event);
     }
 
-    fn post_for(&self, ticket: Option<loader::Ticket>, event: Event) {
-        if self.sender.send((ticket, event)).is_ok() {
+    fn post_for(&self, load: Option<Cancel>, event: Event) {
+        if self.sender.send((load, event)).is_ok() {
             (self.wake)();
         }
     }
@@ -51,32 +52,34 @@ impl Mailbox {
 
 /// Everything around the screen except its window.
 pub(crate) struct Services {
-    mailbox: Mailbox,
-    inbox: mpsc::Receiver<(Option<loader::Ticket>, Event)>,
+    events: EventSender,
+    inbox: mpsc::Receiver<(Option<Cancel>, Event)>,
     loader: Loader,
-    archivist: Archivist,
-    phones: Option<PhoneDesk>,
+    store: ScoreStore,
+    phones: Option<PhoneRelay>,
     gamepads: Gamepads,
     speaker: Speaker,
     wakefulness: Wakefulness,
-    game: Option<LocalMatch>,
+    game: Option<MatchThread>,
     room: Option<RoomLink>,
     pub should_quit: bool,
 }
 
 impl Services {
+    pub(crate) const CAPABILITIES: Capabilities = Capabilities::STANDALONE;
+
     pub(crate) fn start(options: &Options, home: &Home, wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (sender, inbox) = mpsc::channel();
-        let mailbox = Mailbox { sender, wake: Arc::new(wake) };
-        let wake = Arc::clone(&mailbox.wake);
+        let events = EventSender { sender, wake: Arc::new(wake) };
+        let wake = Arc::clone(&events.wake);
         Self {
             gamepads: Gamepads::start(move || wake()),
             speaker: Speaker::open(),
             wakefulness: Wakefulness::default(),
-            loader: Loader::start(home, options.seed, &mailbox),
-            archivist: Archivist::start(home, &mailbox),
-            phones: PhoneDesk::start(&crate::commands::phone_options(options, home), options.json, &mailbox),
-            mailbox,
+            loader: Loader::start(home, options.seed, &events),
+            store: ScoreStore::start(home, &events),
+            phones: PhoneRelay::start(&options.for_phones(home), options.json, &events),
+            events,
             inbox,
             game: None,
             room: None,
@@ -85,16 +88,16 @@ impl Services {
     }
 
     pub(crate) fn warn(&self, warning: String) {
-        self.mailbox.warn(warning);
+        self.events.warn(warning);
     }
 
     /// Sends the screen the stages of a recording to watch.
-    pub(crate) fn screen_recording(&mut self, recording: Recording) {
+    pub(crate) fn play_recording(&mut self, recording: Recording) {
         self.loader.load_recording(move || Ok(recording));
     }
 
     pub(crate) fn join_room(&mut self, endpoint: Endpoint, screen: &mut Screen) -> anyhow::Result<()> {
-        self.room = Some(RoomLink::open(endpoint, screen, &self.mailbox)?);
+        self.room = Some(RoomLink::open(endpoint, screen, &self.events)?);
         Ok(())
     }
 
@@ -106,70 +109,87 @@ impl Services {
 
     /// The ticks that the match has played.
     pub(crate) fn ticks(&self) -> u64 {
-        self.game.as_ref().map_or(0, LocalMatch::steps)
+        self.game.as_ref().map_or(0, MatchThread::steps)
     }
 
     /// How long the window may sleep before [`deliver`](Self::deliver) is due; `None` for ever.
-    pub(crate) fn patience(&self, screen: &Screen) -> Option<Duration> {
+    pub(crate) fn poll_interval(&self, screen: &Screen) -> Option<Duration> {
         (screen.has_phones() || self.room.is_some()).then_some(Duration::from_millis(250))
     }
 
     /// Gives the screen all that has arrived. Returns whether that may have changed its picture.
     pub(crate) fn deliver(&mut self, screen: &mut Screen, now: Duration) -> bool {
-        self.phones.iter_mut().for_each(|phones| phones.deliver(screen, now));
-        let mut has_news = screen.tend_phones(now);
-        has_news |= self.gamepads.deliver(screen, screen.settings().response());
-        let current =
-            self.inbox.try_iter().filter(|(ticket, _)| ticket.as_ref().is_none_or(loader::Ticket::is_valid));
-        for event in current.map(|(_, event)| event).chain(self.game.iter().flat_map(LocalMatch::events)) {
-            screen.handle(event);
-            has_news = true;
+        if let Some(phones) = &mut self.phones {
+            phones.deliver(screen, now);
         }
-        has_news | self.room.as_mut().is_some_and(|room| room.deliver(screen, now))
+        let mut has_changed = screen.tend_phones(now);
+        has_changed |= self.gamepads.deliver(screen, screen.settings().response());
+        let current =
+            self.inbox.try_iter().filter(|(load, _)| !load.as_ref().is_some_and(Cancel::is_cancelled));
+        let from_match = std::iter::from_fn(|| self.game.as_ref()?.lock().poll_event());
+        for event in current.map(|(_, event)| event).chain(from_match) {
+            screen.handle(event);
+            has_changed = true;
+        }
+        has_changed | self.room.as_mut().is_some_and(|room| room.deliver(screen, now))
     }
 
     /// Does what the screen has asked for.
     pub(crate) fn serve(&mut self, screen: &mut Screen) {
-        self.room.iter_mut().for_each(|room| room.flush(screen));
+        if let Some(room) = &mut self.room {
+            room.flush(screen);
+        }
         self.speaker.set_soundscape(screen.soundscape());
         self.wakefulness.want(screen.wants_display_awake());
         while let Some(request) = screen.poll_request() {
-            match request {
-                Request::Load(page) => self.loader.load(page),
-                Request::Unpack(parcel) => self.loader.unpack(*parcel),
-                Request::LeftRoom(mut remote) => self.leave_room(Some(remote.client())),
-                Request::Report(failure) => crate::terminal::note(format_args!("error: {failure}")),
-                Request::CancelLoad => self.loader.cancel(),
-                Request::LoadRecording(id) => self.loader.load_recording(self.archivist.recording(id)),
-                Request::StartMatch(level, setup) => {
-                    self.end_match();
-                    let started = LocalMatch::start(level, &setup);
-                    self.game = started.inspect_err(|error| self.mailbox.warn(format!("{error:#}"))).ok();
-                }
-                Request::Send(bytes) => self.game.iter().for_each(|game| game.receive(&bytes)),
-                Request::SetPaused(is_paused) => self.game.iter().for_each(|game| game.set_paused(is_paused)),
-                Request::EndMatch => self.end_match(),
-                Request::BeginRun => self.archivist.give(Job::BeginRun),
-                Request::NameRun(name) => self.archivist.give(Job::NameRun(name)),
-                Request::LoadRanking { board, skip, count } => {
-                    self.archivist.give(Job::Ranking { board, skip, count })
-                }
-                Request::LoadGhost(stage) => self.archivist.give(Job::Ghost(stage)),
-                Request::SaveSettings(settings) => self.archivist.give(Job::SaveSettings(settings)),
-                Request::Sound(sound) => self.speaker.play(sound),
-                Request::TellPhone(peer, text) => {
-                    self.phones.iter().for_each(|phones| phones.tell(peer, &text))
-                }
-                Request::SwitchAddress => self.phones.iter_mut().for_each(PhoneDesk::switch_address),
-                Request::Quit => self.should_quit = true,
-                _ => {}
+            if let Err(request) = self.handle(request) {
+                self.warn(format!("this program cannot do {request:?}"));
             }
         }
     }
 
+    /// Gives the request back if it is none that this shell knows.
+    fn handle(&mut self, request: Request) -> Result<(), Request> {
+        match (request, &self.game, &mut self.phones) {
+            (Request::Load(page), ..) => self.loader.load(page),
+            (Request::Unpack(transfer), ..) => self.loader.unpack(*transfer),
+            (Request::LoadRecording(id), ..) => self.loader.load_recording(self.store.recording(id)),
+            (Request::CancelLoad, ..) => self.loader.cancel(),
+            (Request::StartMatch(stage, setup), ..) => {
+                self.end_match();
+                self.game = MatchThread::start(stage, &setup)
+                    .inspect_err(|error| self.warn(format!("{error:#}")))
+                    .ok();
+            }
+            (Request::Send(bytes), Some(game), _) => game.lock().receive(&bytes),
+            (Request::SetPaused(is_paused), Some(game), _) => game.set_paused(is_paused),
+            (Request::EndMatch, ..) => self.end_match(),
+            (Request::BeginRun, ..) => self.store.send(Job::BeginRun),
+            (Request::NameRun(name), ..) => self.store.send(Job::NameRun(name)),
+            (Request::LoadRanking { board, skip, count }, ..) => {
+                self.store.send(Job::Ranking { board, skip, count })
+            }
+            (Request::LoadGhost(stage), ..) => self.store.send(Job::Ghost(stage)),
+            (Request::SaveSettings(settings), ..) => self.store.send(Job::SaveSettings(settings)),
+            (Request::Sound(sound), ..) => self.speaker.play(sound),
+            (Request::TellPhone(peer, text), _, Some(phones)) => phones.tell(peer, &text),
+            (Request::SwitchAddress, _, Some(phones)) => phones.switch_address(),
+            (Request::LeftRoom(mut session), ..) => self.leave_room(Some(session.client())),
+            (Request::Report(failure), ..) => crate::terminal::note(format_args!("error: {failure}")),
+            (Request::Quit, ..) => self.should_quit = true,
+            // The match has ended, or the relay never started.
+            (
+                Request::Send(_) | Request::SetPaused(_) | Request::TellPhone(..) | Request::SwitchAddress,
+                ..,
+            ) => {}
+            (unknown, ..) => return Err(unknown),
+        }
+        Ok(())
+    }
+
     fn end_match(&mut self) {
-        if let Some(played) = self.game.take().and_then(LocalMatch::finish) {
-            self.archivist.give(Job::Store(Box::new(played)));
+        if let Some((level, take)) = self.game.take().and_then(|game| game.lock().played()) {
+            self.store.send(Job::Store(Box::new(Played { level, take })));
         }
     }
 }
@@ -180,5 +200,24 @@ impl Drop for Services {
         self.end_match();
         self.loader.cancel();
         wwm_maze_core::capture::stop_all_browsers();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use wwm_game_screen::PageStages;
+
+    use super::*;
+
+    #[test]
+    fn every_request_that_the_capabilities_cover_is_handled() {
+        let folder = tempfile::tempdir().unwrap();
+        let options = crate::cli::Cli::parse_from(["full_game", "--listen", "127.0.0.1:0"]).options;
+        let mut services = Services::start(&options, &Home::at(folder.path()), || ());
+        let stages = PageStages::build(crate::pages::BUNDLED[0].page().unwrap(), None).unwrap();
+        for request in Request::examples(&Arc::new(stages.load(0).unwrap())) {
+            assert_eq!(Services::CAPABILITIES.cover(&request), services.handle(request).is_ok());
+        }
     }
 }

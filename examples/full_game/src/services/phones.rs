@@ -4,41 +4,40 @@ use std::io::{IsTerminal, Write};
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_screen::{Event, Invitation, PhoneNews, Screen};
+use wwm_game_screen::{Event, Invitation, PhoneEvent, Screen};
 use wwm_netproto::relay::{PeerEvent, PeerId, QrCode};
 
-use super::Mailbox;
+use super::EventSender;
 use crate::pairing::{Pairing, PhoneOptions};
 use crate::terminal::{note, say, say_json};
 
-pub(super) struct PhoneDesk {
+pub(super) struct PhoneRelay {
     pairing: Pairing,
-    mailbox: Mailbox,
+    events: EventSender,
     announced: Option<String>,
     prints_json: bool,
 }
 
-impl PhoneDesk {
+impl PhoneRelay {
     /// `None` if the relay did not start. The game then goes on with keys and gamepads.
-    pub(super) fn start(options: &PhoneOptions, prints_json: bool, mailbox: &Mailbox) -> Option<Self> {
-        let wake = Arc::clone(&mailbox.wake);
+    pub(super) fn start(options: &PhoneOptions, prints_json: bool, events: &EventSender) -> Option<Self> {
+        let wake = Arc::clone(&events.wake);
         let pairing = Pairing::start(options, move || wake()).inspect_err(|error| {
             note(format_args!("warning: phones cannot connect: {error}"));
-            mailbox.post(Event::Invitation(Err(error.to_string())));
+            events.post(Event::Invitation(Err(error.to_string())));
         });
-        let mut desk =
-            Self { pairing: pairing.ok()?, mailbox: mailbox.clone(), announced: None, prints_json };
-        desk.invite();
-        Some(desk)
+        let mut relay = Self { pairing: pairing.ok()?, events: events.clone(), announced: None, prints_json };
+        relay.invite();
+        Some(relay)
     }
 
     pub(super) fn deliver(&mut self, screen: &mut Screen, now: Duration) {
         while let Some(event) = self.pairing.peer.poll_event() {
-            let mut tell = |PeerId(peer), news| screen.handle(Event::Phone(peer, news));
+            let mut tell = |PeerId(peer), event| screen.handle(Event::Phone(peer, event));
             match event {
-                PeerEvent::Message(peer, text) => tell(peer, PhoneNews::Message(text)),
-                PeerEvent::Lost(peer) => tell(peer, PhoneNews::Lost),
-                PeerEvent::Left(peer) => tell(peer, PhoneNews::Left),
+                PeerEvent::Message(peer, text) => tell(peer, PhoneEvent::Message(text)),
+                PeerEvent::Lost(peer) => tell(peer, PhoneEvent::Lost),
+                PeerEvent::Left(peer) => tell(peer, PhoneEvent::Left),
                 PeerEvent::Ready(seat) => {
                     self.pairing.seat = Some(seat);
                     self.invite();
@@ -64,16 +63,17 @@ impl PhoneDesk {
 
     fn withdraw(&mut self, reason: String) {
         self.pairing.seat = None;
-        self.mailbox.post(Event::Invitation(Err(reason)));
+        self.events.post(Event::Invitation(Err(reason)));
     }
 
     /// Shows the address and the code in the window and the terminal.
     fn invite(&mut self) {
         let (Some(seat), address) = (&self.pairing.seat, self.pairing.address()) else { return };
-        let (link, code) = (seat.link(address), &seat.code);
+        let link = seat.link(address);
+        let code = &seat.code;
         let mut invitation = Invitation::new(&link, code);
         invitation.has_alternatives = self.pairing.addresses.len() > 1;
-        self.mailbox.post(Event::Invitation(Ok(invitation)));
+        self.events.post(Event::Invitation(Ok(invitation)));
         if self.announced.replace(link.clone()).as_ref() == Some(&link) {
             return;
         }

@@ -9,10 +9,10 @@ use wwm_game_sim::MazeProtocol;
 use wwm_netproto::Client;
 use wwm_netproto::websocket::{Dialer, Endpoint, random_token};
 
-use super::Mailbox;
+use super::EventSender;
 
 /// How long a goodbye is given to get out. Without one, the room keeps the player's place for a minute.
-const FAREWELL: Duration = Duration::from_millis(100);
+const GOODBYE_WAIT: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
 pub(super) struct RoomLink {
@@ -22,8 +22,8 @@ pub(super) struct RoomLink {
 }
 
 impl RoomLink {
-    pub(super) fn open(endpoint: Endpoint, screen: &mut Screen, mailbox: &Mailbox) -> Result<Self> {
-        let wake = Arc::clone(&mailbox.wake);
+    pub(super) fn open(endpoint: Endpoint, screen: &mut Screen, events: &EventSender) -> Result<Self> {
+        let wake = Arc::clone(&events.wake);
         let dialer = Dialer::new(endpoint, move || wake())?;
         screen.join_room(random_token(), RoomKind::Shared);
         Ok(Self { dialer, epoch: (Duration::ZERO, Instant::now()) })
@@ -37,13 +37,15 @@ impl RoomLink {
     }
 
     pub(super) fn flush(&mut self, screen: &mut Screen) {
-        screen.room_client().into_iter().for_each(|client| self.pump(client));
+        if let Some(client) = screen.room_client() {
+            self.pump(client);
+        }
     }
 
     pub(super) fn close(mut self, client: &mut Client<MazeProtocol>) {
         client.leave();
         self.pump(client);
-        std::thread::sleep(FAREWELL);
+        std::thread::sleep(GOODBYE_WAIT);
     }
 
     fn pump(&mut self, client: &mut Client<MazeProtocol>) {

@@ -50,6 +50,8 @@ impl Figures {
             ),
         ];
         self.lines.extend(stats.gpu.map(|gpu| format!("GPU {:.1} ms", gpu.total().as_secs_f32() * 1000.0)));
-        (self.since, self.frames, self.ticks) = (Instant::now(), 0, ticks);
+        self.since = Instant::now();
+        self.frames = 0;
+        self.ticks = ticks;
     }
 }

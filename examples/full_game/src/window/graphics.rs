@@ -1,7 +1,7 @@
 //! Connects the window to the screen's presenter. It is made again if the graphics device is lost.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use winit::event::WindowEvent;
@@ -15,8 +15,8 @@ use crate::gpu;
 pub(super) struct Graphics {
     pub presenter: Presenter,
     input: egui_winit::State,
-    /// A little under the display's own interval.
-    pub shortest_frame: Duration,
+    /// The display's rate, if it is known, and when it was last asked for.
+    rate: (Option<f32>, Instant),
 }
 
 impl Graphics {
@@ -27,8 +27,7 @@ impl Graphics {
         let surface = instance
             .create_surface(Arc::clone(window))
             .context("no graphics driver can draw to this display")?;
-        let hertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-        let hertz = hertz.map(|millihertz| millihertz as f32 / 1000.0).filter(|&hertz| hertz >= 20.0);
+        let hertz = display_rate(window);
 
         let interface = Interface::default();
         let context = interface.context().clone();
@@ -36,10 +35,23 @@ impl Graphics {
         let presenter = Presenter::new(gpu::open(&instance, Some(&surface))?, surface, interface, hertz)?;
         let side = Some(presenter.max_texture_side());
         let input = egui_winit::State::new(context, egui::ViewportId::ROOT, window, None, None, side);
-        Ok(Self { presenter, input, shortest_frame: Duration::from_secs_f32(0.8 / hertz.unwrap_or(120.0)) })
+        Ok(Self { presenter, input, rate: (hertz, Instant::now()) })
     }
 
-    pub(super) fn note(&mut self, window: &Window, event: &WindowEvent) {
+    /// A little under the display's own interval. The rate is read anew each second: a window can move to another
+    /// display, and on Wayland it has none until its first frame.
+    pub(super) fn shortest_frame(&mut self, window: &Window) -> Duration {
+        if self.rate.1.elapsed() > Duration::from_secs(1) {
+            let hertz = display_rate(window);
+            if hertz != self.rate.0 {
+                self.presenter.set_display_rate(hertz);
+            }
+            self.rate = (hertz, Instant::now());
+        }
+        Duration::from_secs_f32(0.8 / self.rate.0.unwrap_or(120.0))
+    }
+
+    pub(super) fn handle(&mut self, window: &Window, event: &WindowEvent) {
         _ = self.input.on_window_event(window, event);
     }
 
@@ -51,11 +63,16 @@ impl Graphics {
         figures: &[String],
     ) -> egui::FullOutput {
         let _span = tracing::debug_span!("interface").entered();
-        let (size, interface) =
-            (window.inner_size().to_logical(window.scale_factor()), self.presenter.interface());
+        let size = window.inner_size().to_logical(window.scale_factor());
+        let interface = self.presenter.interface();
         interface.fit(size.width, size.height);
         let mut output = interface.run(self.input.take_egui_input(window), screen, now, figures);
         self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
         output
     }
+}
+
+fn display_rate(window: &Window) -> Option<f32> {
+    let millihertz = window.current_monitor()?.refresh_rate_millihertz()?;
+    Some(millihertz as f32 / 1000.0).filter(|&hertz| hertz >= 20.0)
 }

@@ -2,6 +2,7 @@
 
 mod figures;
 mod fonts;
+mod frame_timer;
 mod graphics;
 
 use std::ffi::OsString;
@@ -18,6 +19,7 @@ use wwm_game_screen::{Event, PageChoice, Screen};
 use wwm_game_sim::Recording;
 
 use self::figures::Figures;
+use self::frame_timer::FrameTimer;
 use self::graphics::Graphics;
 use crate::cli::Options;
 use crate::services::Services;
@@ -97,8 +99,7 @@ struct Game {
     window: Arc<Window>,
     figures: Figures,
     started: Instant,
-    /// When the next frame is wanted.
-    frame_due: Option<Instant>,
+    timer: FrameTimer,
     is_fullscreen: bool,
     has_focus: bool,
     /// With `--json`: the place that was last printed.
@@ -114,22 +115,29 @@ impl App<'_> {
         let window = Arc::new(event_loop.create_window(attributes)?);
         let graphics = Graphics::new(event_loop, &window)?;
 
-        let (home, proxy, quitter) = (Home::find(), self.proxy.clone(), self.proxy.clone());
+        let home = Home::find();
+        let [proxy, quitter] = [self.proxy.clone(), self.proxy.clone()];
         let (settings, warning) = home.load_settings();
-        let mut screen = Screen::new(settings, &sys_locale::get_locale().unwrap_or_default());
+        let reset = settings.reset_fields().join(", ");
+        let warning = warning.or((!reset.is_empty())
+            .then(|| format!("these settings could not be read, and have their defaults: {reset}")));
+        let locale = sys_locale::get_locale().unwrap_or_default();
+        let mut screen = Screen::new(settings, &locale).with_capabilities(Services::CAPABILITIES);
         if let Some(language) = &self.options.lang {
             screen = screen.with_language(language);
         }
         let mut services = Services::start(self.options, &home, move || _ = proxy.send_event(Signal::Wake));
         crate::interrupt::on_interrupt(move || _ = quitter.send_event(Signal::Quit));
-        warning.into_iter().for_each(|warning| services.warn(warning));
+        if let Some(warning) = warning {
+            services.warn(warning);
+        }
         match opening {
             Opening::Title => {}
             Opening::Room(endpoint) => services.join_room(endpoint, &mut screen)?,
             Opening::Page(page) => screen.handle(Event::Open(choice(page))),
             Opening::Recording(recording) => {
                 screen.watch();
-                services.screen_recording(recording);
+                services.play_recording(recording);
             }
         }
         let started = Instant::now();
@@ -141,7 +149,7 @@ impl App<'_> {
             window,
             figures,
             started,
-            frame_due: Some(started),
+            timer: FrameTimer::new(started),
             is_fullscreen: false,
             has_focus: false,
             reported: self.options.json.then_some(""),
@@ -170,7 +178,7 @@ impl ApplicationHandler<Signal> for App<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(game) = &mut self.game else { return };
         if event != WindowEvent::RedrawRequested {
-            return game.take(event_loop, event);
+            return game.handle(event_loop, event);
         }
         if let Err(error) = game.draw(event_loop) {
             self.ending = Err(error);
@@ -185,14 +193,11 @@ impl ApplicationHandler<Signal> for App<'_> {
             return event_loop.exit();
         }
         let now = Instant::now();
-        if game.frame_due.take_if(|due| *due <= now).is_some() {
+        if game.timer.due.take_if(|due| *due <= now).is_some() {
             game.window.request_redraw();
         }
-        let wake = game
-            .frame_due
-            .into_iter()
-            .chain(game.services.patience(&game.screen).map(|patience| now + patience))
-            .min();
+        let poll = game.services.poll_interval(&game.screen).map(|interval| now + interval);
+        let wake = game.timer.due.into_iter().chain(poll).min();
         event_loop.set_control_flow(wake.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
@@ -205,9 +210,11 @@ impl ApplicationHandler<Signal> for App<'_> {
 }
 
 impl Game {
-    fn take(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
-        self.graphics.iter_mut().for_each(|graphics| graphics.note(&self.window, &event));
-        self.frame_due = Some(Instant::now());
+    fn handle(&mut self, event_loop: &ActiveEventLoop, event: WindowEvent) {
+        if let Some(graphics) = &mut self.graphics {
+            graphics.handle(&self.window, &event);
+        }
+        self.timer.invalidate();
         match event {
             WindowEvent::CloseRequested => event_loop.exit(),
             // A window that never had the focus has lost nothing: a phone may be playing in it.
@@ -230,13 +237,13 @@ impl Game {
         }
     }
 
-    /// Passes news and requests between the screen and the world.
+    /// Passes events and requests between the screen and the world.
     fn exchange(&mut self) {
-        let has_news = self.services.deliver(&mut self.screen, self.started.elapsed());
+        let has_changed = self.services.deliver(&mut self.screen, self.started.elapsed());
         self.screen.send_input();
         self.services.serve(&mut self.screen);
-        if has_news && (self.frame_due.is_none() || !self.screen.is_animating()) {
-            self.frame_due = Some(Instant::now());
+        if has_changed {
+            self.timer.invalidate();
         }
     }
 
@@ -264,10 +271,13 @@ impl Game {
                 .paint(self.started.elapsed(), &self.screen, output, || self.window.pre_present_notify())
         })?;
 
-        // A hidden window has no display to wait for, and some displays never make anyone wait.
-        let shortest = if shown.is_some() { graphics.shortest_frame } else { Duration::from_millis(100) };
-        self.frame_due = wanted.and_then(|wanted| began.checked_add(wanted.max(shortest)));
-        shown.into_iter().for_each(|shown| self.figures.record(&shown, self.services.ticks()));
+        // A hidden window has no display to wait for.
+        let shortest =
+            if shown.is_some() { graphics.shortest_frame(&self.window) } else { Duration::from_millis(100) };
+        self.timer.plan(began, shortest, wanted);
+        if let Some(shown) = shown {
+            self.figures.record(&shown, self.services.ticks());
+        }
         self.graphics = Some(graphics);
         let place = self.screen.place();
         if self.reported.as_mut().is_some_and(|reported| std::mem::replace(reported, place) != place) {

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use wwm_game_screen::Level;
+use wwm_game_screen::LoadedStage;
 use wwm_game_sim::{Autopilot, Session};
 use wwm_maze_core::TexturedStage;
 use wwm_netproto::websocket::{Dialer, random_token};
@@ -26,7 +26,9 @@ pub(crate) fn until(guests: &mut [Guest], is_done: impl Fn(&mut Guest) -> bool) 
     while !guests.iter_mut().all(&is_done) {
         let errors: Vec<_> = guests.iter().map(|guest| guest.dialer.error()).collect();
         assert!(started.elapsed() < PATIENCE, "{errors:?}");
-        guests.iter_mut().for_each(|guest| guest.update(EPOCH.elapsed()));
+        for guest in guests.iter_mut() {
+            guest.update(EPOCH.elapsed());
+        }
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -34,7 +36,7 @@ pub(crate) fn until(guests: &mut [Guest], is_done: impl Fn(&mut Guest) -> bool) 
 pub(crate) struct Guest {
     pub session: Session,
     dialer: Dialer,
-    level: Option<Level>,
+    level: Option<LoadedStage>,
     pilot: Option<Autopilot>,
 }
 
@@ -49,13 +51,14 @@ impl Guest {
         self.session.advance(now, 0.0).unwrap();
         if let Some(transfer) = self.session.take_transfer() {
             let level =
-                Level::new(TexturedStage::from_bytes(&transfer.stage, &transfer.texture).unwrap()).unwrap();
-            self.session.set_stage(Arc::clone(&self.level.insert(level).course));
+                LoadedStage::new(TexturedStage::from_bytes(&transfer.stage, &transfer.texture).unwrap())
+                    .unwrap();
+            self.session.set_stage(Arc::clone(&self.level.insert(level).prepared));
         }
         let seat = self.session.lobby().and_then(|lobby| lobby.seat);
         if let (Some(seat), Some(level), Some(state)) = (seat, &self.level, self.session.predicted_state()) {
             let pilot =
-                self.pilot.get_or_insert_with(|| Autopilot::new(Arc::clone(&level.course), seat as usize));
+                self.pilot.get_or_insert_with(|| Autopilot::new(Arc::clone(&level.prepared), seat as usize));
             pilot
                 .steer(&state, self.session.motion())
                 .into_iter()

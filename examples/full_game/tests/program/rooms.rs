@@ -23,7 +23,9 @@ fn guests_with_the_link_race_and_others_are_told_why_not() {
         let is_refused = |guest: &mut Guest| matches!(guest.session.client().status(), Status::Refused(why) if why.to_string().contains(reason));
         until(&mut [Guest::new(&stranger, "")], is_refused);
     }
-    racers.iter_mut().for_each(|guest| _ = guest.session.request(RoomRequest::role(Role::Ready)));
+    for guest in racers.iter_mut() {
+        _ = guest.session.request(RoomRequest::role(Role::Ready));
+    }
     until(&mut racers, |guest| guest.session.state().is_some_and(|state| state.end.is_some()));
 
     let result = racers[0].session.state().unwrap();

@@ -1,4 +1,4 @@
-// Gives the game its news and its frames, and only as many of those as it wants.
+// Gives the game its events and its frames, and only as many of those as it wants.
 
 import { $ } from "/dom.js";
 
@@ -17,10 +17,12 @@ export class Game {
   #wantsFullscreen;
   /** @type {Promise<WakeLockSentinel | void> | null} */
   #wakeLock = null;
+  #onFailure;
 
-  /** @param {Guest} guest */
-  constructor(guest) {
+  /** @param {Guest} guest @param {(error: unknown) => void} onFailure */
+  constructor(guest, onFailure) {
     this.guest = guest;
+    this.#onFailure = onFailure;
     this.#wantsFullscreen = guest.wantsFullscreen();
     const showPresence = () => this.act((guest) => guest.setPresence(!document.hidden, document.hasFocus()));
     document.addEventListener("visibilitychange", showPresence);
@@ -28,6 +30,8 @@ export class Game {
     window.addEventListener("blur", showPresence);
     showPresence();
     new ResizeObserver(() => this.#wake()).observe($("picture"));
+    // Safari gives a wake lock again only inside a tap.
+    window.addEventListener("pointerup", () => this.#wakeLock && this.#stayAwake(true), { capture: true });
     window.setInterval(() => this.tell(), PULSE_MS);
   }
 
@@ -35,40 +39,50 @@ export class Game {
     this.guest = null;
   }
 
-  /** Passes on news, after which the game says whether its picture has changed. @param {(guest: Guest) => void} [news] */
-  tell(news) {
-    if (!this.guest) return;
-    news?.(this.guest);
-    if (this.guest.exchange(performance.now())) this.#wake();
-    this.#follow(this.guest);
+  /** Only a failure in here ends the game; other scripts on the page may fail as they like. @param {(guest: Guest) => void} work */
+  #run(work) {
+    try {
+      if (this.guest) work(this.guest);
+    } catch (error) {
+      this.#onFailure(error);
+    }
+  }
+
+  /** Passes on an event, after which the game says whether its picture has changed. @param {(guest: Guest) => void} [event] */
+  tell(event) {
+    this.#run((guest) => {
+      event?.(guest);
+      if (guest.exchange(performance.now())) this.#wake();
+      this.#follow(guest);
+    });
   }
 
   /** Passes on something that the next frame reads. @param {(guest: Guest) => void} action */
   act(action) {
-    if (!this.guest) return;
-    action(this.guest);
+    this.#run(action);
     this.#wake();
   }
 
   #wake() {
-    if (!this.#hasFrameComing) requestAnimationFrame(() => this.#draw());
+    if (!this.#hasFrameComing) requestAnimationFrame(() => this.#run((guest) => this.#draw(guest)));
     this.#hasFrameComing = true;
   }
 
-  #draw() {
+  /** @param {Guest} guest */
+  #draw(guest) {
     this.#hasFrameComing = false;
-    if (!this.guest) return;
     const { clientWidth, clientHeight } = $("picture");
-    const wait = this.guest.frame(performance.now(), clientWidth, clientHeight, Math.min(devicePixelRatio, MAX_DENSITY));
+    const wait = guest.frame(performance.now(), clientWidth, clientHeight, Math.min(devicePixelRatio, MAX_DENSITY));
     window.clearTimeout(this.#alarm);
     if (wait === 0) this.#wake();
     else if (wait !== undefined) this.#alarm = window.setTimeout(() => this.#wake(), wait);
-    this.#follow(this.guest);
+    this.#follow(guest);
   }
 
   /** Makes the page as the game wants it. Browsers may refuse any of this, and the game goes on. @param {Guest} guest */
   #follow(guest) {
-    const [{ dataset }, place] = [$("picture"), guest.place()];
+    const { dataset } = $("picture");
+    const place = guest.place();
     // For scripts, like what `full_game --json` prints.
     if (dataset.place !== place) Object.assign(dataset, { place, standings: guest.standings() });
 
@@ -78,11 +92,13 @@ export class Game {
       change?.catch(() => {});
     }
 
-    if (guest.wantsAwake() && !document.hidden) {
-      this.#wakeLock ??= navigator.wakeLock?.request("screen").catch(() => {});
-    } else {
-      this.#wakeLock?.then((lock) => lock?.release());
-      this.#wakeLock = null;
-    }
+    const wantsAwake = guest.wantsAwake() && !document.hidden;
+    if (wantsAwake !== Boolean(this.#wakeLock)) this.#stayAwake(wantsAwake);
+  }
+
+  /** @param {boolean} isWanted */
+  #stayAwake(isWanted) {
+    this.#wakeLock?.then((lock) => lock?.release());
+    this.#wakeLock = isWanted ? navigator.wakeLock?.request("screen").catch(() => {}) : null;
   }
 }

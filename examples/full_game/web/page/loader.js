@@ -28,7 +28,9 @@ async function loadCode(onProgress) {
     },
   });
   const headers = { "Content-Type": "application/wasm" };
-  await init({ module_or_path: new Response(code.body?.pipeThrough(counter), { headers }) });
+  const module = await WebAssembly.compileStreaming(new Response(code.body?.pipeThrough(counter), { headers }));
+  await init({ module_or_path: module });
+  return module;
 }
 
 /**
@@ -37,7 +39,8 @@ async function loadCode(onProgress) {
  * @param {(share: number) => void} onProgress
  */
 export async function loadGuest(shell, sampleRate, onProgress) {
-  const [font] = await Promise.all([getBytes("/web/font.ttf"), loadCode(onProgress)]);
+  const [font, code] = await Promise.all([getBytes("/web/font.ttf"), loadCode(onProgress)]);
+  shell.code = code;
   return Guest.start(shell, $("picture"), font, shell.settings, navigator.language, sampleRate);
 }
 

@@ -40,17 +40,18 @@ async function start() {
   if (!document.createElement("canvas").getContext("webgl2")) throw new Error(word("no-webgl"));
 
   showCard("loading");
-  const [shell, speaker] = [new Shell(), new Speaker()];
+  const shell = new Shell();
+  const speaker = new Speaker();
   const [guest, backdrop, handheld] = await Promise.all([
     loadGuest(shell, speaker.sampleRate, (share) => $("progress").setAttribute("value", String(share))),
     loadBackdrop(shell.hostPath),
     isHeld ? import("./handheld.js").then(({ Handheld }) => Handheld.create()) : null,
   ]);
-  guest.setBackdrop(backdrop);
   if (handheld) await ask("start", "begin", () => handheld.askForTilt());
   showCard();
 
-  const running = (game = shell.game = new Game(guest));
+  const running = (game = shell.game = new Game(guest, fail));
+  shell.unpack(backdrop, true);
   shell.phones = [pairPhones(running), ...(handheld ? [handheld] : [])];
   followInput(running);
   speaker.play(running);
@@ -58,8 +59,6 @@ async function start() {
   handheld?.connect(running);
 }
 
-window.addEventListener("error", (event) => fail(event.error ?? event.message));
-window.addEventListener("unhandledrejection", (event) => fail(event.reason));
 $("reload").onclick = () => location.reload();
 // Phones take the graphics away from a tab that is left for long. A reload keeps the seat and the pairing.
 $("picture").addEventListener("webglcontextlost", () => {
@@ -74,4 +73,4 @@ frame.lockRotation(false);
 frame.followSystem();
 translatePage();
 document.title = word("game-title");
-start();
+start().catch(fail);

@@ -5,7 +5,8 @@ import { RelayPeer, parseJoin } from "/wwm/relay.js";
 
 /** This tab's token for the pairing in its address, if that is its own. */
 function ownToken() {
-  const [join, token] = [parseJoin(location.hash), kept("pairing")];
+  const join = parseJoin(location.hash);
+  const token = kept("pairing");
   return join && typeof join === "object" && "key" in join && token?.startsWith(join.key) ? token : null;
 }
 
@@ -22,6 +23,7 @@ export function pairPhones(game) {
   const relay = new RelayPeer({
     role: "screen",
     onMessage: (text, from) => game.tell((guest) => guest.phone(from, text)),
+    onLeft: (phone) => game.tell((guest) => guest.phoneLeft(phone)),
     onChange() {
       const { seat, rejection } = relay;
       const lost = present.filter((phone) => !relay.present.has(phone));
@@ -33,7 +35,7 @@ export function pairPhones(game) {
         return relay.join("new");
       }
       game.act((guest) => {
-        lost.forEach((phone) => guest.phone(phone));
+        for (const phone of lost) guest.phone(phone);
         if (seat) guest.invite(`${location.origin}/#${seat.code}-${seat.key}`, seat.code);
         if (rejection) guest.withdraw(rejection);
       });

@@ -1,4 +1,4 @@
-// What the game asks of the page: a room's socket, a way to its phones, and a place for its settings.
+// What the game asks of the page: a room's socket, a worker, a way to its phones, and a place for its settings.
 // The game is still running while it calls these, so none may call it back before it returns.
 
 import { kept } from "/dom.js";
@@ -23,6 +23,11 @@ export class Shell {
   room = JSON.parse(kept(`room ${location.pathname}`) ?? "null");
   /** @type {WebSocket | null} */
   #socket = null;
+  /** The game's code, which the worker runs too. @type {WebAssembly.Module | null} */
+  code = null;
+  #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  /** Where the worker answers about the room's stage. @type {MessagePort | null} */
+  #unpacking = null;
 
   /** Private browsing can make storage throw; then settings last as long as the page. */
   get settings() {
@@ -74,6 +79,20 @@ export class Shell {
     this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
     this.#socket.close();
     this.#socket = null;
+  }
+
+  /** @param {Uint8Array} transfer */
+  unpack(transfer, isBackdrop = false) {
+    this.cancelUnpack();
+    const { port1, port2 } = new MessageChannel();
+    this.#unpacking = port1;
+    port1.onmessage = ({ data }) =>
+      this.game?.act((guest) => (data.bytes ? guest.unpacked(data.bytes, isBackdrop) : guest.failed(data.reason)));
+    this.#worker.postMessage({ code: this.code, transfer }, [port2]);
+  }
+
+  cancelUnpack() {
+    this.#unpacking?.close();
   }
 
   /** @param {number} peer @param {string} text */

@@ -1,6 +1,7 @@
 // What `scripts/web` generates from ../src, where each is documented.
 
-export default function init(options: { module_or_path: Response }): Promise<unknown>;
+export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+export function unpack(transfer: Uint8Array): Uint8Array<ArrayBuffer>;
 
 export class Guest {
   static start(
@@ -11,7 +12,8 @@ export class Guest {
     locale: string,
     sampleRate: number,
   ): Promise<Guest>;
-  setBackdrop(parcel: Uint8Array): void;
+  unpacked(bytes: Uint8Array, isBackdrop: boolean): void;
+  failed(reason: string): void;
   setPresence(isVisible: boolean, isFocused: boolean): void;
   enterRoom(isOwn: boolean): void;
   opened(): void;
@@ -20,6 +22,7 @@ export class Guest {
   invite(link: string, code: string): void;
   withdraw(reason: string): void;
   phone(peer: number, text?: string): void;
+  phoneLeft(peer: number): void;
   key(key: string, code: string, isDown: boolean, shift: boolean, command: boolean): void;
   text(text: string): void;
   point(x: number, y: number, isDown?: boolean): void;

@@ -5,15 +5,11 @@ use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
-use wwm_game_screen::sound::Mixer;
-use wwm_game_screen::{
-    Event, Gpu, Interface, Invitation, Level, PhoneNews, Presenter, Request, RoomKind, Screen, Settings,
-};
-use wwm_game_sim::Parcel;
-use wwm_netproto::Payload;
+use wwm_game_screen::{Event, Gpu, Interface, Invitation, PhoneEvent, Presenter, RoomKind, Screen, Settings};
 
-use crate::link::Link;
 use crate::page::{Page, report};
+use crate::shell::Shell;
+use crate::unpack::assemble;
 
 /// A screen, its picture and its sound. Times are milliseconds of `performance.now()`.
 #[wasm_bindgen]
@@ -22,10 +18,7 @@ pub struct Guest {
     pub(crate) presenter: Presenter,
     /// For the next frame.
     pub(crate) events: Vec<egui::Event>,
-    mixer: Mixer,
-    link: Link,
-    page: Page,
-    is_visible: bool,
+    shell: Shell,
     is_focused: bool,
 }
 
@@ -35,8 +28,8 @@ fn time(milliseconds: f64) -> Duration {
 
 /// A host looks for these bytes in the build, to know that it matches.
 #[wasm_bindgen]
-pub fn edition() -> String {
-    wwm_game_screen::EDITION.into()
+pub fn build_id() -> String {
+    wwm_game_screen::BUILD_ID.into()
 }
 
 #[wasm_bindgen]
@@ -58,28 +51,33 @@ impl Guest {
         interface.context().add_glyph_rasterizer(crate::glyphs::rasterizer());
         let settings = Settings::from_json(&settings).unwrap_or_default();
         Ok(Self {
-            screen: Screen::new(settings, &locale).for_guest(),
+            screen: Screen::new(settings, &locale).with_capabilities(Shell::CAPABILITIES),
             presenter: Presenter::new(gpu, surface, interface, None)?,
             events: Vec::new(),
-            mixer: Mixer::new(sample_rate),
-            link: Link::NEW,
-            page,
-            is_visible: true,
+            shell: Shell::new(page, sample_rate),
             is_focused: true,
         })
     }
 
-    /// A stage, as a host sends it, for the autopilot to play behind the title.
-    #[wasm_bindgen(js_name = setBackdrop)]
-    pub fn set_backdrop(&mut self, parcel: &[u8]) -> Result<(), JsError> {
-        self.screen.handle(Event::Backdrop(Arc::new(Level::of_parcel(&Parcel::read(parcel)?)?)));
-        Ok(())
+    /// A stage has been unpacked: for the room, or for the autopilot to play behind the title.
+    pub fn unpacked(&mut self, bytes: &[u8], is_backdrop: bool) {
+        match assemble(bytes).map(Arc::new) {
+            Ok(stage) if is_backdrop => self.screen.handle(Event::Backdrop(stage)),
+            Ok(stage) => self.screen.handle(Event::Stage(stage, 1)),
+            Err(error) => self.failed(&error.to_string()),
+        }
+    }
+
+    /// A stage could not be unpacked.
+    pub fn failed(&mut self, reason: &str) {
+        self.screen.handle(Event::Failed(format!("the host's stage: {reason}")));
     }
 
     /// Whether the tab can be seen, and whether it gets the keys.
     #[wasm_bindgen(js_name = setPresence)]
     pub fn set_presence(&mut self, is_visible: bool, is_focused: bool) {
-        (self.is_visible, self.is_focused) = (is_visible, is_focused);
+        self.shell.is_visible = is_visible;
+        self.is_focused = is_focused;
         self.screen.handle(Event::Focus(is_visible));
         self.events.push(egui::Event::WindowFocused(is_focused));
         if !is_focused {
@@ -91,30 +89,27 @@ impl Guest {
     /// Enters a room, as the title's buttons do.
     #[wasm_bindgen(js_name = enterRoom)]
     pub fn enter_room(&mut self, is_own: bool) {
-        if let Ok(token) = self.page.enter_room(is_own).try_into() {
-            self.screen.join_room(token, if is_own { RoomKind::Own } else { RoomKind::Shared });
-            self.link = Link::NEW;
-        }
+        self.shell.enter_room(&mut self.screen, if is_own { RoomKind::Own } else { RoomKind::Shared });
     }
 
     /// The room's socket has opened.
     pub fn opened(&mut self) {
-        self.screen.room_client().into_iter().for_each(|client| self.link.opened(client));
-    }
-
-    /// It has brought a message.
-    pub fn received(&mut self, now: f64, bytes: &[u8]) {
-        if let Some(client) = self.screen.room_client()
-            && let Err(error) = client.receive(time(now), bytes)
-        {
-            self.link.fail(time(now), client, &self.page, &error.to_string());
+        if let Some(client) = self.screen.room_client() {
+            self.shell.link.opened(client);
         }
     }
 
-    /// It has closed, or has failed to open.
+    /// The room's socket has brought a message.
+    pub fn received(&mut self, now: f64, bytes: &[u8]) {
+        if let Some(client) = self.screen.room_client() {
+            self.shell.link.receive(time(now), client, bytes);
+        }
+    }
+
+    /// The room's socket has closed, or has failed to open.
     pub fn closed(&mut self, now: f64) {
         if let Some(client) = self.screen.room_client() {
-            self.link.fail(time(now), client, &self.page, "the host cannot be reached");
+            self.shell.link.closed(time(now), client, "the host cannot be reached");
         }
     }
 
@@ -123,27 +118,34 @@ impl Guest {
         self.screen.handle(Event::Invitation(Ok(Invitation::new(link, code))));
     }
 
-    /// Why they cannot.
+    /// Why phones cannot join.
     pub fn withdraw(&mut self, reason: String) {
         self.screen.handle(Event::Invitation(Err(reason)));
     }
 
     /// A phone has sent `text`, or with none has lost its connection.
     pub fn phone(&mut self, peer: f64, text: Option<String>) {
-        self.screen.handle(Event::Phone(peer as u64, text.map_or(PhoneNews::Lost, PhoneNews::Message)));
+        self.screen.handle(Event::Phone(peer as u64, text.map_or(PhoneEvent::Lost, PhoneEvent::Message)));
     }
 
-    /// Passes news and requests between the screen and the page. A hidden tab gets no frames, so this also plays
+    /// A phone will not come back.
+    #[wasm_bindgen(js_name = phoneLeft)]
+    pub fn phone_left(&mut self, peer: f64) {
+        self.screen.handle(Event::Phone(peer as u64, PhoneEvent::Left));
+    }
+
+    /// Passes events and requests between the screen and the page. A hidden tab gets no frames, so this also plays
     /// the match on. Returns whether a frame is wanted.
     pub fn exchange(&mut self, now: f64) -> bool {
         let now = time(now);
-        let has_news =
-            self.screen.tend_phones(now) | self.screen.follow_room(now, self.link.trouble.as_deref());
-        if !self.is_visible {
+        let has_changed =
+            self.screen.tend_phones(now) | self.screen.follow_room(now, self.shell.link.error());
+        if !self.shell.is_visible {
             self.screen.update(now);
         }
         self.screen.send_input();
-        self.serve(now) || has_news || self.screen.is_animating()
+        self.shell.serve(now, &mut self.screen);
+        has_changed || self.screen.is_animating()
     }
 
     /// Draws into a canvas of these CSS pixels, each `density` of its own. Returns the milliseconds until the next
@@ -166,9 +168,9 @@ impl Guest {
         };
         input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(density);
         let output = interface.run(input, &mut self.screen, now, &[]);
-        let soon = self.serve(now).then_some(Duration::ZERO);
+        self.shell.serve(now, &mut self.screen);
         let delays = output.viewport_output.values().map(|viewport| viewport.repaint_delay);
-        let wanted = delays.chain(self.screen.next_frame()).chain(soon).min();
+        let wanted = delays.chain(self.screen.next_frame()).min();
         self.presenter.paint(now, &self.screen, output, || ())?;
         Ok(wanted.filter(|wanted| wanted.as_secs() < 3600).map(|wanted| wanted.as_secs_f64() * 1000.0))
     }
@@ -176,7 +178,7 @@ impl Guest {
     /// The next `frames` of sound, left and right in turn.
     pub fn sound(&mut self, frames: usize) -> Vec<f32> {
         let mut samples = vec![0.0; 2 * frames];
-        self.mixer.render(&mut samples);
+        self.shell.mixer.render(&mut samples);
         samples
     }
 
@@ -203,39 +205,8 @@ impl Guest {
     }
 }
 
-impl Guest {
-    /// Returns whether an answer has changed the picture.
-    fn serve(&mut self, now: Duration) -> bool {
-        let mut has_answered = false;
-        self.mixer.set_soundscape(self.screen.soundscape());
-        while let Some(request) = self.screen.poll_request() {
-            has_answered |= matches!(request, Request::Unpack(_) | Request::EnterRoom(_));
-            match request {
-                Request::Unpack(parcel) => self.screen.handle(match Level::of_parcel(&parcel) {
-                    Ok(level) => Event::Level { level: Arc::new(level), count: 1 },
-                    Err(error) => Event::Failed(format!("the host's stage: {error}")),
-                }),
-                Request::EnterRoom(kind) => self.enter_room(kind == RoomKind::Own),
-                Request::LeftRoom(mut remote) => {
-                    remote.client().leave();
-                    std::iter::from_fn(|| remote.client().poll_transmit(now))
-                        .for_each(|bytes| self.page.send(bytes));
-                    self.page.leave_room();
-                }
-                Request::TellPhone(peer, text) => self.page.tell_phone(peer as f64, &text),
-                Request::SaveSettings(settings) => self.page.save_settings(&settings.to_file()),
-                Request::Sound(sound) if self.is_visible => self.mixer.play(sound),
-                Request::Report(failure) => report(&failure),
-                _ => {}
-            }
-        }
-        self.screen.room_client().into_iter().for_each(|client| self.link.pump(now, client, &self.page));
-        has_answered
-    }
-}
-
 impl std::fmt::Debug for Guest {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Guest").field("link", &self.link).finish_non_exhaustive()
+        f.debug_struct("Guest").field("link", &self.shell.link).finish_non_exhaustive()
     }
 }

@@ -1,12 +1,18 @@
 //! wwm's screen in a browser. The scripts in `page` own the sockets, the sound and the events, and drive a `Guest`.
 
-#![cfg(target_family = "wasm")]
+#![cfg(any(target_family = "wasm", test))]
 #![allow(unreachable_pub, reason = "JavaScript reaches them")]
-#![allow(deprecated)]
 
+#[cfg(target_family = "wasm")]
 mod glyphs;
+#[cfg(target_family = "wasm")]
 mod guest;
+#[cfg(target_family = "wasm")]
 mod input;
-mod link;
+#[cfg(target_family = "wasm")]
 mod page;
+#[cfg(target_family = "wasm")]
 mod replay;
+mod shell;
+#[cfg(target_family = "wasm")]
+mod unpack;

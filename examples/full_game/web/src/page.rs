@@ -18,6 +18,11 @@ extern "C" {
     pub fn send(this: &Page, bytes: Vec<u8>);
     #[wasm_bindgen(method, js_name = hangUp)]
     pub fn hang_up(this: &Page);
+    /// Has a worker call `unpack`, in place of any earlier call, and answers with `Guest::unpacked` or `Guest::failed`.
+    #[wasm_bindgen(method)]
+    pub fn unpack(this: &Page, transfer: Vec<u8>);
+    #[wasm_bindgen(method, js_name = cancelUnpack)]
+    pub fn cancel_unpack(this: &Page);
     #[wasm_bindgen(method, js_name = tellPhone)]
     pub fn tell_phone(this: &Page, peer: f64, text: &str);
     #[wasm_bindgen(method, js_name = saveSettings)]

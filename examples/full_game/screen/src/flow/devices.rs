@@ -1,12 +1,14 @@
 //! Buttons, typed text, and phones that come and go.
 
-use wwm_game_sim::Mode;
+use std::collections::BTreeMap;
+use std::sync::Weak;
 
-use super::{Place, Screen};
+use super::{Activity, Overlay, PlayPhase, Screen};
+use crate::phone::Phones;
 use crate::sound::Sound;
-use crate::{Action, Device, DeviceNews, Steering};
+use crate::{Action, Device, DeviceEvent, Invitation, LoadedStage, Steering};
 
-pub(super) const MAX_RACERS: usize = 4;
+const MAX_RACERS: usize = 4;
 const MAX_ADDRESS: usize = 4096;
 
 #[derive(Clone, Debug, Default)]
@@ -20,21 +22,86 @@ pub(crate) struct Controller {
     pub name: String,
 }
 
+#[derive(Debug)]
+pub(crate) struct Devices {
+    pub controllers: BTreeMap<Device, Controller>,
+    /// The device used last, which steers a solo game and decides which prompts are shown.
+    pub current: Device,
+    pub invitation: Option<Result<Invitation, String>>,
+    pub(super) phones: Phones,
+    /// The stage whose map the phones have.
+    pub(super) mapped: Weak<LoadedStage>,
+}
+
+impl Default for Devices {
+    fn default() -> Self {
+        let controllers = [(Device::Keyboard, Controller::default())].into();
+        Self {
+            controllers,
+            current: Device::Keyboard,
+            invitation: None,
+            phones: Phones::default(),
+            mapped: Weak::new(),
+        }
+    }
+}
+
+impl Devices {
+    pub(crate) fn current_controller(&self) -> Controller {
+        self.controllers.get(&self.current).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn connected_phones(&self) -> impl Iterator<Item = Device> {
+        let present = self.controllers.iter().filter(|(_, own)| !own.is_lost);
+        present.map(|(&device, _)| device).filter(|device| matches!(device, Device::Phone(_)))
+    }
+}
+
+impl Controller {
+    fn apply(&mut self, event: DeviceEvent) {
+        match event {
+            DeviceEvent::Present => self.is_lost = false,
+            DeviceEvent::Lost => {
+                self.is_lost = true;
+                self.steering = Steering::default();
+            }
+            DeviceEvent::Calibrating(_) | DeviceEvent::Calibrated | DeviceEvent::CalibrationFailed => {
+                self.calibration =
+                    if let DeviceEvent::Calibrating(share) = event { Some(share) } else { None };
+                self.has_failed_calibration = event == DeviceEvent::CalibrationFailed;
+            }
+        }
+    }
+}
+
 impl Screen {
+    /// Tells what a device holds now.
+    pub fn set_steering(&mut self, device: Device, steering: Steering) {
+        let Some(controller) = self.devices.controllers.get_mut(&device) else { return };
+        if steering.power && !controller.steering.power {
+            self.devices.current = device;
+        }
+        controller.steering = steering;
+    }
+
     pub(super) fn act(&mut self, device: Device, action: Action) {
-        self.controllers.entry(device).or_default();
-        self.device = device;
-        match (self.place, action) {
-            (Place::Opening, Action::Confirm | Action::Back | Action::Menu) => self.finish_opening(),
-            (Place::Opening, Action::Jump) if matches!(device, Device::Phone(_)) => self.finish_opening(),
-            (Place::Play, Action::Jump) => self.jump(device),
-            (Place::Play, Action::Menu) => self.pause(Place::Paused),
-            (Place::Play, Action::Back) if device == Device::Keyboard => self.pause(Place::Paused),
-            (Place::Paused | Place::Portal(_), Action::Menu) => self.resume(),
-            (Place::Opening | Place::Play | Place::Resuming, _) | (_, Action::Jump | Action::Menu) => {}
-            (Place::Lobby, Action::Confirm) if !self.racers.contains(&device) => self.join_race(device),
+        use PlayPhase::{Opening, Paused, Portal, Resuming, Rolling};
+        self.devices.controllers.entry(device).or_default();
+        self.devices.current = device;
+        let is_covered = self.overlay().is_some();
+        let can_join =
+            !is_covered && matches!(&self.activity, Activity::Lobby(racers) if !racers.contains(&device));
+        match (self.activity.phase().filter(|_| !is_covered), action) {
+            (Some(Opening), Action::Confirm | Action::Back | Action::Menu) => self.finish_opening(),
+            (Some(Opening), Action::Jump) if matches!(device, Device::Phone(_)) => self.finish_opening(),
+            (Some(Rolling), Action::Jump) => self.jump(device),
+            (Some(Rolling), Action::Menu) => self.pause(Paused),
+            (Some(Rolling), Action::Back) if device == Device::Keyboard => self.pause(Paused),
+            (Some(Paused | Portal(_)), Action::Menu) => self.resume(),
+            (Some(Opening | Rolling | Resuming), _) | (_, Action::Jump | Action::Menu) => {}
+            (_, Action::Confirm) if can_join => self.join_race(device),
             (_, Action::Back) => self.back(),
-            (_, Action::Confirm) => self.activate(self.focus),
+            (_, Action::Confirm) => self.activate(self.menus.focus),
             (_, Action::Up) => self.move_focus(-1, 0),
             (_, Action::Down) => self.move_focus(1, 0),
             (_, Action::Left) => self.move_focus(0, -1),
@@ -42,93 +109,93 @@ impl Screen {
         }
     }
 
-    /// The text that the place's field holds, if it has one.
-    pub(crate) fn field(&mut self) -> Option<&mut String> {
-        match self.base() {
-            _ if self.is_spelling_address() => Some(&mut self.address),
-            Place::NameEntry | Place::Lobby | Place::Room => Some(&mut self.name),
-            _ => None,
-        }
-    }
-
-    pub(super) fn is_spelling_address(&self) -> bool {
-        self.base() == Place::Choose || self.base() == Place::Room && self.spells_address
-    }
-
     pub(super) fn take_text(&mut self, device: Device, text: &str) {
-        if self.place == Place::Spelling
-            && let Some(field) = self.field()
-        {
-            *field = text.chars().filter(|c| !c.is_control()).take(MAX_ADDRESS).collect();
-            self.device = device;
-            self.ascend();
+        if let Some(Overlay::Spelling { .. }) = self.overlay() {
+            self.menus.text = text.chars().filter(|c| !c.is_control()).take(MAX_ADDRESS).collect();
+            self.devices.current = device;
             self.submit();
         }
     }
 
     pub(super) fn join_race(&mut self, device: Device) {
-        if self.racers.len() < MAX_RACERS && !self.racers.contains(&device) {
-            self.racers.push(device);
+        if let Activity::Lobby(racers) = &mut self.activity
+            && racers.len() < MAX_RACERS
+            && !racers.contains(&device)
+        {
+            racers.push(device);
             self.play_sound(Sound::Confirm);
         }
     }
 
-    pub(crate) fn racer_name(&self, seat: usize) -> String {
-        let own = self.racers.get(seat).and_then(|device| self.controllers.get(device));
-        self.words.name(own.map_or("", |own| &own.name), seat)
+    pub(crate) fn racer_name(&self, seat: usize, device: Device) -> String {
+        self.words.name(self.devices.controllers.get(&device).map_or("", |own| &own.name), seat)
+    }
+
+    /// The device of each seat.
+    pub(super) fn steering_devices(&self) -> &[Device] {
+        self.activity.racers().unwrap_or(std::slice::from_ref(&self.devices.current))
+    }
+
+    /// Alone, every device steers the one ball.
+    pub(super) fn seat_of(&self, device: Device) -> Option<usize> {
+        self.activity.racers().map_or(Some(0), |racers| racers.iter().position(|&racer| racer == device))
     }
 
     /// A device that the match cannot go on without.
     pub(crate) fn missing_device(&self) -> Option<Device> {
-        let needed =
-            if self.mode == Mode::Race { self.racers.as_slice() } else { std::slice::from_ref(&self.device) };
-        needed.iter().copied().find(|device| self.controllers.get(device).is_some_and(|own| own.is_lost))
+        let is_lost = |device: &Device| self.devices.controllers.get(device).is_some_and(|own| own.is_lost);
+        self.steering_devices().iter().copied().find(is_lost)
     }
 
-    pub(super) fn hear_of(&mut self, device: Device, news: DeviceNews) {
+    pub(super) fn handle_device(&mut self, device: Device, event: DeviceEvent) {
         let was_waiting = self.missing_device().is_some();
-        let is_new = !self.controllers.contains_key(&device);
-        let own = self.controllers.entry(device).or_default();
-        match news {
-            DeviceNews::Present => own.is_lost = false,
-            DeviceNews::Lost => (own.is_lost, own.steering) = (true, Steering::default()),
-            DeviceNews::Calibrating(share) => {
-                (own.calibration, own.has_failed_calibration) = (Some(share), false)
-            }
-            DeviceNews::Calibrated => (own.calibration, own.has_failed_calibration) = (None, false),
-            DeviceNews::CalibrationFailed => (own.calibration, own.has_failed_calibration) = (None, true),
-        }
         let is_phone = matches!(device, Device::Phone(_));
-        match (self.place, news) {
-            (Place::Lobby, DeviceNews::Present) if is_phone => self.join_race(device),
-            (Place::Lobby, DeviceNews::Lost) => self.racers.retain(|&racer| racer != device),
-            (Place::Title | Place::Connect, DeviceNews::Present) if is_phone && is_new => {
-                (self.device, self.mode) = (device, Mode::Solo);
-                self.play_sound(Sound::Confirm);
-                self.go(Place::Calibrate);
+        let is_new_phone = is_phone && !self.devices.controllers.contains_key(&device);
+        self.devices.controllers.entry(device).or_default().apply(event);
+        let is_waiting = self.missing_device().is_some();
+        let is_current = device == self.devices.current;
+        match (self.overlay(), &mut self.activity, event) {
+            (_, Activity::Lobby(_), DeviceEvent::Present) if is_phone => self.join_race(device),
+            (_, Activity::Lobby(racers), DeviceEvent::Lost) => racers.retain(|&racer| racer != device),
+            (None, Activity::Title, DeviceEvent::Present) if is_new_phone => self.calibrate(device, None),
+            (Some(Overlay::Connect(room)), _, DeviceEvent::Present) if is_new_phone => {
+                self.calibrate(device, room)
             }
-            (Place::Connect, DeviceNews::Present) if is_phone => self.begin_playing(),
-            (Place::Calibrate, DeviceNews::Calibrated) if device == self.device => self.begin_playing(),
-            (Place::Calibrate, DeviceNews::Lost) if device == self.device => self.go(Place::Connect),
-            (Place::Play | Place::Resuming, DeviceNews::Lost) if self.missing_device().is_some() => {
-                self.pause(Place::Paused)
+            (Some(Overlay::Connect(room)), _, DeviceEvent::Present) if is_phone => self.begin_playing(room),
+            (Some(Overlay::Calibrate(room)), _, DeviceEvent::Calibrated) if is_current => {
+                self.begin_playing(room)
             }
-            (Place::Paused, DeviceNews::Present) if was_waiting && self.missing_device().is_none() => {
+            (Some(Overlay::Calibrate(room)), _, DeviceEvent::Lost) if is_current => {
+                self.close_overlay();
+                self.open_overlay(Overlay::Connect(room));
+            }
+            (_, Activity::Playing(_, PlayPhase::Rolling | PlayPhase::Resuming), DeviceEvent::Lost)
+                if is_waiting =>
+            {
+                self.pause(PlayPhase::Paused)
+            }
+            (None, Activity::Playing(_, PlayPhase::Paused), DeviceEvent::Present)
+                if was_waiting && !is_waiting =>
+            {
                 // A race on another machine waits for no countdown.
-                self.go(if self.online.is_some() { Place::Play } else { Place::Resuming })
+                let is_remote = self.activity.remote_race().is_some();
+                self.set_phase(if is_remote { PlayPhase::Rolling } else { PlayPhase::Resuming });
             }
-            (_, DeviceNews::Present) if is_phone && is_new => self.notify(self.words.get("phone-joined")),
+            (_, _, DeviceEvent::Present) if is_new_phone => self.notify(self.words.get("phone-joined")),
             _ => {}
         }
     }
 
-    pub(super) fn recalibrate(&mut self) {
-        self.phones().collect::<Vec<_>>().into_iter().for_each(|phone| self.recalibrate_phone(phone));
+    fn calibrate(&mut self, phone: Device, room: Option<crate::RoomKind>) {
+        self.devices.current = phone;
+        self.play_sound(Sound::Confirm);
+        self.close_overlay();
+        self.open_overlay(Overlay::Calibrate(room));
     }
 
-    /// The phones that are connected.
-    pub(crate) fn phones(&self) -> impl Iterator<Item = Device> {
-        let present = self.controllers.iter().filter(|(_, own)| !own.is_lost);
-        present.map(|(&device, _)| device).filter(|device| matches!(device, Device::Phone(_)))
+    pub(super) fn recalibrate(&mut self) {
+        for phone in self.devices.connected_phones().collect::<Vec<_>>() {
+            self.recalibrate_phone(phone);
+        }
     }
 }

@@ -1,52 +1,52 @@
-//! What each place offers, as rows of items. Every device works every screen because all go through these.
+//! What each menu offers, as rows of items. Every device works every menu because all go through these.
 
-use wwm_game_sim::{Mode, Phase, Stance};
+use wwm_game_sim::{Role, Session};
 
+use super::activity::Game;
 use super::options::Setting;
-use super::{Place, Screen};
+use super::run::{Party, Run};
+use super::{Activity, Overlay, PlayPhase, Room, Screen};
 use crate::settings::Binding;
-use crate::{Board, Device, PageChoice, RecordingId, RoomKind};
+use crate::{Board, Capabilities, Device, Entry, PageChoice, RecordingId, RoomKind};
 
 pub(crate) const RANKING_LINES: usize = 7;
+const RENAME: Choice = Choice::Overlay(Overlay::Spelling { is_address: false });
 const LETTERS: [&str; 4] = ["1234567890", "abcdefghij", "klmnopqrst", "uvwxyz.-/_"];
 
 /// What choosing an item does.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Choice {
-    Play,
+    /// Plays here or in this room, after offering to connect a phone.
+    Play(Option<RoomKind>),
+    /// Goes on from that offer with whatever device chose this.
+    Proceed(Option<RoomKind>),
     Race,
-    /// A guest's way to play.
-    Enter(RoomKind),
-    Connect,
-    /// Opens the letters, for an address that the room is to capture.
-    Capture,
     Quit,
     Back,
-    Descend(Place),
-    /// Goes on with whatever device chose this.
-    Proceed,
+    Overlay(Overlay),
     SwitchAddress,
     Recalibrate,
     Tutorial,
+    ChoosePage,
     Open(PageChoice),
-    /// The place's text field.
+    /// The menu's text field.
     Field,
     Submit,
     Spell(char),
     Erase,
     Resume,
-    GiveUp,
     FollowPortal(usize),
     NextStage,
     Rematch,
-    AnotherPage,
+    /// Leaves the match and its run, or goes back to its room.
     Finish,
-    Board(Board),
-    Turn(isize),
+    /// Shows a ranking from the line with this index on.
+    Ranking(Board, usize),
     Watch(RecordingId),
     Change(Setting),
     Rebind(Binding),
-    Stance(Stance),
+    Role(Role),
+    StartAlone,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,9 +65,9 @@ pub(crate) enum Look {
     /// The label is its hint.
     Field,
     /// The bundled page with this index.
-    Cover(usize),
-    /// The line of the ranking with this index.
-    Entry(usize),
+    Thumbnail(usize),
+    /// A line of a ranking, and its rank if the board has ranks.
+    Entry(Entry, Option<usize>),
 }
 
 #[derive(Clone, Debug)]
@@ -98,95 +98,8 @@ impl Menu {
 
 impl Screen {
     pub(crate) fn menu(&self) -> Menu {
-        let plain = |key, choice| self.item(key, Look::Plain, choice);
-        let primary = |key, choice| self.item(key, Look::Primary, choice);
-        let back = || plain("back", Choice::Back);
-        let column = |items: Vec<Item>| items.into_iter().map(|item| vec![item]).collect();
-        let other_address = self.invitation.iter().flatten().filter(|invitation| invitation.has_alternatives);
-        let other_address = other_address.map(|_| plain("other-address", Choice::SwitchAddress));
-        let mut rows: Vec<Vec<Item>> = match self.place {
-            Place::Opening | Place::Play | Place::Resuming => Vec::new(),
-            Place::Title if self.is_guest => column(vec![
-                primary("join-race", Choice::Enter(RoomKind::Shared)),
-                plain("play-alone", Choice::Enter(RoomKind::Own)),
-                plain("settings", Choice::Descend(Place::Settings)),
-            ]),
-            Place::Title => column(vec![
-                primary("play", Choice::Play),
-                plain("race", Choice::Race),
-                plain("ranking", Choice::Board(Board::Runs)),
-                plain("settings", Choice::Descend(Place::Settings)),
-                plain("quit", Choice::Quit),
-            ]),
-            Place::Connect => {
-                let key =
-                    if matches!(self.device, Device::Gamepad(_)) { "use-gamepad" } else { "use-keyboard" };
-                vec![vec![primary(key, Choice::Proceed)], other_address.chain([back()]).collect()]
-            }
-            Place::Calibrate
-                if self.controllers.get(&self.device).is_some_and(|own| own.has_failed_calibration) =>
-            {
-                column(vec![
-                    primary("use-touch-or-keyboard", Choice::Proceed),
-                    plain("try-again", Choice::Recalibrate),
-                ])
-            }
-            Place::Calibrate => vec![vec![plain("skip", Choice::Proceed)]],
-            Place::Lobby => vec![
-                vec![
-                    primary("choose-page", Choice::Proceed),
-                    plain("rename", Choice::Descend(Place::Spelling)),
-                ],
-                other_address.chain([back()]).collect(),
-            ],
-            Place::Room => self.room_rows(),
-            Place::Result if self.online.is_some() => vec![vec![primary("continue", Choice::Back)]],
-            Place::Choose => self.chooser(),
-            Place::Building => vec![vec![plain("cancel", Choice::Back)]],
-            Place::Paused => {
-                let recentre = self.phones().next().map(|_| plain("recentre", Choice::Recalibrate));
-                let is_tutorial = self.run.as_ref().is_some_and(|run| run.lesson.is_some());
-                let leave = plain(if is_tutorial { "skip-tutorial" } else { "give-up" }, Choice::GiveUp);
-                let items = [primary("resume", Choice::Resume)].into_iter().chain(recentre);
-                column(items.chain([plain("settings", Choice::Descend(Place::Settings)), leave]).collect())
-            }
-            Place::Portal(index) => vec![vec![
-                plain("portal-go", Choice::FollowPortal(index)),
-                primary("portal-stay", Choice::Resume),
-            ]],
-            Place::Result => vec![self.ways_on()],
-            Place::NameEntry => vec![
-                vec![self.item("name-hint", Look::Field, Choice::Field)],
-                vec![plain("save", Choice::Submit)],
-            ],
-            Place::Ranking => self.ranking_rows(),
-            Place::Watch => vec![vec![back()]],
-            Place::Settings => {
-                let last = vec![plain("keys", Choice::Descend(Place::Keys)), back()];
-                Setting::ALL.iter().map(|&setting| vec![self.setting_item(setting)]).chain([last]).collect()
-            }
-            Place::Keys => {
-                let key = |&(binding, _, key): &(Binding, _, &str)| {
-                    let name = if self.rebinding == Some(binding) {
-                        self.words.get("press-a-key")
-                    } else {
-                        self.settings.keys.name(binding).into()
-                    };
-                    self.item(key, Look::Key(name), Choice::Rebind(binding))
-                };
-                column(Binding::ALL.iter().map(key).chain([back()]).collect())
-            }
-            Place::Spelling => {
-                let letter = |c: char| Item { label: c.into(), look: Look::Plain, choice: Choice::Spell(c) };
-                let field = vec![Item { label: String::new(), look: Look::Field, choice: Choice::Field }];
-                let last = vec![plain("erase", Choice::Erase), plain("done", Choice::Submit), back()];
-                [field]
-                    .into_iter()
-                    .chain(LETTERS.map(|row| row.chars().map(letter).collect()))
-                    .chain([last])
-                    .collect()
-            }
-        };
+        let mut rows =
+            self.overlay().map_or_else(|| self.activity_rows(), |overlay| self.overlay_rows(overlay));
         rows.retain(|row| !row.is_empty());
         Menu { rows }
     }
@@ -195,13 +108,112 @@ impl Screen {
         Item { label: self.words.get(key), look, choice }
     }
 
-    fn chooser(&self) -> Vec<Vec<Item>> {
-        let covers = self.catalog.covers.iter().enumerate().map(|(index, cover)| {
-            self.item(
-                &format!("page-{}", cover.name),
-                Look::Cover(index),
-                Choice::Open(PageChoice::Bundled(cover.name.clone())),
-            )
+    fn plain(&self, key: &str, choice: Choice) -> Item {
+        self.item(key, Look::Plain, choice)
+    }
+
+    /// Buttons for those `offers` that apply. The first stands out.
+    fn buttons<const N: usize>(&self, offers: [(bool, &str, Choice); N]) -> Vec<Item> {
+        let offered = offers.into_iter().filter(|(applies, ..)| *applies).enumerate();
+        let look = |index| if index == 0 { Look::Primary } else { Look::Plain };
+        offered.map(|(index, (_, key, choice))| self.item(key, look(index), choice)).collect()
+    }
+
+    fn activity_rows(&self) -> Vec<Vec<Item>> {
+        let Capabilities { open_pages, enter_rooms, store_scores, quit, .. } = self.capabilities;
+        let is_tutorial = self.activity.run().is_some_and(|run| run.lesson.is_some());
+        match &self.activity {
+            Activity::Title => column(self.buttons([
+                (open_pages, "play", Choice::Play(None)),
+                (open_pages, "race", Choice::Race),
+                (enter_rooms, "join-race", Choice::Play(Some(RoomKind::Shared))),
+                (enter_rooms, "play-alone", Choice::Play(Some(RoomKind::Own))),
+                (store_scores, "ranking", Choice::Ranking(Board::Runs, 0)),
+                (true, "settings", Choice::Overlay(Overlay::Settings)),
+                (quit, "quit", Choice::Quit),
+            ])),
+            Activity::Lobby(_) => vec![
+                self.buttons([(true, "choose-page", Choice::ChoosePage), (true, "rename", RENAME)]),
+                self.pairing_row(),
+            ],
+            Activity::Choosing { run, .. } => self.chooser_rows(run),
+            Activity::Loading { .. } => vec![vec![self.plain("cancel", Choice::Back)]],
+            Activity::Playing(_, PlayPhase::Opening | PlayPhase::Rolling | PlayPhase::Resuming) => Vec::new(),
+            Activity::Playing(_, PlayPhase::Paused) => column(self.buttons([
+                (true, "resume", Choice::Resume),
+                (self.has_phones(), "recentre", Choice::Recalibrate),
+                (true, "settings", Choice::Overlay(Overlay::Settings)),
+                (true, if is_tutorial { "skip-tutorial" } else { "give-up" }, Choice::Finish),
+            ])),
+            Activity::Playing(_, PlayPhase::Portal(index)) => vec![vec![
+                self.plain("portal-go", Choice::FollowPortal(*index)),
+                self.item("portal-stay", Look::Primary, Choice::Resume),
+            ]],
+            Activity::Results(game) => vec![self.result_row(game)],
+            Activity::NameEntry { .. } => column(vec![
+                self.item("name-hint", Look::Field, Choice::Field),
+                self.plain("save", Choice::Submit),
+            ]),
+            Activity::Ranking { board, skip, entries } => {
+                self.ranking_rows(*board, *skip, entries.as_deref().unwrap_or_default())
+            }
+            Activity::Watching(_) => vec![vec![self.plain("back", Choice::Back)]],
+            Activity::Room(room, session) => self.room_rows(room, session),
+        }
+    }
+
+    fn overlay_rows(&self, overlay: Overlay) -> Vec<Vec<Item>> {
+        let back = self.plain("back", Choice::Back);
+        match overlay {
+            Overlay::Connect(room) => {
+                let key = if matches!(self.devices.current, Device::Gamepad(_)) {
+                    "use-gamepad"
+                } else {
+                    "use-keyboard"
+                };
+                vec![vec![self.item(key, Look::Primary, Choice::Proceed(room))], self.pairing_row()]
+            }
+            Overlay::Calibrate(room) if self.devices.current_controller().has_failed_calibration => {
+                column(self.buttons([
+                    (true, "use-touch-or-keyboard", Choice::Proceed(room)),
+                    (true, "try-again", Choice::Recalibrate),
+                ]))
+            }
+            Overlay::Calibrate(room) => vec![vec![self.plain("skip", Choice::Proceed(room))]],
+            Overlay::Settings => {
+                let last = vec![self.plain("keys", Choice::Overlay(Overlay::Keys(None))), back];
+                Setting::ALL.iter().map(|&setting| vec![self.setting_item(setting)]).chain([last]).collect()
+            }
+            Overlay::Keys(rebinding) => {
+                let key = |&(binding, _, key): &(Binding, _, &str)| {
+                    let awaited = (rebinding == Some(binding)).then(|| self.words.get("press-a-key"));
+                    let name = awaited.unwrap_or_else(|| self.settings.keys.name(binding).into());
+                    self.item(key, Look::Key(name), Choice::Rebind(binding))
+                };
+                column(Binding::ALL.iter().map(key).chain([back]).collect())
+            }
+            Overlay::Spelling { .. } => {
+                let letter = |c: char| Item { label: c.into(), look: Look::Plain, choice: Choice::Spell(c) };
+                let mut rows =
+                    vec![vec![Item { label: String::new(), look: Look::Field, choice: Choice::Field }]];
+                rows.extend(LETTERS.map(|row| row.chars().map(letter).collect()));
+                rows.push(vec![self.plain("erase", Choice::Erase), self.plain("done", Choice::Submit), back]);
+                rows
+            }
+        }
+    }
+
+    fn pairing_row(&self) -> Vec<Item> {
+        let has_others =
+            matches!(&self.devices.invitation, Some(Ok(invitation)) if invitation.has_alternatives);
+        let other = has_others.then(|| self.plain("other-address", Choice::SwitchAddress));
+        other.into_iter().chain([self.plain("back", Choice::Back)]).collect()
+    }
+
+    fn chooser_rows(&self, run: &Run) -> Vec<Vec<Item>> {
+        let thumbnails = self.catalog.thumbnails.iter().enumerate().map(|(index, page)| {
+            let choice = Choice::Open(PageChoice::Bundled(page.name.clone()));
+            self.item(&format!("page-{}", page.name), Look::Thumbnail(index), choice)
         });
         let recent = self.settings.recent.iter().take(3).map(|page| Item {
             label: page.trim_start_matches("https://").into(),
@@ -209,69 +221,86 @@ impl Screen {
             choice: Choice::Open(PageChoice::Typed(page.clone())),
         });
         let hint = if self.catalog.can_capture { "address-hint" } else { "file-hint" };
-        let is_under_way = self.run.as_ref().is_some_and(|run| run.can_go_on && self.mode == Mode::Solo);
-        let mut last = Vec::new();
-        if !is_under_way && self.mode != Mode::Race {
-            let is_practice = self.mode == Mode::Practice;
-            last.push(self.item(
-                if is_practice { "mode-practice" } else { "mode-solo" },
-                Look::Plain,
-                Choice::Change(Setting::Mode),
-            ));
-            last.push(self.item("tutorial", Look::Plain, Choice::Tutorial));
-        }
-        last.push(self.item(if is_under_way { "finish" } else { "back" }, Look::Plain, Choice::Back));
-        vec![covers.collect(), vec![self.item(hint, Look::Field, Choice::Field)], recent.collect(), last]
-    }
-
-    fn ways_on(&self) -> Vec<Item> {
-        let (Some(run), Some(game)) = (&self.run, &self.game) else { return Vec::new() };
-        let is_game_over =
-            self.mode == Mode::Solo && game.state.players.iter().all(|own| own.phase() == Phase::Out);
-        let mut ways = Vec::new();
-        if self.mode == Mode::Race {
-            ways.push(("rematch", Choice::Rematch));
-        }
-        if run.lesson.is_some() {
-            ways.push(("choose-page", Choice::Finish));
-        } else {
-            if !is_game_over {
-                let has_next = run.index + 1 < run.count;
-                ways.push(if has_next {
-                    ("next-stage", Choice::NextStage)
-                } else {
-                    ("another-page", Choice::AnotherPage)
-                });
+        let back = self.plain("back", Choice::Back);
+        let last = match run.party {
+            _ if run.carried.is_some() => vec![self.plain("finish", Choice::Back)],
+            Party::Race(_) => vec![back],
+            _ => {
+                let key = if run.party == Party::Practice { "mode-practice" } else { "mode-solo" };
+                vec![
+                    self.plain(key, Choice::Change(Setting::Mode)),
+                    self.plain("tutorial", Choice::Tutorial),
+                    back,
+                ]
             }
-            ways.push(("finish", Choice::Finish));
-        }
-        let look = |index| if index == 0 { Look::Primary } else { Look::Plain };
-        ways.into_iter()
-            .enumerate()
-            .map(|(index, (key, choice))| self.item(key, look(index), choice))
-            .collect()
+        };
+        vec![thumbnails.collect(), vec![self.item(hint, Look::Field, Choice::Field)], recent.collect(), last]
     }
 
-    fn ranking_rows(&self) -> Vec<Vec<Item>> {
-        let (board, entries) = (self.ranking.board, self.ranking.entries.as_deref().unwrap_or_default());
+    fn result_row(&self, game: &Game) -> Vec<Item> {
+        let Some(run) = self.activity.run() else {
+            return self.buttons([(true, "continue", Choice::Finish)]);
+        };
+        let can_go_on = run.lesson.is_none() && !game.view.is_game_over();
+        let has_next = run.index + 1 < run.count;
+        self.buttons([
+            (matches!(run.party, Party::Race(_)), "rematch", Choice::Rematch),
+            (can_go_on && has_next, "next-stage", Choice::NextStage),
+            (can_go_on && !has_next, "another-page", Choice::ChoosePage),
+            (true, if run.lesson.is_some() { "choose-page" } else { "finish" }, Choice::Finish),
+        ])
+    }
+
+    fn ranking_rows(&self, board: Board, skip: usize, entries: &[Entry]) -> Vec<Vec<Item>> {
         let tab = |(key, own): (&str, Board)| {
             let is_current = own == board || own == Board::Stages && matches!(board, Board::Stage(_));
-            self.item(key, Look::Tab(is_current), Choice::Board(own))
+            self.item(key, Look::Tab(is_current), Choice::Ranking(own, 0))
         };
         let tabs =
             [("board-runs", Board::Runs), ("board-stages", Board::Stages), ("board-recent", Board::Recent)];
-        let lines = entries.iter().take(RANKING_LINES).enumerate().map(|(index, entry)| {
-            let choice = if board == Board::Stages {
-                Choice::Board(Board::Stage(entry.stage))
-            } else {
-                Choice::Watch(entry.recording)
+        let lines = (skip + 1..).zip(entries).take(RANKING_LINES).map(|(rank, entry)| {
+            let rank = matches!(board, Board::Runs | Board::Stage(_)).then_some(rank);
+            let choice = match board {
+                Board::Stages => Choice::Ranking(Board::Stage(entry.stage), 0),
+                _ => Choice::Watch(entry.recording),
             };
-            vec![Item { label: String::new(), look: Look::Entry(index), choice }]
+            vec![Item { label: String::new(), look: Look::Entry(entry.clone(), rank), choice }]
         });
-        let earlier = (self.ranking.skip > 0).then(|| self.item("previous", Look::Plain, Choice::Turn(-1)));
-        let later = (entries.len() > RANKING_LINES).then(|| self.item("more", Look::Plain, Choice::Turn(1)));
-        let last =
-            earlier.into_iter().chain(later).chain([self.item("back", Look::Plain, Choice::Back)]).collect();
+        let turn = |key, skip| self.plain(key, Choice::Ranking(board, skip));
+        let earlier = skip.checked_sub(RANKING_LINES).map(|skip| turn("previous", skip));
+        let later = (entries.len() > RANKING_LINES).then(|| turn("more", skip + RANKING_LINES));
+        let last = earlier.into_iter().chain(later).chain([self.plain("back", Choice::Back)]).collect();
         [tabs.map(tab).into()].into_iter().chain(lines).chain([last]).collect()
     }
+
+    fn room_rows(&self, room: &Room, session: &Session) -> Vec<Vec<Item>> {
+        let leave = self.plain("leave", Choice::Back);
+        let Some(lobby) = session.lobby() else { return vec![vec![leave]] };
+        let toggle = |key, role| {
+            let is_on = lobby.members.get(lobby.you as usize).is_some_and(|own| own.stance() == role);
+            self.item(key, Look::Tab(is_on), Choice::Role(if is_on { Role::Waiting } else { role }))
+        };
+        let first = match room.kind {
+            RoomKind::Shared => vec![toggle("ready", Role::Ready), toggle("watch", Role::Watching)],
+            RoomKind::Own => vec![self.item("start", Look::Primary, Choice::StartAlone)],
+        };
+        let stage = Look::Value(format!("{} / {}", lobby.index.saturating_add(1), lobby.count));
+        let others = [
+            lobby
+                .can_capture
+                .then(|| self.plain("other-page", Choice::Overlay(Overlay::Spelling { is_address: true }))),
+            (room.kind == RoomKind::Shared).then(|| self.plain("rename", RENAME)),
+            (!self.has_phones()).then(|| self.plain("phone", Choice::Overlay(Overlay::Connect(None)))),
+            Some(leave),
+        ];
+        vec![
+            first,
+            vec![self.item("stage", stage, Choice::Change(Setting::Stage))],
+            others.into_iter().flatten().collect(),
+        ]
+    }
+}
+
+fn column(items: Vec<Item>) -> Vec<Vec<Item>> {
+    items.into_iter().map(|item| vec![item]).collect()
 }

@@ -1,9 +1,10 @@
 //! The settings as menu items.
 
-use wwm_game_sim::Mode;
+use wwm_game_sim::RoomRequest;
 
 use super::Screen;
 use super::menu::{Choice, Item, Look};
+use super::run::Party;
 use crate::Settings;
 use crate::settings::{CameraMode, QualityChoice};
 use crate::sound::Sound;
@@ -120,8 +121,8 @@ impl Screen {
     }
 
     pub(super) fn setting_item(&self, setting: Setting) -> Item {
-        let (mut settings, words) = (self.settings.clone(), &self.words);
-        let value = |key| Look::Value(words.get(key));
+        let mut settings = self.settings.clone();
+        let value = |key| Look::Value(self.words.get(key));
         let look = if let Some((&mut now, [least, most, _])) = setting.slider(&mut settings) {
             Look::Slider(format!("{:.0}%", now * 100.0), (now - least) / (most - least))
         } else if let Some(&mut is_on) = setting.switch(&mut settings) {
@@ -167,8 +168,12 @@ impl Screen {
                 settings.language = cycled(&languages(), language, by).0.map(String::from);
                 self.words = Words::new(settings.language.as_deref().unwrap_or(&self.system_locale));
             }
-            Setting::Stage => self.wish(wwm_game_sim::Wish::Turn(by as i32)),
-            Setting::Mode => self.mode = if self.mode == Mode::Solo { Mode::Practice } else { Mode::Solo },
+            Setting::Stage => self.ask_room(RoomRequest::Turn(by as i32)),
+            Setting::Mode => {
+                if let Some(run) = self.activity.run_mut() {
+                    run.party = if run.party == Party::Solo { Party::Practice } else { Party::Solo };
+                }
+            }
             _ => {}
         }
         self.save_settings();

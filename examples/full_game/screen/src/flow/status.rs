@@ -1,16 +1,17 @@
-//! What the program around the screen reads from it each frame.
+//! What the shell reads from the screen each frame.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Mode, Player, TICK_RATE};
+use wwm_game_sim::{Player, TICK_RATE};
 use wwm_render::Quality;
 
-use super::{Place, Screen, TALLY_SECONDS};
+use super::{Activity, Overlay, PlayPhase, Screen, TALLY_SECONDS};
 use crate::settings::QualityChoice;
 use crate::sound::{Music, Soundscape};
-use crate::{Device, Settings, Show};
+use crate::{MatchView, Settings};
 
-/// How long a place takes to slide in.
+/// How long a menu takes to slide in.
 const TRANSITION_SECONDS: f32 = 0.7;
 
 impl Screen {
@@ -26,36 +27,42 @@ impl Screen {
 
     /// Where the player is, in one word for scripts, such as `title`, `choose`, `play` or `name-entry`.
     pub fn place(&self) -> &'static str {
-        match self.place {
-            Place::Title => "title",
-            Place::Connect => "connect",
-            Place::Calibrate => "calibrate",
-            Place::Lobby => "lobby",
-            Place::Room => "room",
-            Place::Choose => "choose",
-            Place::Building => "building",
-            Place::Opening => "opening",
-            Place::Play => "play",
-            Place::Paused => "paused",
-            Place::Resuming => "resuming",
-            Place::Portal(_) => "portal",
-            Place::Result if self.dwell < TALLY_SECONDS => "tally",
-            Place::Result => "result",
-            Place::NameEntry => "name-entry",
-            Place::Ranking => "ranking",
-            Place::Watch => "watch",
-            Place::Settings => "settings",
-            Place::Keys => "keys",
-            Place::Spelling => "spelling",
+        match (self.overlay(), &self.activity) {
+            (Some(Overlay::Connect(_)), _) => "connect",
+            (Some(Overlay::Calibrate(_)), _) => "calibrate",
+            (Some(Overlay::Settings), _) => "settings",
+            (Some(Overlay::Keys(_)), _) => "keys",
+            (Some(Overlay::Spelling { .. }), _) => "spelling",
+            (_, Activity::Title) => "title",
+            (_, Activity::Lobby(_)) => "lobby",
+            (_, Activity::Room(..)) => "room",
+            (_, Activity::Choosing { .. }) => "choose",
+            (_, Activity::Loading { .. }) => "building",
+            (_, Activity::Playing(_, PlayPhase::Opening)) => "opening",
+            (_, Activity::Playing(_, PlayPhase::Rolling)) => "play",
+            (_, Activity::Playing(_, PlayPhase::Paused)) => "paused",
+            (_, Activity::Playing(_, PlayPhase::Resuming)) => "resuming",
+            (_, Activity::Playing(_, PlayPhase::Portal(_))) => "portal",
+            (_, Activity::Results(_)) if self.is_tallying() => "tally",
+            (_, Activity::Results(_)) => "result",
+            (_, Activity::NameEntry { .. }) => "name-entry",
+            (_, Activity::Ranking { .. }) => "ranking",
+            (_, Activity::Watching(_)) => "watch",
         }
+    }
+
+    /// Whether the result is still counting up.
+    pub(super) fn is_tallying(&self) -> bool {
+        matches!(self.activity, Activity::Results(_)) && self.menus.dwell < TALLY_SECONDS
     }
 
     /// The players of the latest match, best first, for scripts: each one's `name`, `score`, and `seconds` to the
     /// goal or null.
     pub fn standings(&self) -> serde_json::Value {
-        let players = self.game.iter().flat_map(|game| {
-            game.state.standings().into_iter().filter_map(|index| game.state.players.get(index))
-        });
+        let players =
+            self.view().filter(|view| view.session.seconds_left().is_none()).into_iter().flat_map(|game| {
+                game.state().standings().into_iter().filter_map(|index| game.state().players.get(index))
+            });
         let line = |player: &Player| {
             let seconds = player
                 .goal_time
@@ -66,12 +73,19 @@ impl Screen {
     }
 
     /// What to draw behind the interface.
-    pub(crate) fn show(&self) -> Option<&Show> {
-        if self.place == Place::Watch {
-            self.film.as_ref()
-        } else {
-            self.game.as_ref().or(self.film.as_ref())
+    pub(crate) fn view(&self) -> Option<&MatchView> {
+        match &self.activity {
+            Activity::Playing(game, _) | Activity::Results(game) => Some(&game.view),
+            Activity::Watching(playlist) => playlist.view.as_ref(),
+            _ => self.backdrop.view.as_ref(),
         }
+    }
+
+    /// Whether the view's stage is still on its way to the graphics device, which takes several frames.
+    pub(super) fn is_loading_scenery(&self) -> bool {
+        self.view()
+            .zip(self.drawn_stage.as_ref())
+            .is_some_and(|(view, drawn)| drawn.as_ptr() != Arc::as_ptr(&view.loaded))
     }
 
     /// The quality that the player has fixed; `None` leaves it to a governor.
@@ -86,55 +100,57 @@ impl Screen {
 
     /// Whether the scenery moves, so that frames should follow each other as fast as the display takes them.
     pub fn is_animating(&self) -> bool {
-        match self.place {
-            Place::Opening | Place::Play | Place::Resuming | Place::Watch => true,
-            _ if self.online.is_some() && self.base() == Place::Paused => true,
-            Place::Title if self.has_focus => true,
-            Place::Result => self.dwell < TALLY_SECONDS + 1.5,
-            _ => self.dwell < TRANSITION_SECONDS,
+        match self.activity {
+            _ if self.is_loading_scenery() => true,
+            Activity::Playing(_, PlayPhase::Paused) if self.activity.remote_race().is_some() => true,
+            Activity::Playing(_, PlayPhase::Opening | PlayPhase::Rolling | PlayPhase::Resuming)
+            | Activity::Watching(_) => true,
+            Activity::Title if self.has_focus && self.overlay().is_none() => true,
+            Activity::Results(_) => self.menus.dwell < TALLY_SECONDS + 1.5,
+            _ => self.menus.dwell < TRANSITION_SECONDS,
         }
     }
 
-    /// How long the program may sleep if nothing happens; `None` for ever.
+    /// How long the shell may go without drawing if nothing happens; `None` for ever. Any event can shorten it.
     pub fn next_frame(&self) -> Option<Duration> {
-        match self.place {
+        match (self.overlay(), &self.activity) {
             _ if self.is_animating() => Some(Duration::ZERO),
-            Place::Building => Some(Duration::from_millis(100)),
-            Place::Connect | Place::Lobby => Some(Duration::from_secs(5)),
+            (_, Activity::Loading { .. }) => Some(Duration::from_millis(100)),
+            (Some(Overlay::Connect(_)), _) | (_, Activity::Lobby(_)) => Some(Duration::from_secs(5)),
             _ => self.notice.as_ref().map(|&(_, left)| Duration::from_secs_f32(left)),
         }
     }
 
     /// Whether someone is playing or watching without touching the keyboard, so that the display must not sleep.
     pub fn wants_display_awake(&self) -> bool {
-        matches!(self.place, Place::Opening | Place::Play | Place::Watch)
+        matches!(
+            self.activity,
+            Activity::Playing(_, PlayPhase::Opening | PlayPhase::Rolling) | Activity::Watching(_)
+        )
     }
 
     /// What is heard all the time.
     pub fn soundscape(&self) -> Soundscape {
-        let show = self.show().filter(|_| matches!(self.place, Place::Play | Place::Watch));
-        let music = match (self.base(), show) {
+        let is_rolling =
+            matches!(self.activity, Activity::Playing(_, PlayPhase::Rolling) | Activity::Watching(_));
+        let view = self.view().filter(|_| is_rolling);
+        let music = match (&self.activity, view) {
             _ if !self.has_focus => None,
-            (_, Some(show)) if show.ended_at.is_some() => None,
-            (_, Some(show)) if show.state.is_urgent(show.motion.tick) => Some(Music::Hurry),
-            (_, Some(_)) | (Place::Opening, _) => Some(Music::Play),
-            (Place::Paused | Place::Resuming | Place::Portal(_), _) => None,
-            (Place::Result | Place::NameEntry | Place::Ranking, _) => Some(Music::Result),
+            (_, Some(view)) if view.ended_at.is_some() => None,
+            (_, Some(view)) if view.state().is_urgent(view.motion().tick) => Some(Music::Hurry),
+            (_, Some(_)) | (Activity::Playing(_, PlayPhase::Opening), _) => Some(Music::Play),
+            (Activity::Playing(..), _) => None,
+            (Activity::Results(_) | Activity::NameEntry { .. } | Activity::Ranking { .. }, _) => {
+                Some(Music::Result)
+            }
             _ => Some(Music::Title),
         };
-        let speeds = show.into_iter().flat_map(|show| {
-            let rollers = show
-                .seats
-                .iter()
-                .filter(|seat| show.state.players.get(seat.player).is_some_and(|own| own.grounded));
-            rollers.filter_map(|seat| Some(show.actors.get(seat.player)?.velocity.with_y(0.0).length()))
-        });
-        let (music_volume, effects_volume) = (self.settings.music_volume, self.settings.effects_volume);
-        Soundscape { music, rolling: speeds.fold(0.0, f32::max), music_volume, effects_volume }
-    }
-
-    /// Alone, every device steers the one ball.
-    pub(super) fn seat_of(&self, device: Device) -> Option<usize> {
-        if self.mode == Mode::Race { self.racers.iter().position(|&racer| racer == device) } else { Some(0) }
+        let Settings { music_volume, effects_volume, .. } = self.settings;
+        Soundscape {
+            music,
+            rolling: view.map_or(0.0, MatchView::rolling_speed),
+            music_volume,
+            effects_volume,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Phones as controllers: their tilt and buttons, and what each shows. The page is in the package's `phone` folder.
 
-mod handset;
+mod connection;
 mod message;
 mod page;
 mod phones;
@@ -12,4 +12,4 @@ mod types;
 pub(crate) use message::VERSION;
 pub use page::phone_page;
 pub(crate) use phones::Phones;
-pub(crate) use types::{Control, Hud, MapBridge, Mode, Navigation, PhoneEvent, PhoneId, Player, StageMap};
+pub(crate) use types::{Control, Hud, MapBridge, Mode, Navigation, PhoneId, PhoneInput, Player, StageMap};

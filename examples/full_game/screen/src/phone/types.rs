@@ -37,7 +37,7 @@ impl Navigation {
 
 /// News from the phones.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum PhoneEvent {
+pub(crate) enum PhoneInput {
     /// A player has tapped Start.
     Joined(PhoneId),
     /// The phone has fallen silent or lost its connection. Its control rests.

@@ -16,8 +16,8 @@ pub(crate) struct Frame<'a> {
     pub viewports: &'a [Viewport],
     /// The first that is no ghost gets true reflections, so put the player's own first.
     pub balls: &'a [Ball],
-    /// The world height of each lift's top, in the order of `Geometry::lifts`. Those left out are down.
-    pub lifts: &'a [f32],
+    /// The motion's values, by which elements are posed. One that is left out leaves its element at rest.
+    pub values: &'a [f32],
     /// From 0 to 1 during the opening, and 1 after it.
     pub opening: f32,
     /// Whether the links' gates are there; a race has none.
@@ -31,7 +31,7 @@ impl Default for Frame<'_> {
             quality: Quality::FULL,
             viewports: &[],
             balls: &[],
-            lifts: &[],
+            values: &[],
             opening: 1.0,
             shows_portals: true,
         }
@@ -64,9 +64,9 @@ impl Viewport {
 /// A player's ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Ball {
-    /// Its centre.
+    /// The ball's centre.
     pub position: Vec3,
-    /// How it has turned.
+    /// How the ball has turned.
     pub rotation: Quat,
     /// The colour of its core and its marker: one of [`PLAYER_COLORS`].
     pub color: Color,
@@ -80,8 +80,14 @@ pub(crate) struct Ball {
 
 impl Default for Ball {
     fn default() -> Self {
-        let (position, rotation) = Default::default();
-        Self { position, rotation, color: PLAYER_COLORS[0], power: 0.0, formed: 1.0, is_ghost: false }
+        Self {
+            position: Vec3::ZERO,
+            rotation: Quat::IDENTITY,
+            color: PLAYER_COLORS[0],
+            power: 0.0,
+            formed: 1.0,
+            is_ghost: false,
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 //! [`Scenery`] holds what is on the device, and a [`Frame`] says where everything is now.
 
 mod cameras;
+pub(crate) mod element;
 mod frame;
+mod loader;
 mod opening;
 mod palette;
 mod props;
@@ -21,6 +23,7 @@ use wwm_render::{Burst, Color, Renderer, Stats};
 
 pub(crate) use self::cameras::{map_camera, opening_camera};
 pub(crate) use self::frame::{Ball, Frame, ItemSize, Viewport};
+pub(crate) use self::loader::Loader;
 pub(crate) use self::opening::{OPENING_SECONDS, ball_formed};
 pub(crate) use self::palette::PLAYER_COLORS;
 use self::world::World;
@@ -49,7 +52,6 @@ pub(crate) enum Error {
 pub(crate) struct Scenery {
     renderer: Renderer,
     world: World,
-    has_drawn: bool,
 }
 
 impl Scenery {
@@ -60,12 +62,30 @@ impl Scenery {
         target_format: wgpu::TextureFormat,
     ) -> Self {
         let renderer = Renderer::new(device, queue, target_format);
-        Self { world: World::empty(&renderer), renderer, has_drawn: false }
+        Self { world: World::empty(&renderer), renderer }
     }
 
     /// Replaces the stage; after an error the old one stays. `practice` puts rails on the bridges.
     pub(crate) fn load(&mut self, stage: &Stage, texture: &RgbaImage, practice: bool) -> Result<(), Error> {
-        self.world = World::new(&self.renderer, stage, texture, practice)?;
+        let mut loader = self.begin_load(stage, texture, practice)?;
+        while !loader.advance(texture)? {}
+        self.world = loader.finish(stage)?;
+        Ok(())
+    }
+
+    /// Begins what [`load`](Self::load) does, for a caller who spreads it over several frames.
+    pub(crate) fn begin_load(
+        &self,
+        stage: &Stage,
+        texture: &RgbaImage,
+        practice: bool,
+    ) -> Result<Loader, Error> {
+        Loader::new(&self.renderer, stage, texture, practice)
+    }
+
+    pub(crate) fn finish_load(&mut self, loader: Loader, stage: &Stage) -> Result<(), Error> {
+        self.world = loader.finish(stage)?;
+        self.world.should_warm_up = true;
         Ok(())
     }
 
@@ -83,11 +103,6 @@ impl Scenery {
         size: [u32; 2],
         frame: &Frame<'_>,
     ) -> Result<Stats, Error> {
-        if !std::mem::replace(&mut self.has_drawn, true) {
-            // An invisible spark has its shader compiled now, and not when the first item is taken.
-            let spark = Burst::firework(Vec3::ZERO, frame.time, [Color::WHITE; 2]);
-            self.world.scene.add_burst(spark.with_sparks(1).with_size(0.0).with_lifetime(0.1));
-        }
         self.world.draw(&mut self.renderer, encoder, target, size, frame)
     }
 

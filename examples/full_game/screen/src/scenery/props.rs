@@ -100,7 +100,9 @@ impl Props {
         let heights = [sea_level - goal.y, 0.0, 48.0];
         let mut beam =
             Mesh::lathe(&heights.map(|height| Vec2::new(1.0, height)), 24).with_color(palette::GOAL);
-        beam.vertices.iter_mut().for_each(|vertex| vertex.uv[0] = vertex.position[1]);
+        for vertex in &mut beam.vertices {
+            vertex.uv[0] = vertex.position[1];
+        }
         let square = Mesh::plane(Vec2::splat(2.0)).transformed(Mat4::from_rotation_x(PI / 2.0));
         Ok(Self {
             goal,
@@ -111,6 +113,10 @@ impl Props {
             cage: scene.add_wire_model(&Mesh::sphere(BALL_RADIUS, 2))?,
             marker: scene.add_model(&square, marker)?,
         })
+    }
+
+    pub(super) fn occasional_models(&self) -> [ModelId; 2] {
+        [self.cage, self.marker]
     }
 
     /// `shown` runs from 0 to 1 as the goal appears.

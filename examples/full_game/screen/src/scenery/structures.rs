@@ -1,14 +1,14 @@
-//! The meshes of islands, rails, decks and lifts.
+//! The meshes of islands, rails and decks.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
-use wwm_maze_core::{DeckPart, Geometry, Lift, ShadedMesh};
+use glam::{Vec2, Vec3};
+use wwm_maze_core::{DeckPart, Geometry, ShadedMesh};
 use wwm_render::{Color, Error, Mesh, Vertex};
 
 use super::palette;
 
 const HANDRAIL: f32 = 0.13;
 const PLANK: f32 = 0.6;
-const LIFT_THICKNESS: f32 = 0.3;
+
 /// Paint lies this far above what it is on.
 pub(super) const PAINT: f32 = 0.012;
 
@@ -42,13 +42,16 @@ impl Railing {
             let (radius, top) = (HANDRAIL * 0.72, Geometry::RAIL_HEIGHT + 0.05);
             let profile = [Vec2::new(radius * 0.8, -0.1), Vec2::new(radius, top - 0.04), Vec2::new(0.0, top)];
             let post = Mesh::lathe(&profile, 6).with_color(palette::RAIL);
-            [first, last].into_iter().for_each(|&foot| self.handrail.append(&post.clone().translated(foot)));
+            for &foot in [first, last] {
+                self.handrail.append(&post.clone().translated(foot));
+            }
         }
 
         // About one post a diameter, and one at each end.
         let length: f32 = feet.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
         let posts_per_unit = length.round().max(1.0) / length.max(1e-3);
-        let (mut along, first) = (0.0, self.glass.vertices.len() as u32);
+        let mut along = 0.0;
+        let first = self.glass.vertices.len() as u32;
         for (index, &foot) in feet.iter().enumerate() {
             along += foot.distance(feet[index.saturating_sub(1)]) * posts_per_unit;
             self.glass.vertices.extend([0.0, 1.0].map(|v| {
@@ -64,7 +67,7 @@ impl Railing {
     }
 }
 
-fn flat_quad(mesh: &mut Mesh, corners: [Vec3; 4], color: Color) {
+pub(super) fn flat_quad(mesh: &mut Mesh, corners: [Vec3; 4], color: Color) {
     let normal = (corners[2] - corners[0]).cross(corners[3] - corners[1]).normalize_or(Vec3::Y);
     mesh.push_quad(corners.map(|corner| Vertex::new(corner, normal).with_color(color)));
 }
@@ -82,43 +85,14 @@ pub(super) fn deck(deck: &DeckPart) -> Mesh {
     mesh
 }
 
-/// The platform when it is down, with an arrow to each end.
-pub(super) fn lift(lift: &Lift) -> Result<Mesh, Error> {
-    let top =
-        Mesh::fill(&[lift.corners(0.0).map(|corner| corner.xz())])?.translated(Vec3::Y * lift.heights[0]);
-    let mut mesh = top.skirt(LIFT_THICKNESS)?.with_color(palette::LIFT[2]);
-    mesh.append(&top.with_color(palette::LIFT[0]));
-    let mut underside = lift.corners(lift.heights[0] - LIFT_THICKNESS);
-    underside.reverse();
-    flat_quad(&mut mesh, underside, palette::LIFT[2]);
-
-    let size = 0.3 * lift.length.min(lift.width);
-    for ahead in [lift.heading * size, -lift.heading * size] {
-        let (base, right) = (lift.center + ahead * 0.25 + Vec3::Y * PAINT, ahead.cross(Vec3::Y) * 0.8);
-        let mut arrow = Mesh::default();
-        arrow.push_triangle([base - right, base + right, base + ahead * 0.85]);
-        mesh.append(&arrow.with_color(palette::LIFT[1]));
-    }
-    Ok(mesh)
-}
-
-/// Two slender masts, which show from afar where a lift goes.
-pub(super) fn lift_masts(lift: &Lift) -> Mesh {
-    let [low, high] = [lift.heights[0] - Geometry::ISLAND_THICKNESS, lift.heights[1] + Geometry::RAIL_HEIGHT];
-    let mast = Mesh::cuboid(Vec3::new(0.14, high - low, 0.14)).with_color(palette::LIFT[0]);
-    let mut mesh = Mesh::default();
-    for &corner in &lift.corners(low.midpoint(high))[2..] {
-        mesh.append(&mast.clone().translated(corner));
-    }
-    mesh
-}
-
 /// The whole page around the origin, with a border that sets a white page off from the white sky.
 pub(super) fn sheet(size: Vec2) -> Result<Mesh, Error> {
     let mut mesh = Mesh::plane(size);
     let corners = [0, 1, 2, 3, 0].map(|corner| Vec3::from(mesh.vertices[corner].position));
     let mut border = Mesh::rail(&corners, 0.7, 0.7)?;
-    border.vertices.iter_mut().for_each(|vertex| vertex.uv = [-1.0; 2]);
+    for vertex in &mut border.vertices {
+        vertex.uv = [-1.0; 2];
+    }
     mesh.append(&border);
     Ok(mesh.with_color(palette::ISLAND_SIDE))
 }
@@ -128,6 +102,8 @@ pub(super) fn shadows(geometry: &Geometry) -> Mesh {
     let tops =
         geometry.islands.iter().map(|island| &island.top).chain(geometry.decks.iter().map(|deck| &deck.top));
     let mut mesh = Mesh::default();
-    tops.for_each(|top| mesh.append(&convert(top)));
+    for top in tops {
+        mesh.append(&convert(top));
+    }
     mesh.translated(Vec3::new(0.6, -1.2, 0.45)).with_color(palette::SHADOW)
 }

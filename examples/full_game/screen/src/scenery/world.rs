@@ -1,100 +1,42 @@
 //! One stage on the device, and its pose in each frame.
 
 use glam::{Mat4, Vec3};
-use wwm_maze_core::image::RgbaImage;
-use wwm_maze_core::{Geometry, Stage};
 use wwm_render::{
-    Blend, Camera, Color, Environment, Fog, Material, MaterialId, Merger, Mesh, ModelId, PartId, PartPose,
-    Placement, Renderer, Scene, Sea, Stats, View,
+    Burst, Camera, Color, Environment, Fog, ModelId, PartId, PartPose, Placement, Renderer, Scene, Sea,
+    Stats, View,
 };
 
 use super::cameras::Extent;
 use super::opening::{self, BRIDGES, ISLANDS, ITEMS, SHEET_LEAVES, ease, overshoot, share, staggered};
 use super::props::{self, Gems, Props};
-use super::structures::{self, PAINT, Railing, convert};
+use super::structures::PAINT;
 use super::{Error, Frame, ItemSize, SEA_DEPTH, palette};
 
 /// A part of the static geometry, with its turn in the opening: from 0 at the start to 1 farthest from it.
 #[derive(Clone, Copy, Debug)]
-struct Piece {
-    part: PartId,
-    turn: f32,
-    role: Role,
+pub(super) struct Piece {
+    pub part: PartId,
+    pub turn: f32,
+    pub role: Role,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Role {
+pub(super) enum Role {
     Island { height: f32 },
     Fixture,
-    Lift { index: usize, rest: f32 },
-}
-
-/// Merges a stage's meshes into three materials.
-struct Assembly {
-    merger: Merger<MaterialId>,
-    pieces: Vec<Piece>,
-    page: MaterialId,
-    plastic: MaterialId,
-    glass: MaterialId,
-    start: Vec3,
-    diagonal: f32,
-}
-
-impl Assembly {
-    fn piece(&mut self, role: Role, at: Vec3, plastic: &Mesh) -> Result<PartId, Error> {
-        let part = self.merger.new_part();
-        self.pieces.push(Piece { part, turn: (at.distance(self.start) / self.diagonal).min(1.0), role });
-        self.merger.add(part, self.plastic, plastic)?;
-        Ok(part)
-    }
-
-    fn rails(&mut self, part: PartId, lines: &[impl AsRef<[Vec3]>]) -> Result<(), Error> {
-        let mut railing = Railing::default();
-        lines.iter().try_for_each(|feet| railing.add(feet.as_ref()))?;
-        self.merger.add(part, self.plastic, &railing.handrail)?;
-        Ok(self.merger.add(part, self.glass, &railing.glass)?)
-    }
-
-    fn add_stage(&mut self, geometry: &Geometry, practice: bool) -> Result<(), Error> {
-        for island in &geometry.islands {
-            let Some(&corner) = island.top.positions.first() else { continue };
-            let sides = convert(&island.sides).with_color(palette::ISLAND_SIDE);
-            let part = self.piece(Role::Island { height: corner.y }, corner, &sides)?;
-            self.merger.add(part, self.page, &convert(&island.top))?;
-            self.rails(part, &island.rails)?;
-        }
-        for deck in &geometry.decks {
-            let part = self.piece(Role::Fixture, deck.edges[0][0], &structures::deck(deck))?;
-            if practice {
-                self.rails(part, &deck.edges)?;
-            }
-        }
-        for (index, lift) in geometry.lifts.iter().enumerate() {
-            self.piece(Role::Fixture, lift.center, &structures::lift_masts(lift))?;
-            let part = self.piece(
-                Role::Lift { index, rest: lift.heights[0] },
-                lift.center,
-                &structures::lift(lift)?,
-            )?;
-            if practice {
-                let [near_left, near_right, far_right, far_left] = lift.corners(lift.heights[0]);
-                self.rails(part, &[[near_left, far_left], [near_right, far_right]])?;
-            }
-        }
-        Ok(())
-    }
+    Moving { value: usize, rest: f32 },
 }
 
 #[derive(Debug)]
-struct Maze {
-    extent: Extent,
-    pieces: Vec<Piece>,
+pub(super) struct Maze {
+    pub extent: Extent,
+    pub pieces: Vec<Piece>,
     /// Indexed by [`ItemSize`].
-    gems: [Gems; 2],
-    props: Props,
-    sheet: ModelId,
+    pub gems: [Gems; 2],
+    pub props: Props,
+    pub sheet: ModelId,
     /// Under every island, for the map.
-    shadows: ModelId,
+    pub shadows: ModelId,
 }
 
 #[derive(Debug)]
@@ -104,53 +46,23 @@ pub(super) struct World {
     maze: Option<Maze>,
     /// Whether the balls' reflection is from before the maze was complete.
     was_opening: bool,
+    /// Whether the next frame also draws what is seldom seen.
+    pub(super) should_warm_up: bool,
 }
 
 impl World {
     pub(super) fn empty(renderer: &Renderer) -> Self {
-        Self { scene: Scene::new(renderer), sea_level: -SEA_DEPTH, maze: None, was_opening: false }
+        Self {
+            scene: Scene::new(renderer),
+            sea_level: -SEA_DEPTH,
+            maze: None,
+            was_opening: false,
+            should_warm_up: false,
+        }
     }
 
-    pub(super) fn new(
-        renderer: &Renderer,
-        stage: &Stage,
-        texture: &RgbaImage,
-        practice: bool,
-    ) -> Result<Self, Error> {
-        let geometry = Geometry::new(stage)?;
-        let (extent, goal, sea_level) =
-            (Extent::of(stage), stage.floor_at(stage.goal), super::sea_level(stage));
-        let mut scene = Scene::new(renderer);
-        let picture = Material::picture(scene.add_texture(texture.dimensions().into(), texture)?);
-        let mut assembly = Assembly {
-            merger: Merger::new(),
-            pieces: Vec::new(),
-            page: scene.add_material(picture)?,
-            plastic: scene.add_material(Material::PLASTIC)?,
-            glass: scene
-                .add_material(Material::custom(include_str!("glass.wgsl")).with_blend(Blend::Translucent))?,
-            start: stage.floor_at(stage.start),
-            diagonal: extent.low.distance(extent.high),
-        };
-        assembly.add_stage(&geometry, practice)?;
-        assembly.piece(Role::Fixture, goal, &props::goal_pad(goal))?;
-        scene.set_static(&assembly.merger.finish())?;
-
-        let sheet = Material::custom(include_str!("sheet.wgsl")).with_texture(picture.texture);
-        let sheet = scene.add_material(sheet.with_blend(Blend::Translucent))?;
-        let shade = scene.add_material(Material::PLASTIC.with_blend(Blend::Translucent))?;
-        let maze = Maze {
-            shadows: scene.add_model(&structures::shadows(&geometry), shade)?,
-            extent,
-            pieces: assembly.pieces,
-            gems: [
-                Gems::new(&mut scene, stage, ItemSize::Small)?,
-                Gems::new(&mut scene, stage, ItemSize::Large)?,
-            ],
-            props: Props::new(&mut scene, assembly.plastic, stage)?,
-            sheet: scene.add_model(&structures::sheet(extent.page)?, sheet)?,
-        };
-        Ok(Self { scene, sea_level, maze: Some(maze), was_opening: false })
+    pub(super) fn new(scene: Scene, sea_level: f32, maze: Maze) -> Self {
+        Self { scene, sea_level, maze: Some(maze), was_opening: false, should_warm_up: false }
     }
 
     /// Returns where the item was.
@@ -180,6 +92,14 @@ impl World {
         if let Some(maze) = &self.maze {
             maze.pose(&mut self.scene, frame)?;
             maze.place(&mut placements, frame);
+            if std::mem::take(&mut self.should_warm_up) {
+                // What is drawn at no size has its shader compiled now, and not in the middle of play.
+                let models = [maze.sheet, maze.shadows].into_iter().chain(maze.props.occasional_models());
+                placements
+                    .extend(models.map(|model| Placement::new(model, Mat4::from_scale(Vec3::splat(1e-6)))));
+                let spark = Burst::firework(Vec3::ZERO, frame.time, [Color::WHITE; 2]);
+                self.scene.add_burst(spark.with_sparks(1).with_size(0.0).with_lifetime(0.1));
+            }
         }
         let is_opening = frame.opening < ITEMS.end;
         if std::mem::replace(&mut self.was_opening, is_opening) && !is_opening {
@@ -215,8 +135,8 @@ impl Maze {
                     }
                 },
                 Role::Fixture => built,
-                Role::Lift { index, rest } => {
-                    built.with_offset(Vec3::Y * frame.lifts.get(index).map_or(0.0, |top| top - rest))
+                Role::Moving { value, rest } => {
+                    built.with_offset(Vec3::Y * frame.values.get(value).map_or(0.0, |top| top - rest))
                 }
             };
             scene.set_part(part, pose)?;
@@ -239,7 +159,8 @@ impl Maze {
             placements.push(self.props.star(frame.time, shown));
         }
         for (index, viewport) in frame.viewports.iter().enumerate() {
-            let (camera, first) = (&viewport.camera, placements.len());
+            let camera = &viewport.camera;
+            let first = placements.len();
             if frame.shows_portals && shown > 0.0 {
                 placements.extend(self.props.portals(camera, frame.time, shown));
             }
@@ -250,7 +171,9 @@ impl Maze {
             } else if shown > 0.0 {
                 placements.push(self.props.beacon(camera, shown));
             }
-            placements[first..].iter_mut().for_each(|placement| placement.layers = layer(index));
+            for placement in &mut placements[first..] {
+                placement.layers = layer(index);
+            }
         }
         placements.extend(frame.balls.iter().filter_map(|ball| self.props.cage(ball)));
     }

@@ -54,13 +54,16 @@ impl Mixer {
         if soundscape.music.is_some()
             && std::mem::replace(&mut self.playing, soundscape.music) != soundscape.music
         {
-            (self.step, self.until_step) = (0, 0.0);
+            self.step = 0;
+            self.until_step = 0.0;
         }
     }
 
     /// Starts a sound.
     pub fn play(&mut self, sound: Sound) {
-        effects::notes(sound).into_iter().for_each(|note| self.start(note, false));
+        for note in effects::notes(sound) {
+            self.start(note, false);
+        }
     }
 
     /// Fills `samples` with the next frames: left, right, left, and so on, each from -1 to 1.
@@ -105,8 +108,11 @@ impl Mixer {
             return;
         };
         if self.until_step <= 0.0 {
-            piece.notes(self.step).for_each(|note| self.start(note, true));
-            (self.step, self.until_step) = (self.step + 1, self.until_step + piece.step_seconds());
+            for note in piece.notes(self.step) {
+                self.start(note, true);
+            }
+            self.step += 1;
+            self.until_step += piece.step_seconds();
         }
         self.until_step -= seconds;
     }
@@ -143,7 +149,9 @@ mod tests {
         let (mut mixer, mut samples) = (Mixer::new(RATE), vec![0.0; (2 * RATE * seconds) as usize]);
         mixer.set_soundscape(soundscape);
         mixer.render(&mut samples);
-        sounds.iter().for_each(|&sound| mixer.play(sound));
+        for &sound in sounds.iter() {
+            mixer.play(sound);
+        }
         mixer.render(&mut samples);
         samples
     }

@@ -5,10 +5,10 @@ use wwm_maze_core::rules::Medal;
 
 use super::Canvas;
 use super::pen::{Pen, take_bottom, take_left, take_top};
-use super::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, SOFT_INK, TEAL, YELLOW, darker, heavy, regular};
 use crate::flow::menu::{Choice, Item, Look};
+use crate::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, SOFT_INK, TEAL, YELLOW, darker, heavy, regular};
 use crate::words::stopwatch;
-use crate::{Board, Device};
+use crate::{Device, Entry};
 
 const GAP: f32 = 12.0;
 
@@ -48,14 +48,12 @@ impl Canvas<'_> {
     }
 
     fn item(&mut self, rect: Rect, at: (usize, usize), item: &Item) {
-        let has_focus = self.screen.focus == at;
+        let has_focus = self.screen.menus.focus == at;
         let face = match item.look {
             Look::Field => PAPER,
             _ if has_focus => YELLOW,
             Look::Primary | Look::Tab(true) => DEEP_TEAL,
-            Look::Entry(index) if self.entry(index).is_some_and(|entry| entry.is_latest) => {
-                MIST.lerp_to_gamma(TEAL, 0.2)
-            }
+            Look::Entry(Entry { is_latest: true, .. }, _) => MIST.lerp_to_gamma(TEAL, 0.2),
             _ => MIST,
         };
         let side = if face == YELLOW || face == DEEP_TEAL { darker(face) } else { EDGE };
@@ -70,15 +68,15 @@ impl Canvas<'_> {
         match &item.look {
             Look::Plain | Look::Primary | Look::Tab(_) => {
                 let size = (rect.height() * 0.38).min(23.0);
-                pen.line(top.shrink2(vec2(8.0, 0.0)), Align2::CENTER_CENTER, &item.label, heavy(size), ink);
+                pen.centered(top.shrink2(vec2(8.0, 0.0)), &item.label, heavy(size), ink);
             }
             Look::Value(text) | Look::Slider(text, _) | Look::Key(text) => {
-                pen.line(label, Align2::LEFT_CENTER, &item.label, regular(18.0), ink);
+                pen.left(label, &item.label, regular(18.0), ink);
                 draw_value(&pen, value, text, &item.look);
             }
             Look::Field => self.field(top, has_focus, &item.label),
-            Look::Cover(index) => self.cover(top, *index, &item.label),
-            Look::Entry(index) => self.ranking_line(inner, *index),
+            Look::Thumbnail(index) => self.thumbnail(top, *index, &item.label),
+            Look::Entry(entry, rank) => self.ranking_line(inner, entry, *rank),
         }
         self.listen(rect, at, item, value);
     }
@@ -87,12 +85,7 @@ impl Canvas<'_> {
         let (pointer, has_moved, has_clicked) = self.ui.input(|input| {
             (input.pointer.latest_pos(), input.pointer.delta() != Vec2::ZERO, input.pointer.primary_clicked())
         });
-        // A click that changed the place must not also land on the next one's items.
-        let Some(pointer) =
-            pointer.filter(|&pointer| rect.contains(pointer) && self.place == self.screen.place)
-        else {
-            return;
-        };
+        let Some(pointer) = pointer.filter(|&pointer| rect.contains(pointer)) else { return };
         if has_clicked || has_moved && !self.screen.is_typing() {
             self.screen.set_focus(at);
         }
@@ -103,33 +96,38 @@ impl Canvas<'_> {
             .interact(rect, self.ui.scope_id().with(at), Sense::CLICK)
             .on_hover_cursor(egui::CursorIcon::PointingHand);
         if has_clicked {
-            self.screen.device = Device::Keyboard;
-            match (&item.choice, &item.look) {
-                (&Choice::Change(setting), Look::Value(_) | Look::Slider(..)) if value.contains(pointer) => {
-                    self.screen.change(setting, if pointer.x < value.center().x { -1 } else { 1 }, false);
-                }
-                _ => self.screen.activate(at),
-            }
-            self.ui.ctx().request_repaint();
+            let is_on_value =
+                matches!(item.look, Look::Value(_) | Look::Slider(..)) && value.contains(pointer);
+            self.clicked =
+                Some((at, is_on_value.then_some(if pointer.x < value.center().x { -1 } else { 1 })));
         }
+    }
+
+    pub(super) fn apply_click(&mut self) {
+        let Some((at, step)) = self.clicked else { return };
+        self.screen.devices.current = Device::Keyboard;
+        match (self.menu.get(at).map(|item| &item.choice), step) {
+            (Some(&Choice::Change(setting)), Some(step)) => self.screen.change(setting, step, false),
+            _ => self.screen.activate(at),
+        }
+        self.ui.ctx().request_repaint();
     }
 
     fn field(&mut self, rect: Rect, has_focus: bool, hint: &str) {
         let rim = if has_focus { Stroke::new(3.5, YELLOW) } else { Stroke::new(2.0, EDGE) };
         self.pen.0.rect_stroke(rect, 12.0, rim, StrokeKind::Inside);
         let inner = rect.shrink2(vec2(18.0, 0.0));
-        let Some(text) = self.screen.field() else { return };
-        if text.is_empty() {
-            self.pen.line(inner, Align2::LEFT_CENTER, hint, regular(20.0), SOFT_INK);
+        if self.screen.menus.text.is_empty() {
+            self.pen.left(inner, hint, regular(20.0), SOFT_INK);
         }
         // Before the field runs, so that it gets this frame's keys.
-        let id = egui::Id::unique(("field", self.place == crate::flow::Place::Choose));
+        let id = egui::Id::unique(("field", self.screen.place()));
         self.ui.memory_mut(|memory| match (has_focus, memory.has_focus(id)) {
             (true, false) => memory.request_focus(id),
             (false, true) => memory.surrender_focus(id),
             _ => {}
         });
-        let edit = egui::TextEdit::singleline(text)
+        let edit = egui::TextEdit::singleline(&mut self.screen.menus.text)
             .id(id)
             .font(regular(21.0))
             .text_color(INK)
@@ -141,10 +139,10 @@ impl Canvas<'_> {
         self.ui.put(inner, edit);
     }
 
-    fn cover(&mut self, rect: Rect, index: usize, label: &str) {
+    fn thumbnail(&mut self, rect: Rect, index: usize, label: &str) {
         let mut frame = rect.shrink(8.0);
         self.pen.line(take_bottom(&mut frame, 26.0, 4.0), Align2::CENTER_BOTTOM, label, heavy(18.0), INK);
-        if let Some(texture) = self.pictures.cover(self.ui.ctx(), &self.screen.catalog, index) {
+        if let Some(texture) = self.pictures.thumbnail(self.ui.ctx(), &self.screen.catalog, index) {
             let shown = (texture.aspect_ratio() / frame.aspect_ratio()).min(1.0);
             let shape = egui::epaint::RectShape::filled(frame, 7.0, PAPER);
             self.pen
@@ -153,48 +151,20 @@ impl Canvas<'_> {
         }
     }
 
-    fn entry(&self, index: usize) -> Option<&crate::Entry> {
-        self.screen.ranking.entries.as_ref()?.get(index)
-    }
-
-    fn ranking_line(&self, mut rect: Rect, index: usize) {
-        let (Some(entry), pen) = (self.entry(index), &self.pen) else { return };
-        let rank = take_left(&mut rect, 36.0, 12.0);
-        if matches!(self.screen.ranking.board, Board::Runs | Board::Stage(_)) {
-            pen.line(
-                rank,
-                Align2::RIGHT_CENTER,
-                &(self.screen.ranking.skip + index + 1).to_string(),
-                heavy(20.0),
-                SOFT_INK,
-            );
-        }
+    fn ranking_line(&self, mut rect: Rect, entry: &Entry, rank: Option<usize>) {
+        let pen = &self.pen;
+        let rank = rank.map_or(String::new(), |rank| rank.to_string());
+        pen.right(take_left(&mut rect, 36.0, 12.0), &rank, heavy(20.0), SOFT_INK);
         let name = if entry.name.is_empty() { self.screen.words.get("nameless") } else { entry.name.clone() };
-        pen.line(take_left(&mut rect, 170.0, 12.0), Align2::LEFT_CENTER, &name, heavy(19.0), INK);
+        pen.left(take_left(&mut rect, 170.0, 12.0), &name, heavy(19.0), INK);
         let width = rect.width() - 250.0;
-        pen.line(
-            take_left(&mut rect, width, 8.0),
-            Align2::LEFT_CENTER,
-            &entry.title,
-            regular(16.0),
-            SOFT_INK,
-        );
+        pen.left(take_left(&mut rect, width, 8.0), &entry.title, regular(16.0), SOFT_INK);
         let medal = take_left(&mut rect, 24.0, 0.0);
-        entry.medal.into_iter().for_each(|own| pen.ball(medal.center(), 10.0, medal_colour(own)));
-        pen.line(
-            take_left(&mut rect, 84.0, 0.0),
-            Align2::RIGHT_CENTER,
-            &stopwatch(entry.seconds),
-            regular(17.0),
-            SOFT_INK,
-        );
-        pen.line(
-            take_left(&mut rect, 100.0, 0.0),
-            Align2::RIGHT_CENTER,
-            &entry.score.to_string(),
-            heavy(21.0),
-            INK,
-        );
+        if let Some(own) = entry.medal {
+            pen.ball(medal.center(), 10.0, medal_colour(own));
+        }
+        pen.right(take_left(&mut rect, 84.0, 0.0), &stopwatch(entry.seconds), regular(17.0), SOFT_INK);
+        pen.right(take_left(&mut rect, 100.0, 0.0), &entry.score.to_string(), heavy(21.0), INK);
         pen.arrow(rect.right_center() - vec2(8.0, 0.0), Vec2::RIGHT, 7.0, DEEP_TEAL);
     }
 }
@@ -210,5 +180,5 @@ fn draw_value(pen: &Pen, rect: Rect, text: &str, look: &Look) {
         let bar = take_left(&mut middle, width, 6.0);
         pen.bar(Rect::from_center_size(bar.center(), vec2(bar.width(), 10.0)), share, DEEP_TEAL);
     }
-    pen.line(middle, Align2::CENTER_CENTER, text, heavy(17.0), INK);
+    pen.centered(middle, text, heavy(17.0), INK);
 }

@@ -4,9 +4,11 @@ use egui::{Align, Align2, Rect, vec2};
 
 use super::Canvas;
 use super::pen::{take_bottom, take_top};
-use super::theme::{BLUE, DEEP_TEAL, GREEN, INK, PINK, RED, SOFT_INK, TEAL, VIOLET, YELLOW, heavy};
 use crate::Progress;
 use crate::flow::menu::Look;
+use crate::theme::{
+    BLUE, DEEP_TEAL, GREEN, INK, PAUSE_MENU_WIDTH, PINK, RED, SOFT_INK, TEAL, VIOLET, YELLOW, darker, heavy,
+};
 
 impl Canvas<'_> {
     pub(super) fn title(&mut self) {
@@ -24,7 +26,7 @@ impl Canvas<'_> {
             self.pen.block_letters(&galley, logo.center() + vec2(x, 6.0), scale, colour);
         }
         // A ball hops from letter to letter.
-        let phase = if self.screen.settings.reduced_motion { 2.0 } else { self.screen.dwell * 1.3 };
+        let phase = if self.screen.settings.reduced_motion { 2.0 } else { self.screen.menus.dwell * 1.3 };
         let (x, hop) = (1.0 - ((phase % 4.0) - 2.0).abs(), 4.0 * phase.fract() * (1.0 - phase.fract()));
         self.pen.ball(logo.center() + vec2(-4.0 + 96.0 * x, -32.0 - 34.0 * hop), 13.0, BLUE);
         self.pen.paragraph(
@@ -38,13 +40,13 @@ impl Canvas<'_> {
         self.rows(&mut room, 1..self.menu.rows.len(), 54.0, 12.0);
     }
 
-    pub(super) fn chooser(&mut self) {
+    pub(super) fn chooser(&mut self, failure: Option<String>) {
         let has_recent = self.menu.rows.len() > 3;
         let mut room = self.panel(1000.0, if has_recent { 630.0 } else { 556.0 });
         self.pen.heading(take_top(&mut room, 44.0, 14.0), &self.word("choose-page"));
         self.footer(&mut room);
         let first =
-            usize::from(self.menu.get((0, 0)).is_some_and(|item| matches!(item.look, Look::Cover(_))));
+            usize::from(self.menu.get((0, 0)).is_some_and(|item| matches!(item.look, Look::Thumbnail(_))));
         self.rows(&mut room, 0..first, 218.0, 18.0);
         self.rows(&mut room, [first], 58.0, 8.0);
         if has_recent {
@@ -52,8 +54,8 @@ impl Canvas<'_> {
             self.pen.caption(take_bottom(&mut room, 20.0, 0.0), Align2::LEFT_CENTER, &self.word("recent"));
             self.row(recent, first + 1);
         }
-        let (text, colour) = match &self.screen.failure {
-            Some(reason) => (reason.clone(), super::theme::darker(RED)),
+        let (text, colour) = match failure {
+            Some(reason) => (reason, darker(RED)),
             None => (
                 self.word(if self.screen.catalog.can_capture { "drop-hint" } else { "no-browser" }),
                 SOFT_INK,
@@ -62,9 +64,9 @@ impl Canvas<'_> {
         self.pen.paragraph(room.translate(vec2(0.0, 6.0)), Align::Center, &text, 16.0, colour);
     }
 
-    pub(super) fn building(&mut self) {
+    pub(super) fn building(&mut self, progress: Progress) {
         let mut room = self.panel(560.0, 290.0);
-        let (key, share) = match self.screen.progress {
+        let (key, share) = match progress {
             Progress::Opening => ("progress-opening", 0.05),
             Progress::Capturing(share) => ("progress-capturing", 0.1 + 0.6 * share),
             Progress::Building => ("progress-building", 0.75),
@@ -74,14 +76,9 @@ impl Canvas<'_> {
         let middle = take_top(&mut room, 44.0, 14.0).center_bottom();
         for (index, colour) in [TEAL, GREEN, YELLOW, RED, BLUE].into_iter().enumerate() {
             let is_up =
-                !self.screen.settings.reduced_motion && (self.screen.dwell * 5.0) as usize % 5 == index;
+                !self.screen.settings.reduced_motion && (self.screen.menus.dwell * 5.0) as usize % 5 == index;
             let top = middle + vec2(46.0 * (index as f32 - 2.0), if is_up { -34.0 } else { -20.0 });
-            self.pen.slab(
-                Rect::from_center_size(top, vec2(38.0, 24.0)),
-                7.0,
-                (colour, super::theme::darker(colour)),
-                6.0,
-            );
+            self.pen.slab(Rect::from_center_size(top, vec2(38.0, 24.0)), 7.0, (colour, darker(colour)), 6.0);
         }
         self.pen.bar(take_top(&mut room, 14.0, 10.0), share, DEEP_TEAL);
         self.pen.caption(take_top(&mut room, 22.0, 0.0), Align2::CENTER_CENTER, &self.word(key));
@@ -90,20 +87,16 @@ impl Canvas<'_> {
 
     pub(super) fn paused(&mut self) {
         let missing = self.screen.missing_device().map(|_| self.word("device-lost"));
-        let invites = matches!(self.screen.invitation, Some(Ok(_))) && self.screen.phones().next().is_none();
+        let invites = matches!(self.screen.devices.invitation, Some(Ok(_))) && !self.screen.has_phones();
         let height = 128.0 + 56.0 * self.menu.rows.len() as f32 + if invites { 330.0 } else { 0.0 };
-        let size = vec2(super::PAUSE_MENU_WIDTH - 20.0, height);
+        let size = vec2(PAUSE_MENU_WIDTH - 20.0, height);
         let mut room = self
             .panel_at(Rect::from_min_size(self.full.left_center() + vec2(20.0, -height / 2.0 - 4.0), size));
-        self.pen.heading(
-            take_top(&mut room, 36.0, 2.0),
-            &self.word(if self.screen.online.is_some() { "race-goes-on" } else { "paused" }),
-        );
-        let (text, colour) = match (missing, self.screen.show()) {
-            (Some(text), _) => (text, super::theme::darker(RED)),
-            (None, show) => {
-                (show.map(|show| show.level.course.stage().title.clone()).unwrap_or_default(), SOFT_INK)
-            }
+        let key = if self.screen.activity.remote_race().is_some() { "race-goes-on" } else { "paused" };
+        self.pen.heading(take_top(&mut room, 36.0, 2.0), &self.word(key));
+        let (text, colour) = match (missing, self.screen.view()) {
+            (Some(text), _) => (text, darker(RED)),
+            (None, view) => (view.map(|view| view.stage().title.clone()).unwrap_or_default(), SOFT_INK),
         };
         self.pen.paragraph(
             take_top(&mut room, 52.0, 0.0).expand2(vec2(14.0, 0.0)),
@@ -120,22 +113,9 @@ impl Canvas<'_> {
 
     pub(super) fn portal(&mut self, index: usize) {
         let mut room = self.panel(620.0, 280.0);
-        self.pen.line(
-            take_top(&mut room, 40.0, 12.0),
-            Align2::CENTER_CENTER,
-            &self.word("portal"),
-            heavy(30.0),
-            VIOLET,
-        );
-        if let Some(portal) = self.screen.show().and_then(|show| show.level.course.stage().portals.get(index))
-        {
-            self.pen.line(
-                take_top(&mut room, 30.0, 0.0),
-                Align2::CENTER_CENTER,
-                &portal.label,
-                heavy(22.0),
-                INK,
-            );
+        self.pen.centered(take_top(&mut room, 40.0, 12.0), &self.word("portal"), heavy(30.0), VIOLET);
+        if let Some(portal) = self.screen.view().and_then(|view| view.stage().portals.get(index)) {
+            self.pen.centered(take_top(&mut room, 30.0, 0.0), &portal.label, heavy(22.0), INK);
             let address = if portal.url.starts_with(crate::flow::BUNDLED_HOST) { "" } else { &portal.url };
             self.pen.caption(take_top(&mut room, 24.0, 6.0), Align2::CENTER_CENTER, address);
         }

@@ -1,4 +1,4 @@
-//! Draws the place where the player is, and reads keyboard and mouse.
+//! Draws the open menu or the displays of play, and reads keyboard and mouse.
 
 mod hud;
 mod items;
@@ -8,56 +8,57 @@ mod pen;
 mod results;
 mod room;
 mod signs;
-pub(crate) mod theme;
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use egui::{Align, ColorImage, Rect, TextureHandle, TextureOptions, vec2};
 
 use self::pen::Pen;
-use self::theme::{CANVAS, INK, PAPER, spring};
-use crate::flow::Place;
 use crate::flow::menu::Menu;
+use crate::flow::{Activity, Overlay, PlayPhase};
 use crate::input::{key_actions, keyboard_steering};
-use crate::{Catalog, Cover, Device, Event, Level, Screen};
+use crate::theme::{self, CANVAS, INK, PAPER, spring};
+use crate::{Catalog, Device, Event, LoadedStage, Screen, Thumbnail};
 
 /// The interface's font, Inter, as a TrueType file.
 pub const FONT: &[u8] = damascene_fonts_inter::INTER_VARIABLE;
 
-/// The width of the pause menu with its margin.
-const PAUSE_MENU_WIDTH: f32 = 300.0;
-
-/// The share of a window's width that the pause menu covers.
-pub(crate) fn pause_menu_share(aspect: f32) -> f32 {
-    PAUSE_MENU_WIDTH / CANVAS.x.max(CANVAS.y * aspect)
-}
-
 /// The pictures that the interface has given to egui.
 #[derive(Default)]
 struct Pictures {
-    covers: Vec<TextureHandle>,
+    thumbnails: Vec<TextureHandle>,
     map: Option<(Arc<ColorImage>, TextureHandle)>,
     /// With the identity of its stage.
     page: Option<(u64, TextureHandle)>,
 }
 
 impl Pictures {
-    fn cover(&mut self, context: &egui::Context, catalog: &Catalog, index: usize) -> Option<&TextureHandle> {
-        self.covers.extend(catalog.covers.iter().skip(self.covers.len()).map(|cover| cover.texture(context)));
-        self.covers.get(index)
+    fn thumbnail(
+        &mut self,
+        context: &egui::Context,
+        catalog: &Catalog,
+        index: usize,
+    ) -> Option<&TextureHandle> {
+        self.thumbnails.extend(
+            catalog.thumbnails.iter().skip(self.thumbnails.len()).map(|thumbnail| thumbnail.texture(context)),
+        );
+        self.thumbnails.get(index)
     }
 
-    fn page(&mut self, context: &egui::Context, level: &Level, identity: u64) -> &TextureHandle {
+    fn page(&mut self, context: &egui::Context, loaded: &LoadedStage, identity: u64) -> &TextureHandle {
         self.page.take_if(|(known, _)| *known != identity);
-        &self.page.get_or_insert_with(|| (identity, Cover::new("page", level.texture()).texture(context))).1
+        &self
+            .page
+            .get_or_insert_with(|| (identity, Thumbnail::new("page", loaded.texture()).texture(context)))
+            .1
     }
 
-    fn map(&mut self, context: &egui::Context, level: &Level) -> &TextureHandle {
-        self.map.take_if(|(image, _)| !Arc::ptr_eq(image, &level.map));
+    fn map(&mut self, context: &egui::Context, loaded: &LoadedStage) -> &TextureHandle {
+        self.map.take_if(|(image, _)| !Arc::ptr_eq(image, &loaded.map));
         let load = || {
             (
-                Arc::clone(&level.map),
-                context.load_texture("map", Arc::clone(&level.map), TextureOptions::LINEAR),
+                Arc::clone(&loaded.map),
+                context.load_texture("map", Arc::clone(&loaded.map), TextureOptions::LINEAR),
             )
         };
         &self.map.get_or_insert_with(load).1
@@ -69,6 +70,8 @@ pub struct Interface {
     context: egui::Context,
     pictures: Pictures,
     guide: hud::Guide,
+    /// The stage that the last frame showed, for the screen; `None` before the first.
+    pub(crate) drawn_stage: Option<Weak<LoadedStage>>,
 }
 
 impl Default for Interface {
@@ -89,7 +92,7 @@ impl Interface {
             style.visuals.text_cursor.blink = false;
             style.visuals.text_cursor.stroke = egui::Stroke::new(2.0, theme::DEEP_TEAL);
         });
-        Self { context, pictures: Pictures::default(), guide: hud::Guide::default() }
+        Self { context, pictures: Pictures::default(), guide: hud::Guide::default(), drawn_stage: None }
     }
 
     /// The context, to connect to a window and to give fonts for other scripts to.
@@ -113,20 +116,29 @@ impl Interface {
         now: std::time::Duration,
         figures: &[String],
     ) -> egui::FullOutput {
+        screen.drawn_stage.clone_from(&self.drawn_stage);
         self.context.run_ui(input, |ui| {
             let mut after_typing = Vec::new();
             if ui.ctx().current_pass_index() == 0 {
                 after_typing = read_keyboard(ui, screen);
                 screen.update(now);
             }
-            let (pen, full) = (Pen(ui.painter().clone()), ui.ctx().content_rect());
-            let (menu, place, pictures, guide) =
-                (screen.menu(), screen.place, &mut self.pictures, &mut self.guide);
-            let mut canvas = Canvas { ui, pen: pen.clone(), full, menu, place, screen, pictures, guide };
-            canvas.place();
+            let pen = Pen(ui.painter().clone());
+            let mut canvas = Canvas {
+                pen: pen.clone(),
+                full: ui.ctx().content_rect(),
+                ui,
+                menu: screen.menu(),
+                screen,
+                pictures: &mut self.pictures,
+                guide: &mut self.guide,
+                clicked: None,
+            };
+            canvas.draw();
             canvas.pen = pen;
             canvas.notice();
             canvas.figures(figures);
+            canvas.apply_click();
             for action in after_typing {
                 screen.handle(Event::Action(Device::Keyboard, action));
                 ui.ctx().request_repaint();
@@ -143,21 +155,21 @@ impl std::fmt::Debug for Interface {
 
 /// Returns the actions that came after text in this frame. They must wait until the field has taken that text.
 fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) -> Vec<crate::Action> {
-    let (mut has_typed, mut after_typing) = (false, Vec::new());
+    let mut has_typed = false;
+    let mut after_typing = Vec::new();
     let events = ui.input(|input| input.events.clone());
     for event in events {
         match event {
             egui::Event::Key { key, pressed: true, repeat, .. } => {
-                if screen.rebinding.is_some() {
-                    screen.rebind(key);
+                if screen.rebind(key) {
                     continue;
                 }
                 has_typed |= key == egui::Key::Backspace && screen.is_typing();
-                let place = screen.place;
+                let place = screen.place();
                 for action in key_actions(key, repeat, screen.is_typing(), &screen.settings.keys) {
                     if has_typed {
                         after_typing.push(action);
-                    } else if screen.place == place {
+                    } else if screen.place() == place {
                         screen.handle(Event::Action(Device::Keyboard, action));
                     }
                 }
@@ -166,7 +178,9 @@ fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) -> Vec<crate::Action> {
                 screen.begin_typing();
                 has_typed = screen.is_typing();
             }
-            egui::Event::PointerButton { pressed: true, .. } if screen.place == Place::Opening => {
+            egui::Event::PointerButton { pressed: true, .. }
+                if screen.activity.phase() == Some(PlayPhase::Opening) =>
+            {
                 screen.handle(Event::Action(Device::Keyboard, crate::Action::Confirm));
             }
             _ => {}
@@ -183,33 +197,35 @@ struct Canvas<'a> {
     pen: Pen,
     full: Rect,
     menu: Menu,
-    /// The place that `menu` belongs to.
-    place: Place,
+    /// The item that was clicked, with the step of a click on its value. It waits until all is drawn.
+    clicked: Option<((usize, usize), Option<isize>)>,
     screen: &'a mut Screen,
     pictures: &'a mut Pictures,
     guide: &'a mut hud::Guide,
 }
 
 impl Canvas<'_> {
-    fn place(&mut self) {
-        match self.place {
-            Place::Title => self.title(),
-            Place::Connect => self.connect(),
-            Place::Calibrate => self.calibrate(),
-            Place::Lobby => self.lobby(),
-            Place::Room => self.room(),
-            Place::Choose => self.chooser(),
-            Place::Building => self.building(),
-            Place::Opening => self.opening(),
-            Place::Play | Place::Resuming | Place::Watch => self.play(),
-            Place::Paused => self.paused(),
-            Place::Portal(index) => self.portal(index),
-            Place::Result => self.result(),
-            Place::NameEntry => self.name_entry(),
-            Place::Ranking => self.ranking(),
-            Place::Settings => self.list("settings", 660.0, 37.0),
-            Place::Keys => self.list("keys", 560.0, 46.0),
-            Place::Spelling => self.list("spelling", 760.0, 54.0),
+    fn draw(&mut self) {
+        match (self.screen.overlay(), &self.screen.activity) {
+            (Some(Overlay::Connect(_)), _) => self.connect(),
+            (Some(Overlay::Calibrate(_)), _) => self.calibrate(),
+            (Some(Overlay::Settings), _) => self.list("settings", 660.0, 37.0),
+            (Some(Overlay::Keys(_)), _) => self.list("keys", 560.0, 46.0),
+            (Some(Overlay::Spelling { .. }), _) => self.list("spelling", 760.0, 54.0),
+            (_, Activity::Title) => self.title(),
+            (_, Activity::Lobby(_)) => self.lobby(),
+            (_, Activity::Room(room, _)) => self.room(room.kind),
+            (_, Activity::Choosing { failure, .. }) => self.chooser(failure.clone()),
+            (_, &Activity::Loading { progress, .. }) => self.building(progress),
+            (_, Activity::Playing(_, PlayPhase::Opening)) => self.opening(),
+            (_, Activity::Playing(_, PlayPhase::Paused)) => self.paused(),
+            (_, &Activity::Playing(_, PlayPhase::Portal(index))) => self.portal(index),
+            (_, Activity::Playing(..) | Activity::Watching(_)) => self.play(),
+            (_, Activity::Results(_)) => self.result(),
+            (_, &Activity::NameEntry { score }) => self.name_entry(score),
+            (_, Activity::Ranking { board, entries, .. }) => {
+                self.ranking(*board, entries.as_ref().map(Vec::len))
+            }
         }
     }
 
@@ -217,9 +233,13 @@ impl Canvas<'_> {
         self.screen.words.get(key)
     }
 
-    /// From 0 to 1 as something springs in, `delay` seconds after the place was entered.
+    /// From 0 to 1 as something springs in, `delay` seconds after the menu opened.
     fn entrance(&self, delay: f32) -> f32 {
-        if self.screen.settings.reduced_motion { 1.0 } else { spring((self.screen.dwell - delay) / 0.35) }
+        if self.screen.settings.reduced_motion {
+            1.0
+        } else {
+            spring((self.screen.menus.dwell - delay) / 0.35)
+        }
     }
 
     /// Springs a panel in at `rect`, and returns the room inside it.

@@ -5,7 +5,7 @@ use egui::{Align, Align2, Color32, Mesh, Rect, Stroke, Vec2, vec2};
 use super::Canvas;
 use super::hud::player_colour;
 use super::pen::{Pen, take_bottom, take_left, take_top};
-use super::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, RED, SOFT_INK, TEAL, darker, heavy, regular};
+use crate::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, RED, SOFT_INK, TEAL, darker, heavy, regular};
 use crate::{Device, Invitation};
 
 /// After this many seconds without a phone, the usual reasons are shown.
@@ -20,22 +20,23 @@ impl Canvas<'_> {
         self.code(take_left(&mut room, 330.0, 36.0));
         self.footer(&mut room);
         self.row(take_bottom(&mut room, 62.0, 12.0), 0);
-        let warning = if self.screen.is_guest { "connect-guest-warning" } else { "connect-warning" };
+        let warning =
+            if self.screen.capabilities.run_relay { "connect-warning" } else { "connect-guest-warning" };
         for (index, key) in ["connect-wifi", "connect-scan", warning].into_iter().enumerate() {
             let mut text = room;
             let bullet = take_left(&mut text, 32.0, 14.0).with_max_y(room.top() + 26.0);
             self.pen.0.circle_filled(bullet.center(), 16.0, DEEP_TEAL);
-            self.pen.line(bullet, Align2::CENTER_CENTER, &(index + 1).to_string(), heavy(18.0), PAPER);
+            self.pen.centered(bullet, &(index + 1).to_string(), heavy(18.0), PAPER);
             room.min.y += self.pen.paragraph(text, Align::Min, &self.word(key), 19.0, INK).max(26.0) + 20.0;
         }
-        if self.screen.dwell >= TROUBLE_SECONDS {
+        if self.screen.menus.dwell >= TROUBLE_SECONDS {
             self.pen.paragraph(room, Align::Min, &self.word("connect-trouble"), 16.0, darker(RED));
         }
     }
 
     /// The QR code over the address and the six digits, or why there are none.
     pub(super) fn code(&self, mut room: Rect) {
-        match &self.screen.invitation {
+        match &self.screen.devices.invitation {
             Some(Ok(Invitation { address, code, qr, .. })) => {
                 let side = room.width().min(room.height() - 126.0);
                 draw_qr(
@@ -48,13 +49,7 @@ impl Canvas<'_> {
                     Align2::CENTER_CENTER,
                     &self.word("or-open"),
                 );
-                self.pen.line(
-                    take_top(&mut room, 30.0, 4.0),
-                    Align2::CENTER_CENTER,
-                    address,
-                    heavy(20.0),
-                    INK,
-                );
+                self.pen.centered(take_top(&mut room, 30.0, 4.0), address, heavy(20.0), INK);
                 let (first, second) = code.split_at_checked(3).unwrap_or((code, ""));
                 self.pen.line(room, Align2::CENTER_TOP, &format!("{first} {second}"), heavy(50.0), DEEP_TEAL);
             }
@@ -67,7 +62,7 @@ impl Canvas<'_> {
     }
 
     pub(super) fn calibrate(&mut self) {
-        let phone = self.screen.controllers.get(&self.screen.device).cloned().unwrap_or_default();
+        let phone = self.screen.devices.current_controller();
         let mut room = self.panel(620.0, 380.0 + 60.0 * self.menu.rows.len() as f32);
         self.pen.heading(take_top(&mut room, 44.0, 16.0), &self.word("calibrate"));
         let centre = take_top(&mut room, 130.0, 18.0).center();
@@ -91,7 +86,8 @@ impl Canvas<'_> {
         self.row(take_bottom(&mut room, 56.0, 12.0), 0);
         for seat in 0..4 {
             let rect = take_top(&mut room, 62.0, 10.0);
-            let (mut line, device) = (rect.shrink2(vec2(14.0, 0.0)), self.screen.racers.get(seat));
+            let mut line = rect.shrink2(vec2(14.0, 0.0));
+            let device = self.screen.activity.racers().and_then(|racers| racers.get(seat));
             self.pen.0.rect_filled(rect, 14.0, MIST);
             self.pen.ball(
                 take_left(&mut line, 40.0, 14.0).center(),
@@ -99,22 +95,16 @@ impl Canvas<'_> {
                 device.map_or(EDGE, |_| player_colour(seat)),
             );
             let (name, kind) = line.split_left_right_at_fraction(0.66);
-            let key = match device {
-                Some(Device::Keyboard) => "keyboard",
-                Some(Device::Gamepad(_)) => "gamepad",
-                Some(Device::Phone(_)) => "phone",
-                None => {
-                    self.pen.line(
-                        line,
-                        Align2::LEFT_CENTER,
-                        &self.word("free-seat"),
-                        regular(18.0),
-                        SOFT_INK,
-                    );
-                    continue;
-                }
+            let Some(&device) = device else {
+                self.pen.left(line, &self.word("free-seat"), regular(18.0), SOFT_INK);
+                continue;
             };
-            self.pen.line(name, Align2::LEFT_CENTER, &self.screen.racer_name(seat), heavy(23.0), INK);
+            let key = match device {
+                Device::Keyboard => "keyboard",
+                Device::Gamepad(_) => "gamepad",
+                Device::Phone(_) => "phone",
+            };
+            self.pen.left(name, &self.screen.racer_name(seat, device), heavy(23.0), INK);
             self.pen.caption(kind, Align2::RIGHT_CENTER, &self.word(key));
         }
         self.pen.paragraph(room, Align::Min, &self.word("lobby-hint"), 16.0, SOFT_INK);

@@ -7,7 +7,7 @@ use egui::epaint::TextShape;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align, Align2, Color32, FontId, Galley, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
-use super::theme::{self, BLUE, EDGE, INK, MIST, PAPER, SOFT_INK, heavy, regular};
+use crate::theme::{self, BLUE, EDGE, INK, MIST, PAPER, SOFT_INK, heavy, regular};
 
 #[derive(Clone)]
 pub(super) struct Pen(pub Painter);
@@ -58,6 +58,18 @@ impl Pen {
         self.0.galley(align.align_size_within_rect(galley.size(), rect).min, galley, colour);
     }
 
+    pub(super) fn left(&self, rect: Rect, text: &str, font: FontId, colour: Color32) {
+        self.line(rect, Align2::LEFT_CENTER, text, font, colour);
+    }
+
+    pub(super) fn right(&self, rect: Rect, text: &str, font: FontId, colour: Color32) {
+        self.line(rect, Align2::RIGHT_CENTER, text, font, colour);
+    }
+
+    pub(super) fn centered(&self, rect: Rect, text: &str, font: FontId, colour: Color32) {
+        self.line(rect, Align2::CENTER_CENTER, text, font, colour);
+    }
+
     /// Wrapped text from the top of `rect`, in as many lines as fit. Returns its height.
     pub(super) fn paragraph(&self, rect: Rect, align: Align, text: &str, size: f32, colour: Color32) -> f32 {
         let mut job = LayoutJob::simple(text.into(), regular(size), colour, rect.width());
@@ -70,7 +82,7 @@ impl Pen {
     }
 
     pub(super) fn heading(&self, rect: Rect, text: &str) {
-        self.line(rect, Align2::CENTER_CENTER, text, heavy(32.0), INK);
+        self.centered(rect, text, heavy(32.0), INK);
     }
 
     pub(super) fn caption(&self, rect: Rect, align: Align2, text: &str) {
@@ -138,14 +150,14 @@ pub(super) fn take_top(rect: &mut Rect, height: f32, gap: f32) -> Rect {
     strip
 }
 
-/// The same from the bottom.
+/// Takes a strip of `height` off the bottom of `rect`, and a `gap` before it.
 pub(super) fn take_bottom(rect: &mut Rect, height: f32, gap: f32) -> Rect {
     let strip = rect.with_min_y(rect.bottom() - height);
     rect.max.y -= height + gap;
     strip
 }
 
-/// The same from the left.
+/// Takes a strip of `width` off the left of `rect`, and a `gap` after it.
 pub(super) fn take_left(rect: &mut Rect, width: f32, gap: f32) -> Rect {
     let strip = rect.with_max_x(rect.left() + width);
     rect.min.x += width + gap;

@@ -8,34 +8,29 @@ use super::Canvas;
 use super::hud::player_colour;
 use super::items::medal_colour;
 use super::pen::{take_left, take_top};
-use super::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, PINK, SOFT_INK, TEAL, heavy, regular, spring};
 use crate::flow::TALLY_SECONDS;
+use crate::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, PINK, SOFT_INK, TEAL, heavy, regular, spring};
 use crate::words::{clock, stopwatch};
-use crate::{Board, Show};
+use crate::{Board, MatchView};
 
 impl Canvas<'_> {
     pub(super) fn result(&mut self) {
         let mut room = self.panel(620.0, 560.0);
         self.footer(&mut room);
-        let Some(show) = self.screen.game.as_ref() else { return };
-        let has_finished = show.state.players.iter().any(|player| player.goal_time.is_some());
-        let key = match show.state.mode() {
+        let Some(view) = self.screen.view() else { return };
+        let key = match view.state().mode() {
             Mode::Race => "standings",
-            _ if has_finished => "stage-clear",
+            _ if view.has_winner() => "stage-clear",
             _ => "game-over",
         };
         self.pen.heading(take_top(&mut room, 44.0, 0.0), &self.word(key));
-        self.pen.caption(
-            take_top(&mut room, 24.0, 16.0),
-            Align2::CENTER_CENTER,
-            &show.level.course.stage().title,
-        );
-        if show.state.mode() == Mode::Race { self.standings(room, show) } else { self.tally(room, show) }
+        self.pen.caption(take_top(&mut room, 24.0, 16.0), Align2::CENTER_CENTER, &view.stage().title);
+        if view.state().mode() == Mode::Race { self.standings(room, view) } else { self.tally(room, view) }
     }
 
-    fn tally(&self, mut room: Rect, show: &Show) {
-        let (Some(player), pen) = (show.state.players.first(), &self.pen) else { return };
-        let rules = show.state.mode().rules();
+    fn tally(&self, mut room: Rect, view: &MatchView) {
+        let (Some(player), pen) = (view.state().players.first(), &self.pen) else { return };
+        let rules = view.state().mode().rules();
         let lines = [
             ("small-items", player.small_items, rules.small_item, Some(8.0)),
             ("large-items", player.large_items, rules.large_item, Some(14.0)),
@@ -44,7 +39,7 @@ impl Canvas<'_> {
         let mut total =
             player.score.saturating_sub(player.item_points(&rules)).saturating_sub(player.time_bonus);
         for (index, (key, count, each, gem)) in lines.into_iter().enumerate() {
-            let share = (self.screen.dwell / TALLY_SECONDS * 3.0 - index as f32).clamp(0.0, 1.0);
+            let share = (self.screen.menus.dwell / TALLY_SECONDS * 3.0 - index as f32).clamp(0.0, 1.0);
             let count = (count as f32 * share).round() as u32;
             total = total.saturating_add(count.saturating_mul(each));
             let mut line = take_top(&mut room, 42.0, 4.0);
@@ -59,27 +54,20 @@ impl Canvas<'_> {
                     );
                 }
             }
-            pen.line(
-                take_left(&mut line, 250.0, 0.0),
-                Align2::LEFT_CENTER,
-                &self.word(key),
-                regular(21.0),
-                INK,
-            );
-            pen.line(
+            pen.left(take_left(&mut line, 250.0, 0.0), &self.word(key), regular(21.0), INK);
+            pen.right(
                 take_left(&mut line, 130.0, 0.0),
-                Align2::RIGHT_CENTER,
                 &format!("{count} × {each}"),
                 regular(19.0),
                 SOFT_INK,
             );
-            pen.line(line, Align2::RIGHT_CENTER, &count.saturating_mul(each).to_string(), heavy(25.0), INK);
+            pen.right(line, &count.saturating_mul(each).to_string(), heavy(25.0), INK);
         }
         pen.0.hline(room.x_range(), room.top() + 4.0, Stroke::new(2.0, EDGE));
         let line = take_top(&mut room, 82.0, 6.0);
-        pen.line(line, Align2::LEFT_CENTER, &self.word("total"), heavy(25.0), INK);
-        pen.line(line, Align2::RIGHT_CENTER, &total.to_string(), heavy(54.0), DEEP_TEAL);
-        if let (Some(ticks), Some(par)) = (player.goal_time, show.level.trial.par_seconds()) {
+        pen.left(line, &self.word("total"), heavy(25.0), INK);
+        pen.right(line, &total.to_string(), heavy(54.0), DEEP_TEAL);
+        if let (Some(ticks), Some(par)) = (player.goal_time, view.loaded.trial.par_seconds()) {
             self.medal(take_top(&mut room, 116.0, 0.0), ticks, par);
         }
     }
@@ -90,7 +78,7 @@ impl Canvas<'_> {
         let mut room = rect.shrink(14.0);
         let centre = take_left(&mut room, 100.0, 14.0).center();
         pen.0.circle_stroke(centre, 36.0, Stroke::new(3.0, EDGE));
-        let growth = spring((self.screen.dwell - TALLY_SECONDS) / 0.4);
+        let growth = spring((self.screen.menus.dwell - TALLY_SECONDS) / 0.4);
         if let Some(medal) = medal.filter(|_| growth > 0.01) {
             pen.ball(centre, 40.0 * growth, medal_colour(medal));
             pen.0.circle_stroke(centre, 29.0 * growth, Stroke::new(2.5, PAPER));
@@ -101,29 +89,17 @@ impl Canvas<'_> {
             Some(Medal::Bronze) => "medal-bronze",
             None => "medal-none",
         };
-        pen.line(
-            take_top(&mut room, 52.0, 0.0),
-            Align2::LEFT_CENTER,
-            &stopwatch(seconds(ticks)),
-            heavy(38.0),
-            INK,
-        );
+        pen.left(take_top(&mut room, 52.0, 0.0), &stopwatch(seconds(ticks)), heavy(38.0), INK);
         let par = self.screen.words.with("par", [("time", clock(par).into())]);
-        pen.line(
-            room,
-            Align2::LEFT_CENTER,
-            &format!("{}  ·  {par}", self.word(key)),
-            regular(18.0),
-            SOFT_INK,
-        );
+        pen.left(room, &format!("{}  ·  {par}", self.word(key)), regular(18.0), SOFT_INK);
     }
 
-    fn standings(&self, mut room: Rect, show: &Show) {
-        let (order, rules) = (show.state.standings(), show.state.mode().rules());
+    fn standings(&self, mut room: Rect, view: &MatchView) {
+        let (order, rules) = (view.state().standings(), view.state().mode().rules());
         let height = (room.height() / order.len() as f32 - 8.0).min(76.0);
         for (rank, &index) in order.iter().enumerate() {
-            let (player, pen) =
-                (&show.state.players[index], self.pen.faded(self.entrance(0.3 + 0.3 * rank as f32)));
+            let player = &view.state().players[index];
+            let pen = self.pen.faded(self.entrance(0.3 + 0.3 * rank as f32));
             let rect = take_top(&mut room, height, 8.0);
             pen.0.rect_filled(
                 rect,
@@ -131,74 +107,45 @@ impl Canvas<'_> {
                 if rank == 0 { PAPER.lerp_to_gamma(medal_colour(Medal::Gold), 0.45) } else { MIST },
             );
             let mut line = rect.shrink2(vec2(16.0, 0.0));
-            pen.line(
-                take_left(&mut line, 28.0, 6.0),
-                Align2::CENTER_CENTER,
-                &(rank + 1).to_string(),
-                heavy(27.0),
-                INK,
-            );
+            pen.centered(take_left(&mut line, 28.0, 6.0), &(rank + 1).to_string(), heavy(27.0), INK);
             pen.ball(take_left(&mut line, 36.0, 12.0).center(), 16.0, player_colour(index));
-            pen.line(
+            pen.left(
                 take_left(&mut line, 210.0, 8.0),
-                Align2::LEFT_CENTER,
-                &self.screen.words.name(&player.name, index),
+                &self.screen.words.player(player, index),
                 heavy(23.0),
                 INK,
             );
             pen.gem(take_left(&mut line, 20.0, 4.0).center(), 9.0, TEAL);
-            pen.line(
+            pen.left(
                 take_left(&mut line, 60.0, 0.0),
-                Align2::LEFT_CENTER,
                 &player.item_points(&rules).to_string(),
                 regular(19.0),
                 SOFT_INK,
             );
             let time = player.goal_time.map_or("–".into(), |ticks| stopwatch(seconds(ticks)));
-            pen.line(line, Align2::RIGHT_CENTER, &time, heavy(25.0), INK);
+            pen.right(line, &time, heavy(25.0), INK);
         }
     }
 
-    pub(super) fn name_entry(&mut self) {
+    pub(super) fn name_entry(&mut self, score: u32) {
         let mut room = self.panel(520.0, 340.0);
         self.pen.heading(take_top(&mut room, 44.0, 6.0), &self.word("your-name"));
-        let score = self
-            .screen
-            .game
-            .as_ref()
-            .and_then(|game| game.state.players.first())
-            .map_or(0, |player| player.score);
-        self.pen.line(
-            take_top(&mut room, 90.0, 14.0),
-            Align2::CENTER_CENTER,
-            &score.to_string(),
-            heavy(68.0),
-            DEEP_TEAL,
-        );
+        self.pen.centered(take_top(&mut room, 90.0, 14.0), &score.to_string(), heavy(68.0), DEEP_TEAL);
         self.rows(&mut room, [0], 58.0, 0.0);
         self.footer(&mut room);
     }
 
-    pub(super) fn ranking(&mut self) {
+    pub(super) fn ranking(&mut self, board: Board, lines: Option<usize>) {
         let mut room = self.panel(900.0, 630.0);
         self.pen.heading(take_top(&mut room, 40.0, 10.0), &self.word("ranking"));
         self.rows(&mut room, [0], 44.0, 16.0);
         self.footer(&mut room);
         self.rows(&mut room, 1..self.menu.rows.len() - 1, 48.0, 6.0);
-        match self.screen.ranking.entries.as_deref() {
-            Some([]) => {
-                _ = self.pen.paragraph(
-                    room.translate(vec2(0.0, 140.0)),
-                    Align::Center,
-                    &self.word("no-scores"),
-                    20.0,
-                    SOFT_INK,
-                )
-            }
-            Some(_) if self.screen.ranking.board != Board::Stages => {
-                self.pen.caption(room, Align2::CENTER_BOTTOM, &self.word("watch-hint"))
-            }
-            _ => {}
+        if lines == Some(0) {
+            let middle = room.translate(vec2(0.0, 140.0));
+            self.pen.paragraph(middle, Align::Center, &self.word("no-scores"), 20.0, SOFT_INK);
+        } else if lines.is_some() && board != Board::Stages {
+            self.pen.caption(room, Align2::CENTER_BOTTOM, &self.word("watch-hint"));
         }
     }
 }

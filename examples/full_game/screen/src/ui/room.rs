@@ -2,19 +2,19 @@
 
 use egui::epaint::RectShape;
 use egui::{Align, Align2, Color32, Rect, pos2, vec2};
-use wwm_game_sim::{Lobby, Stance};
+use wwm_game_sim::{Lobby, Role, Session};
 
 use super::Canvas;
 use super::pen::{take_bottom, take_left, take_top};
-use super::theme::{EDGE, GREEN, INK, MIST, PAPER, RED, SOFT_INK, TEAL, darker, heavy};
 use crate::RoomKind;
-use crate::flow::Online;
+use crate::flow::{Activity, Room};
+use crate::theme::{EDGE, GREEN, INK, MIST, PAPER, RED, SOFT_INK, TEAL, darker, heavy};
 
 const LINES: usize = 8;
 
 impl Canvas<'_> {
-    pub(super) fn room(&mut self) {
-        let is_own = self.screen.online.as_ref().is_some_and(|online| online.kind == RoomKind::Own);
+    pub(super) fn room(&mut self, kind: RoomKind) {
+        let is_own = kind == RoomKind::Own;
         let mut room = self.panel(940.0, 640.0);
         self.pen.heading(
             take_top(&mut room, 44.0, 12.0),
@@ -26,43 +26,44 @@ impl Canvas<'_> {
             self.row(take_bottom(&mut room, 44.0, 10.0), 1);
             self.row(take_bottom(&mut room, 56.0, 10.0), 0);
         }
-        let (Some(online), pen) = (&self.screen.online, &self.pen) else { return };
-        let (status, colour) = self.status(online);
+        let Activity::Room(online, session) = &self.screen.activity else { return };
+        let pen = &self.pen;
+        let (status, colour) = self.status(online, session);
         pen.paragraph(take_bottom(&mut preview, 118.0, 10.0), Align::Center, &status, 16.0, colour);
-        let Some(lobby) = online.remote.lobby() else { return };
-        pen.line(take_top(&mut preview, 30.0, 8.0), Align2::CENTER_CENTER, &lobby.title, heavy(22.0), INK);
+        let Some(lobby) = session.lobby() else { return };
+        pen.centered(take_top(&mut preview, 30.0, 8.0), &lobby.title, heavy(22.0), INK);
         pen.0.rect_filled(preview, 14.0, MIST);
         if is_own {
             pen.0.rect_filled(room, 14.0, MIST);
         } else {
             self.members(room, lobby);
         }
-        let Some(level) = online.level() else { return };
-        let map = self.pictures.map(self.ui.ctx(), level);
+        let Some(loaded) = online.stage(session) else { return };
+        let map = self.pictures.map(self.ui.ctx(), loaded);
         let size =
             map.resolution_vec2() * ((preview.size() - vec2(24.0, 24.0)) / map.resolution_vec2()).min_elem();
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         pen.0.image(map.id(), Rect::from_center_size(preview.center(), size), whole, PAPER);
         if is_own {
-            let (page, frame) = (self.pictures.page(self.ui.ctx(), level, lobby.stage), room.shrink(10.0));
+            let (page, frame) = (self.pictures.page(self.ui.ctx(), loaded, lobby.stage), room.shrink(10.0));
             let top = whole.with_max_y(frame.aspect_ratio().recip());
             pen.0.add(RectShape::filled(frame, 8.0, PAPER).with_texture(page.id(), top));
         }
     }
 
-    fn status(&self, online: &Online) -> (String, Color32) {
+    fn status(&self, online: &Room, session: &Session) -> (String, Color32) {
         let trouble =
             |key, reason: &str| (self.screen.words.with(key, [("reason", reason.into())]), darker(RED));
-        let key = match (&online.trouble, online.remote.lobby()) {
+        let key = match (&online.trouble, session.lobby()) {
             (Some(reason), _) => return trouble("link-down", reason),
             (_, None) => "connecting",
             (_, Some(lobby)) if lobby.is_capturing => "capturing",
             (_, Some(lobby)) if !lobby.capture_failure.is_empty() => {
                 return trouble("capture-failed", &lobby.capture_failure);
             }
-            _ if online.level().is_none() => "fetching",
+            _ if online.stage(session).is_none() => "fetching",
             _ if online.kind == RoomKind::Own => "own-room-hint",
-            _ if online.remote.state().is_some_and(|state| state.end.is_none()) => "race-under-way",
+            _ if session.state().is_some_and(|state| state.end.is_none()) => "race-under-way",
             _ => "room-hint",
         };
         (self.word(key), SOFT_INK)
@@ -78,20 +79,14 @@ impl Canvas<'_> {
             pen.0.rect_filled(rect, 12.0, if index == you { MIST.lerp_to_gamma(TEAL, 0.2) } else { MIST });
             let (key, colour) = match member.stance() {
                 _ if !member.connected => ("stance-away", RED),
-                Stance::Ready => ("ready", GREEN),
-                Stance::Watching => ("stance-watching", SOFT_INK),
+                Role::Ready => ("ready", GREEN),
+                Role::Watching => ("stance-watching", SOFT_INK),
                 _ => ("stance-waiting", EDGE),
             };
             let mut line = rect.shrink2(vec2(12.0, 0.0));
             pen.ball(take_left(&mut line, 24.0, 10.0).center(), 11.0, colour);
             let (name, stance) = line.split_left_right_at_fraction(0.64);
-            pen.line(
-                name,
-                Align2::LEFT_CENTER,
-                &self.screen.words.name(&member.name, index),
-                heavy(19.0),
-                INK,
-            );
+            pen.left(name, &self.screen.words.name(&member.name, index), heavy(19.0), INK);
             pen.caption(stance, Align2::RIGHT_CENTER, &self.word(key));
         }
     }

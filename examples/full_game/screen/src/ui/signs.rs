@@ -3,9 +3,9 @@
 use egui::{Rect, vec2};
 
 use super::pen::Pen;
-use super::theme::{BLUE, GREEN, PINK, RED, TEAL, VIOLET, YELLOW, heavy, spring};
 use crate::Screen;
-use crate::show::Sign;
+use crate::theme::{BLUE, GREEN, PINK, RED, TEAL, VIOLET, YELLOW, heavy, spring};
+use crate::view::Sign;
 
 const SIZE: f32 = 104.0;
 const FADE_SECONDS: f32 = 0.2;

@@ -1,12 +1,8 @@
-use glam::{Quat, Vec3};
-use wwm_netproto::{Effect, Motion, MotionDecoder};
+use wwm_netproto::{Effect, Interpolator, Motion, MotionDecoder};
 
 use super::motion_format;
 use crate::messages::TickEffects;
 use crate::{Error, RecordedMatch, State, TICK_RATE};
-
-/// A ball that moves further between two frames has been put back on an island.
-const TELEPORT_DISTANCE: f32 = 3.0;
 
 /// Plays what a spectator of a [`RecordedMatch`] saw, forward, without simulating. So it outlives any tuning.
 #[derive(Debug)]
@@ -71,22 +67,7 @@ impl ReplayPlayer {
                 self.frames = Vec::new().into_iter();
             }
         }
-        let span = self.later.tick.saturating_sub(self.earlier.tick).max(1) as f32;
-        let share = ((tick - self.earlier.tick as f32) / span).clamp(0.0, 1.0);
-        self.shown.clone_from(&self.later);
-        self.shown.tick = self.later.tick.min(tick as u32);
-        for (body, before) in self.shown.bodies.iter_mut().zip(&self.earlier.bodies) {
-            let (from, to) = (Vec3::from(before.position), Vec3::from(body.position));
-            if from.distance(to) < TELEPORT_DISTANCE {
-                body.position = from.lerp(to, share).into();
-                body.velocity = Vec3::from(before.velocity).lerp(body.velocity.into(), share).into();
-                body.rotation =
-                    Quat::from_array(before.rotation).slerp(Quat::from_array(body.rotation), share).into();
-            }
-        }
-        for (value, before) in self.shown.values.iter_mut().zip(&self.earlier.values) {
-            *value = before + (*value - before) * share;
-        }
+        Interpolator::new(TICK_RATE as f32).blend(&self.earlier, &self.later, tick.into(), &mut self.shown);
         &self.shown
     }
 }

@@ -42,7 +42,8 @@ pub(crate) fn three_islands() -> Arc<PreparedStage> {
     }
     stage.bridges[1].kind = BridgeKind::Lift;
     let on_line = |island, x: f32| Spot { island, at: Vec2::new(x * 12.0, 72.0) };
-    (stage.start, stage.goal) = (on_line(0, 3.0), on_line(2, 35.0));
+    stage.start = on_line(0, 3.0);
+    stage.goal = on_line(2, 35.0);
     stage.small_items = vec![on_line(0, 6.0), on_line(0, 8.0), Spot { island: 0, at: Vec2::new(84.0, 86.0) }];
     stage.large_items = vec![on_line(1, 20.0)];
     Arc::new(PreparedStage::new(&stage).unwrap())
@@ -92,13 +93,17 @@ impl Fixture {
     pub(crate) fn step(&mut self) {
         let effects = self.game.step(&std::mem::take(&mut self.commands)).unwrap();
         self.game.write_motion(&mut self.motion);
-        effects.iter().for_each(|effect| self.mirror.apply(effect));
+        for effect in effects.iter() {
+            self.mirror.apply(effect);
+        }
         assert!(effects.is_empty() || self.mirror == *self.game.state());
         self.log.extend(effects.iter());
     }
 
     pub(crate) fn wait(&mut self, seconds: f32) {
-        (0..(seconds * TICK_RATE as f32) as u32).for_each(|_| self.step());
+        for _ in 0..(seconds * TICK_RATE as f32) as u32 {
+            self.step();
+        }
     }
 
     #[track_caller]

@@ -34,7 +34,9 @@ impl Party {
                 .unwrap();
         let net = Network::new(Server::new(ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32)), 7);
         let mut party = Self { net, room, prepared, sessions: Vec::new(), pilots: Vec::new(), transfers: 0 };
-        (0..racers).for_each(|_| party.join());
+        for _ in 0..racers {
+            party.join();
+        }
         party.wait(2.0);
         (0..racers).for_each(|index| {
             assert!(party.with(index, |session| session.request(RoomRequest::role(Role::Ready))))
@@ -89,7 +91,9 @@ impl Party {
     }
 
     fn wait(&mut self, seconds: f32) {
-        (0..(seconds * 60.0) as u32).for_each(|_| self.frame());
+        for _ in 0..(seconds * 60.0) as u32 {
+            self.frame();
+        }
     }
 
     fn state(&self) -> &State {

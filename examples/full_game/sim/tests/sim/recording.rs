@@ -17,7 +17,9 @@ fn a_recording_is_confirmed_and_its_replay_ends_where_the_match_did() {
     let mut replay = ReplayPlayer::new(take).unwrap();
     let mut state = replay.first_state().clone();
     while let Some((_, effects)) = replay.poll(replay.seconds()) {
-        effects.iter().for_each(|effect| state.apply(effect));
+        for effect in effects.iter() {
+            state.apply(effect);
+        }
     }
     assert_eq!(Some(&state), take.last.as_ref());
     let winner = replay.motion(f32::MAX).bodies[state.standings()[0]];

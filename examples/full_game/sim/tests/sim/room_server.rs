@@ -23,7 +23,8 @@ fn hosted(prepared: Arc<PreparedStage>) -> Arc<HostedStage> {
 impl Visit {
     fn new(max_rooms: usize, allows_capture: bool) -> Self {
         let mut options = RoomServerOptions::default();
-        (options.max_rooms, options.allows_capture) = (max_rooms, allows_capture);
+        options.max_rooms = max_rooms;
+        options.allows_capture = allows_capture;
         let rooms = RoomServer::new(vec![hosted(three_islands())], "code", options).unwrap();
         Self { rooms, guests: Vec::new(), now: Duration::ZERO }
     }
@@ -58,7 +59,9 @@ impl Visit {
                 Transmit::Close(connection) => closed.push(connection),
             });
             assert!(failures.is_empty());
-            closed.into_iter().for_each(|connection| self.rooms.disconnect(connection));
+            for connection in closed {
+                self.rooms.disconnect(connection);
+            }
         }
     }
 

@@ -54,7 +54,8 @@ fn a_time_out_costs_a_ball_refills_the_clock_and_forfeits_the_bonus() {
 #[test]
 fn score_and_balls_carry_over_and_a_milestone_gives_a_ball() {
     let mut setup = Setup::new(Mode::Solo, ["Ada"]);
-    (setup.entrants[0].score, setup.entrants[0].spare_balls) = (2999, 1);
+    setup.entrants[0].score = 2999;
+    setup.entrants[0].spare_balls = 1;
     let mut fixture = Fixture::new(&three_islands(), &setup);
     fixture.fly_home(0);
     let next = &fixture.game.state().carried_over().entrants[0];
@@ -106,7 +107,9 @@ fn racers_start_side_by_side_and_the_others_get_thirty_seconds() {
 fn a_cheating_command_gains_nothing() {
     let forged = |player, power| {
         let mut command = Command::steer(player, None);
-        (command.tilt_x, command.tilt_z, command.power) = (i32::MAX, i32::MIN, power);
+        command.tilt_x = i32::MAX;
+        command.tilt_z = i32::MIN;
+        command.power = power;
         command
     };
     assert!((forged(0, true).tilt().length() - MAX_TILT).abs() < 1e-5);

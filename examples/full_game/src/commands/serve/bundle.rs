@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use wwm_game_screen::{EDITION, FONT};
+use wwm_game_screen::{BUILD_ID, FONT};
 use wwm_game_sim::HostedStage;
 use wwm_netproto::Payload;
 use wwm_netproto::relay::{Resource, Site};
@@ -58,7 +58,7 @@ impl Bundle {
             let unpacked = GzDecoder::new(packed.as_slice()).take(MAX_FILE_BYTES).read_to_end(&mut plain);
             unpacked.with_context(|| format!("{} is damaged", path.display()))?;
             if name == WASM {
-                let is_ours = plain.windows(EDITION.len()).any(|bytes| bytes == EDITION.as_bytes());
+                let is_ours = plain.windows(BUILD_ID.len()).any(|bytes| bytes == BUILD_ID.as_bytes());
                 ensure!(
                     is_ours,
                     "the browser build in {} is for another version of the game",

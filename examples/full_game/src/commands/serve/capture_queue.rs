@@ -7,8 +7,8 @@ use anyhow::Result;
 use wwm_game_sim::{HostedStage, RoomServer};
 use wwm_maze_core::capture::{Cancel, stop_all_browsers};
 
-use crate::commands::Narrator;
-use crate::pages::{Book, Opener};
+use crate::commands::StderrProgress;
+use crate::pages::Opener;
 use crate::terminal::note;
 
 pub(super) struct CaptureQueue {
@@ -31,8 +31,9 @@ impl CaptureQueue {
             note(format_args!("a guest asks for {address}"));
             // Without the cache, so that guests cannot fill the disk.
             let (opener, seed) = (Opener::new(&self.cancel), self.seed);
-            let capture =
-                move || super::hosted_stages(&Book::new(opener.open_public(&address, &Narrator)?, seed)?);
+            let capture = move || {
+                super::hosted_stages(&opener.open_public(&address, &StderrProgress)?.into_stages(seed)?)
+            };
             self.work = Some(std::thread::spawn(capture));
         }
     }

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use wwm_game_screen::PageStages;
 use wwm_game_sim::{HostedStage, RoomServer, RoomServerOptions, TICK_RATE};
 use wwm_netproto::websocket::{Hub, HubEvent, random_token};
 use wwm_physics::FixedClock;
@@ -16,9 +17,9 @@ use wwm_physics::FixedClock;
 use self::bundle::Bundle;
 use self::capture_queue::CaptureQueue;
 use self::load::Load;
-use super::{open_book, phone_options};
+use super::open_stages;
 use crate::cli::{Options, Serve};
-use crate::pages::{BUNDLED, Book, Material};
+use crate::pages::{BUNDLED, Bundled};
 use crate::storage::Home;
 use crate::terminal::{note, say, say_json};
 
@@ -42,11 +43,10 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
         .inspect_err(|error| note(format_args!("warning: browsers cannot play: {error:#}")))
         .ok();
     let stages = match &job.page {
-        Some(page) => hosted_stages(&open_book(page, options)?)?,
+        Some(page) => hosted_stages(&open_stages(page, options)?)?,
         None => {
-            let books =
-                BUNDLED.iter().map(|bundled| Book::new(Material::Page(bundled.page()?), options.seed));
-            books.map(|book| hosted_stages(&book?)).collect::<Result<Vec<_>>>()?.concat()
+            let host = |bundled: &Bundled| hosted_stages(&PageStages::build(bundled.page()?, options.seed)?);
+            BUNDLED.iter().map(host).collect::<Result<Vec<_>>>()?.concat()
         }
     };
     let mut limits = RoomServerOptions::default();
@@ -68,7 +68,7 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
         "Whoever has a link can join with `full_game join \"LINK\"`:"
     });
     let site = bundle::site(bundle, &format!("{PATH}{code}"), &first).with_socket(PATH, hub.acceptor());
-    let relay = phone_options(options, &home).start_relay(site)?;
+    let relay = options.for_phones(&home).start_relay(site)?;
     let shared = Arc::clone(&flags);
     crate::interrupt::on_interrupt(move || {
         shared.should_stop.store(true, Ordering::Relaxed);
@@ -88,13 +88,13 @@ fn random_code() -> String {
     random_token().iter().take(10).map(letter).collect()
 }
 
-fn hosted_stages(book: &Book) -> Result<Vec<Arc<HostedStage>>> {
+fn hosted_stages(stages: &PageStages) -> Result<Vec<Arc<HostedStage>>> {
     let hosted = |index| {
-        let level = book.proven_level(index)?;
-        let hosted = HostedStage::new(Arc::clone(&level.course), level.textured.texture_png()?);
+        let level = stages.load(index)?;
+        let hosted = HostedStage::new(Arc::clone(&level.prepared), level.textured.texture_png()?);
         Ok(Arc::new(hosted.with_context(|| format!("stage {}", index + 1))?))
     };
-    (0..book.len()).map(hosted).collect()
+    (0..stages.count()).map(hosted).collect()
 }
 
 /// Steps all rooms on this thread, until it is told to stop.

@@ -11,10 +11,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, OptionalExtension, Row, TransactionBehavior, params};
-use wwm_game_screen::{Board, Entry, Level, RecordingId};
-use wwm_game_sim::{Mode, RecordedMatch, Recording, SIMULATION_VERSION};
-use wwm_maze_core::rules::Medal;
+use rusqlite::{Connection, Row, TransactionBehavior, params};
+use wwm_game_screen::{Board, Entry, LoadedStage, RecordingId, Score};
+use wwm_game_sim::{RecordedMatch, Recording};
 
 use super::Home;
 
@@ -26,7 +25,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// A match to be stored.
 #[derive(Debug)]
 pub(crate) struct Played {
-    pub level: Arc<Level>,
+    pub level: Arc<LoadedStage>,
     pub take: RecordedMatch,
 }
 
@@ -88,44 +87,31 @@ impl Scores {
     }
 
     pub(crate) fn ranking(&self, board: Board, skip: usize, count: usize) -> Result<Vec<Entry>> {
-        const TAKES: &str = "SELECT takes.id, run, stage, name, title, score, seconds, iif(is_finished AND is_ranked, par, NULL)";
-        const JOINED: &str = "FROM takes JOIN runs ON runs.id = run";
-        // A stage's scores compare only within one version of the simulation. Older ones stay among the runs
-        // and the recordings.
-        let finished = format!("WHERE is_ranked AND is_finished AND simulation = {SIMULATION_VERSION}");
-        // Beside a single min() or max(), SQLite takes the bare columns from the row that has it.
-        let query = match board {
-            Board::Runs => format!(
-                "SELECT min(takes.id), run, stage, name, title, sum(score) AS total, sum(seconds) AS time, NULL {JOINED} \
-                 WHERE is_ranked GROUP BY run HAVING total > 0 ORDER BY total DESC, time, run"
-            ),
-            Board::Stages => {
-                format!("{TAKES}, max(score) {JOINED} {finished} GROUP BY stage ORDER BY takes.id DESC")
-            }
-            Board::Stage(stage) => format!(
-                "{TAKES} {JOINED} {finished} AND stage = {} ORDER BY score DESC, seconds, takes.id",
-                stage.cast_signed()
-            ),
-            _ => format!("{TAKES} {JOINED} ORDER BY takes.id DESC"),
+        Ok(board.rank(&self.select("true")?, self.latest_run).into_iter().skip(skip).take(count).collect())
+    }
+
+    fn select(&self, condition: &'static str) -> Result<Vec<Score>> {
+        let query = format!(
+            "SELECT takes.id, run, name, stage, title, simulation, is_ranked, is_finished, score, seconds, par \
+                     FROM takes JOIN runs ON runs.id = run WHERE {condition} ORDER BY takes.id"
+        );
+        let score = |row: &Row<'_>| {
+            let mut score = Score::default();
+            score.id = row.get("id")?;
+            score.run = row.get("run")?;
+            score.name = row.get("name")?;
+            score.stage = row.get::<_, i64>("stage")?.cast_unsigned();
+            score.title = row.get("title")?;
+            score.simulation = row.get("simulation")?;
+            score.is_ranked = row.get("is_ranked")?;
+            score.is_finished = row.get("is_finished")?;
+            score.points = row.get("score")?;
+            score.seconds = row.get("seconds")?;
+            score.par = row.get("par")?;
+            Ok(score)
         };
-        let entry = |row: &Row<'_>| {
-            let (run, seconds, par): (i64, f64, Option<u32>) = (row.get(1)?, row.get(6)?, row.get(7)?);
-            let recording =
-                if board == Board::Runs { RecordingId::Run(run) } else { RecordingId::Stage(row.get(0)?) };
-            let mut entry = Entry::new(recording, row.get::<_, i64>(2)?.cast_unsigned());
-            (entry.name, entry.title, entry.seconds) = (row.get(3)?, row.get(4)?, seconds as f32);
-            entry.score = row.get::<_, i64>(5)?.try_into().unwrap_or(u32::MAX);
-            entry.medal = par
-                .and_then(|par| Medal::for_time((seconds * 1000.0).round() as u32, par.saturating_mul(1000)));
-            entry.is_latest = self.latest_run == Some(run);
-            Ok(entry)
-        };
-        let read = || -> rusqlite::Result<_> {
-            self.connection
-                .prepare(&format!("{query} LIMIT ?1 OFFSET ?2"))?
-                .query_map([count as i64, skip as i64], entry)?
-                .collect()
-        };
+        let read =
+            || -> rusqlite::Result<_> { self.connection.prepare(&query)?.query_map([], score)?.collect() };
         read().with_context(|| format!("cannot read the scores in {}", self.path.display()))
     }
 
@@ -154,17 +140,12 @@ impl Scores {
 
     /// The quickest finish of a stage, without its texture.
     pub(crate) fn ghost(&self, stage: u64) -> Result<Option<RecordedMatch>> {
-        let query = "SELECT recording FROM takes WHERE stage = ?1 AND simulation = ?2 AND is_ranked AND is_finished \
-                     AND length(recording) > 0 ORDER BY seconds LIMIT 1";
-        let file =
-            self.connection.query_row(query, params![stage.cast_signed(), SIMULATION_VERSION], |row| {
-                row.get::<_, Vec<u8>>(0)
-            });
-        Ok(file
-            .optional()?
-            .map(|file| Recording::from_file(&file))
-            .transpose()?
-            .and_then(|mut recording| recording.takes.pop()))
+        // Recovering a damaged file can leave a score without its recording.
+        let scores = self.select("length(recording) > 0")?;
+        let Some(id) = Score::quickest(&scores, stage).map(|score| score.id) else { return Ok(None) };
+        let file: Vec<u8> =
+            self.connection.query_row("SELECT recording FROM takes WHERE id = ?1", [id], |row| row.get(0))?;
+        Ok(Recording::from_file(&file)?.takes.pop())
     }
 }
 
@@ -205,11 +186,7 @@ fn migrate(connection: &mut Connection) -> Result<()> {
 }
 
 fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }: &Played) -> Result<i64> {
-    let (first, last) = take.first.as_ref().zip(take.last.as_ref()).context("the match has no state")?;
-    let winner = last.standings().first().copied().context("the match has no players")?;
-    let (player, score_before) =
-        (&last.players[winner], first.players.get(winner).map_or(0, |player| player.score));
-
+    let score = Score::of(level, take).context("the match has no players")?;
     let mut hasher = std::hash::DefaultHasher::new();
     hasher.write(level.texture());
     let texture = hasher.finish().cast_signed();
@@ -221,22 +198,21 @@ fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }:
         transaction.execute("INSERT OR IGNORE INTO textures VALUES (?1, ?2)", params![texture, png])?;
     }
     // Without an id this begins a run. With one it changes nothing, unless recovery has lost that run.
-    transaction
-        .execute("INSERT OR IGNORE INTO runs (id, name) VALUES (?1, ?2)", params![run, player.name])?;
+    transaction.execute("INSERT OR IGNORE INTO runs (id, name) VALUES (?1, ?2)", params![run, score.name])?;
     let run = run.unwrap_or_else(|| transaction.last_insert_rowid());
     transaction.execute(
         "INSERT INTO takes (run, played_at, stage, simulation, title, is_ranked, is_finished, score, seconds, par, texture, recording) \
          VALUES (?1, unixepoch(), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
         params![
             run,
-            last.stage.cast_signed(),
-            take.simulation,
-            level.textured.stage.title,
-            last.mode() == Mode::Solo,
-            player.goal_time.is_some(),
-            player.score.saturating_sub(score_before),
-            wwm_game_sim::seconds(player.goal_time.unwrap_or(take.ticks.saturating_sub(last.start))),
-            level.trial.par_seconds(),
+            score.stage.cast_signed(),
+            score.simulation,
+            score.title,
+            score.is_ranked,
+            score.is_finished,
+            score.points,
+            score.seconds,
+            score.par,
             texture,
             Recording::new(vec![take.clone()]).to_file(),
         ],

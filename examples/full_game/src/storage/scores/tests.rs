@@ -1,15 +1,17 @@
 use std::sync::LazyLock;
 
-use wwm_game_sim::{Setup, Trial, Verdict};
+use wwm_game_screen::PageStages;
+use wwm_game_sim::{Mode, Setup, Trial, Verdict};
+use wwm_maze_core::rules::Medal;
 
 use super::*;
-use crate::pages::{BUNDLED, Book, Material};
+use crate::pages::BUNDLED;
 
-static LEVEL: LazyLock<Arc<Level>> = LazyLock::new(|| {
-    let mut textured = Book::new(Material::Page(BUNDLED[0].page().unwrap()), None).unwrap().stage(0);
+static LEVEL: LazyLock<Arc<LoadedStage>> = LazyLock::new(|| {
+    let mut textured = PageStages::build(BUNDLED[0].page().unwrap(), None).unwrap().stage(0);
     textured.texture =
         image::RgbaImage::from_pixel(128, textured.stage.height.div_ceil(10), image::Rgba([9, 9, 9, 255]));
-    Arc::new(Level::new(textured).unwrap())
+    Arc::new(LoadedStage::new(textured).unwrap())
 });
 
 fn played() -> Played {
@@ -34,10 +36,13 @@ fn a_run_is_the_sum_of_its_stages_and_keeps_their_recordings() {
     scores.add(None, &played()).unwrap();
     let run = scores.add(None, &played()).unwrap();
     scores
-        .add(Some(run), &Played { take: Trial::run_with(&LEVEL.course, &carried).unwrap().take, ..played() })
+        .add(
+            Some(run),
+            &Played { take: Trial::run_with(&LEVEL.prepared, &carried).unwrap().take, ..played() },
+        )
         .unwrap();
     scores.rename(run, "x'); DROP TABLE runs; --").unwrap();
-    let practice = Trial::run_with(&LEVEL.course, &Setup::new(Mode::Practice, [""])).unwrap().take;
+    let practice = Trial::run_with(&LEVEL.prepared, &Setup::new(Mode::Practice, [""])).unwrap().take;
     scores.add(None, &Played { take: practice, ..played() }).unwrap();
 
     let scores = Scores::open(&home).unwrap();
@@ -55,7 +60,10 @@ fn a_run_is_the_sum_of_its_stages_and_keeps_their_recordings() {
     let recording = scores.recording(runs[0].recording).unwrap();
     assert_eq!(recording.takes.len(), 2);
     assert_eq!(recording.takes[1].verify().unwrap(), Verdict::Confirmed);
-    assert_eq!(Level::of_take(&recording.takes[1]).unwrap().texture(), LEVEL.texture());
+    assert_eq!(
+        LoadedStage::from_files(&recording.takes[1].stage, &recording.takes[1].texture).unwrap().texture(),
+        LEVEL.texture()
+    );
     assert_eq!(scores.ghost(stage).unwrap().map(|take| take.ticks), Some(LEVEL.trial.take.ticks));
     assert_eq!(scores.ghost(stage ^ 1).unwrap(), None);
 }

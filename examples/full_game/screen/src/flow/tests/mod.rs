@@ -1,23 +1,27 @@
-//! The whole flow without a window: a stand-in for the program answers requests on virtual time.
+//! The whole flow without a window: a stand-in for the shell answers requests on virtual time.
 
 mod journeys;
 mod newcomer;
+mod rooms;
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::Vec2;
-use wwm_game_sim::{Autopilot, LocalHost, TICK_RATE};
+use wwm_game_sim::Autopilot;
 use wwm_maze_core::image::{Rgba, RgbaImage};
 use wwm_maze_core::{BoxKind, BuildOptions, Page, PageBox, TexturedStage};
 
 use super::menu::{Choice, Look};
+use super::run::Party;
 use super::*;
-use crate::{Action, Cover, DeviceNews, Interface, RecordingId};
+use crate::*;
 
 const PHONE: Device = Device::Phone(7);
+/// Frames a second. Some faults show only when a frame falls between two messages.
+const RATES: [u32; 3] = [30, 60, 144];
 const PAD: Device = Device::Gamepad(0);
 
-static LEVEL: LazyLock<Arc<Level>> = LazyLock::new(|| {
+static STAGE: LazyLock<Arc<LoadedStage>> = LazyLock::new(|| {
     let is_ink = |x: u32, y: u32| {
         (30..230).contains(&(x % 256)) && (20..90).contains(&(y % 120)) && x % 7 < 3 && y % 14 < 9
     };
@@ -27,30 +31,31 @@ static LEVEL: LazyLock<Arc<Level>> = LazyLock::new(|| {
     link.url = Some("https://example.org/next".into());
     let page = Page::from_picture(picture).unwrap().with_boxes([link]);
     let stage = wwm_maze_core::build_stage(&page, 0, &BuildOptions::DEFAULT).unwrap();
-    Arc::new(Level::new(TexturedStage::new(stage, &page)).unwrap())
+    Arc::new(LoadedStage::new(TexturedStage::new(stage, &page)).unwrap())
 });
 
 struct Rig {
     screen: Screen,
     now: Duration,
-    host: Option<LocalHost>,
-    is_paused: bool,
+    rate: u32,
+    game: Option<LocalMatch>,
+    host: Option<rooms::Host>,
     /// Every request but the match's messages and sounds.
     log: Vec<Request>,
 }
 
 impl Rig {
-    fn new(has_seen_tutorial: bool) -> Self {
+    fn new(has_seen_tutorial: bool, rate: u32) -> Self {
         let mut screen = Screen::new(Settings::default(), "en");
         screen.settings.has_seen_tutorial = has_seen_tutorial;
-        let covers = vec![Cover { name: "news".into(), picture: RgbaImage::new(1, 1) }];
-        screen.handle(Event::Catalog(Catalog { covers, can_capture: true }));
-        Self { screen, now: Duration::ZERO, host: None, is_paused: true, log: Vec::new() }
+        let thumbnails = vec![Thumbnail { name: "news".into(), picture: RgbaImage::new(1, 1) }];
+        screen.handle(Event::Catalog(Catalog { thumbnails, can_capture: true, ..Catalog::default() }));
+        Self { screen, now: Duration::ZERO, rate, game: None, host: None, log: Vec::new() }
     }
 
     /// A solo game of two stages, in play.
-    fn playing(device: Device) -> Self {
-        let mut rig = Self::new(true);
+    fn playing(device: Device, rate: u32) -> Self {
+        let mut rig = Self::new(true, rate);
         rig.screen.handle(Event::Open(PageChoice::Typed("example.org".into())));
         rig.supply(2);
         rig.press(device, Action::Confirm);
@@ -60,43 +65,62 @@ impl Rig {
 
     fn serve(&mut self) {
         while let Some(request) = self.screen.poll_request() {
-            match &request {
-                Request::Sound(_) => continue,
-                Request::Send(bytes) => {
-                    self.host.iter_mut().for_each(|host| host.receive(bytes).unwrap());
-                    continue;
+            match (&request, &mut self.game) {
+                (Request::Send(bytes), Some(game)) => game.receive(bytes),
+                (Request::SetPaused(is_paused), Some(game)) => game.set_paused(*is_paused),
+                (Request::StartMatch(stage, setup), game) => {
+                    *game = Some(LocalMatch::new(Arc::clone(stage), setup).unwrap())
                 }
-                Request::StartMatch(level, setup) => {
-                    (self.host, self.is_paused) =
-                        (Some(LocalHost::new(Arc::clone(&level.course), setup).unwrap()), true);
+                (Request::EndMatch, game) => *game = None,
+                (Request::EnterRoom(kind), _) => self.host.as_mut().unwrap().admit(&mut self.screen, *kind),
+                (Request::Unpack(transfer), _) => {
+                    self.screen.handle(Event::Stage(rooms::unpack(transfer), 1))
                 }
-                Request::SetPaused(is_paused) => self.is_paused = *is_paused,
-                Request::EndMatch => self.host = None,
                 _ => {}
             }
-            self.log.push(request);
+            if !matches!(request, Request::Sound(_) | Request::Send(_)) {
+                self.log.push(request);
+            }
         }
     }
 
-    /// A sixtieth of a second.
     fn frame(&mut self) {
-        self.now += Duration::from_secs(1) / 60;
+        self.now += Duration::from_secs(1) / self.rate;
+        if let Some(game) = &mut self.game {
+            game.advance(self.now);
+            while let Some(event) = game.poll_event() {
+                self.screen.handle(event);
+            }
+        }
         if let Some(host) = &mut self.host {
-            (0..TICK_RATE / 60).filter(|_| !self.is_paused).for_each(|_| host.step().unwrap());
-            std::iter::from_fn(|| host.poll_transmit())
-                .for_each(|bytes| self.screen.handle(Event::Received(bytes)));
+            host.advance(self.now, &mut self.screen);
         }
         self.screen.update(self.now);
         self.serve();
     }
 
     fn wait(&mut self, seconds: f32) {
-        (0..(seconds * 60.0) as u32).for_each(|_| self.frame());
+        for _ in 0..(seconds * self.rate as f32) as u32 {
+            self.frame();
+        }
+    }
+
+    #[track_caller]
+    fn until(&mut self, seconds: u32, mut is_done: impl FnMut(&mut Self) -> bool) {
+        for _ in 0..seconds * self.rate {
+            if is_done(self) {
+                return;
+            }
+            self.frame();
+        }
+        panic!("it did not happen at {} frames a second; the flow is at {}", self.rate, self.screen.place());
     }
 
     fn supply(&mut self, count: usize) {
-        assert_eq!(self.screen.place, Place::Building);
-        (0..count).for_each(|_| self.screen.handle(Event::Level { level: Arc::clone(&LEVEL), count }));
+        assert_eq!(self.screen.place(), "building");
+        for _ in 0..count {
+            self.screen.handle(Event::Stage(Arc::clone(&STAGE), count));
+        }
         self.wait(0.1);
     }
 
@@ -109,46 +133,59 @@ impl Rig {
     /// Walks the focus to an item with a device's arrows alone, and confirms.
     #[track_caller]
     fn choose(&mut self, device: Device, choice: &Choice) {
-        let (row, column) =
-            self.screen.menu().find(|item| item.choice == *choice).expect("the menu offers it");
-        (0..20).for_each(|_| {
-            if self.screen.focus.0 != row {
-                self.press(device, Action::Down)
+        let target = self.screen.menu().find(|item| item.choice == *choice).expect("the menu offers it");
+        for _ in 0..40 {
+            match self.screen.menus.focus {
+                focus if focus == target => break,
+                (row, _) if row == target.0 => self.press(device, Action::Right),
+                _ => self.press(device, Action::Down),
             }
-        });
-        (0..20).for_each(|_| {
-            if self.screen.focus.1 != column {
-                self.press(device, Action::Right)
-            }
-        });
-        assert_eq!(self.screen.focus, (row, column));
+        }
+        assert_eq!(self.screen.menus.focus, target);
         self.press(device, Action::Confirm);
     }
 
-    fn game(&self) -> &Show {
-        self.screen.game.as_ref().unwrap()
+    fn view(&self) -> &MatchView {
+        self.screen.view().unwrap()
     }
 
-    /// Steers as the autopilot would, but through a device's stick and the camera, until the result is counted.
+    /// Tilts toward the world's x and z, through a device's stick and the camera.
+    fn tilt(&mut self, device: Device, seat: usize, tilt: Vec2) {
+        let heading = self.view().seats[seat].chase.heading();
+        let tilt = Vec2::new(tilt.dot(heading.perp()), tilt.dot(heading));
+        self.screen.set_steering(device, Steering { tilt, power: true, ..Steering::default() });
+    }
+
+    /// Steers as the autopilot would, until the result is counted.
+    #[track_caller]
     fn reach_goal(&mut self, device: Device, seat: usize) {
-        let (mut pilot, mut tilt) = (Autopilot::new(Arc::clone(&LEVEL.course), seat), Vec2::ZERO);
-        for _ in 0..60 * 200 {
-            match self.screen.place {
-                Place::Result => return self.wait(TALLY_SECONDS + 0.1),
-                Place::Portal(_) => self.choose(device, &Choice::Resume),
-                _ => {}
+        let mut pilot =
+            Autopilot::new(Arc::clone(&self.view().loaded.prepared), self.view().seats[seat].player);
+        let mut tilt = Vec2::ZERO;
+        self.until(200, |rig| {
+            if rig.screen.place() == "portal" {
+                rig.choose(device, &Choice::Resume);
             }
-            tilt =
-                pilot.steer(&self.game().state, &self.game().motion).map_or(tilt, |command| command.tilt());
-            let heading = self.game().seats[seat].chase.heading();
-            let tilt = Vec2::new(tilt.dot(heading.perp()), tilt.dot(heading));
-            self.screen.set_steering(device, Steering { tilt, power: true, ..Steering::default() });
-            self.frame();
-        }
-        panic!("no result; the flow is at {:?}", self.screen.place);
+            let session = &rig.view().session;
+            let command = session.predicted_state().and_then(|state| pilot.steer(&state, session.motion()));
+            tilt = command.map_or(tilt, |command| command.tilt());
+            rig.tilt(device, seat, tilt);
+            rig.screen.place() == "result"
+        });
     }
 
     fn asked(&self, is_it: impl Fn(&Request) -> bool) -> usize {
         self.log.iter().filter(|request| is_it(request)).count()
     }
+}
+
+#[test]
+fn there_is_an_example_of_every_request() {
+    let source = include_str!("../../message.rs").split_once("pub enum Request {").unwrap().1;
+    let lines = source.lines().take_while(|line| *line != "}");
+    let variants = lines
+        .filter(|line| line.strip_prefix("    ").is_some_and(|rest| rest.starts_with(char::is_uppercase)));
+    let kinds: std::collections::HashSet<_> =
+        Request::examples(&STAGE).iter().map(std::mem::discriminant).collect();
+    assert_eq!(kinds.len(), variants.count());
 }

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver};
 use serde_json::{Value, json};
 
 use super::{FIRST, Game, stage_map};
-use crate::phone::{Hud, Mode, Navigation, PhoneEvent, Player};
+use crate::phone::{Hud, Mode, Navigation, PhoneInput, Player};
 
 /// `phone/tests/driver.js`.
 struct Browser {
@@ -66,16 +66,16 @@ fn play_by_tilt(socket_hangs: bool) {
         game,
         "await page.waitForSelector('#begin'); await phone.shoot('start'); await phone.tap('#begin')",
     );
-    game.expect(PhoneEvent::Joined(FIRST));
+    game.expect(PhoneInput::Joined(FIRST));
     assert_eq!(browser.run(game, "return phone.posted"), socket_hangs);
 
     browser.run(game, "await phone.tap('#left'); await phone.tap('#confirm'); await phone.shoot('menu')");
-    game.expect(PhoneEvent::Navigate(FIRST, Navigation::Left));
-    game.expect(PhoneEvent::Navigate(FIRST, Navigation::Confirm));
+    game.expect(PhoneInput::Navigate(FIRST, Navigation::Left));
+    game.expect(PhoneInput::Navigate(FIRST, Navigation::Confirm));
 
     game.phones.show(FIRST, &Mode::Calibrate);
     browser.run(game, "await phone.shoot('calibrate')");
-    game.expect(PhoneEvent::Calibrated(FIRST));
+    game.expect(PhoneInput::Calibrated(FIRST));
     let (map, mut ball) = (stage_map(), [200.0, 110.0]);
     game.phones.set_map(&map);
     game.phones.set_hud(FIRST, hud(ball));
@@ -83,7 +83,7 @@ fn play_by_tilt(socket_hangs: bool) {
 
     // Two thumbs at once.
     browser.run(game, "await phone.press('#power'); await phone.tap('#jump'); await phone.tilt(12.5, 0)");
-    game.expect(PhoneEvent::Jump(FIRST));
+    game.expect(PhoneInput::Jump(FIRST));
     game.expect_stick([0.0, 0.5], true);
     browser.run(game, "await phone.shoot('play')");
 
@@ -109,7 +109,7 @@ fn play_by_tilt(socket_hangs: bool) {
     // A reload keeps the player, the level and the map, with no tap.
     // The emulator itself goes back to its first pose.
     browser.run(game, "await page.reload(); await phone.press('#power'); await phone.tilt(12.4, 0)");
-    game.expect(PhoneEvent::Back(FIRST));
+    game.expect(PhoneInput::Back(FIRST));
     game.expect_stick([0.0, 0.5], true);
     assert_eq!(browser.run(game, on_goal), true);
     assert_eq!(browser.run(game, "return page.textContent('#time')"), "4:05");
@@ -127,7 +127,7 @@ fn play_by_tilt(socket_hangs: bool) {
 
     // Turning the phone in a menu is meant, and level stays where it was in the picture.
     browser.run(game, "await phone.cancel(); await phone.tap('#pause')");
-    game.expect(PhoneEvent::Menu(FIRST));
+    game.expect(PhoneInput::Menu(FIRST));
     game.phones.show(FIRST, &Mode::Menu);
     browser.run(game, "await page.waitForSelector('#cross'); await phone.rotate(0); await phone.rotate(90)");
     browser.run(game, "await phone.shoot('menu-wide'); await phone.tilt(0, -12.5)");
@@ -137,7 +137,7 @@ fn play_by_tilt(socket_hangs: bool) {
     game.expect_stick([0.0, 0.0], false);
 
     browser.run(game, "await page.close()");
-    game.expect(PhoneEvent::Lost(FIRST));
+    game.expect(PhoneInput::Lost(FIRST));
 }
 
 #[test]
@@ -166,19 +166,19 @@ fn play_by_touch(options: &str, title: &str) {
     );
     browser.run(game, &format!("await phone.shoot('code-{title}'); await page.fill('#digits', {code:?})"));
     browser.run(game, "await phone.tap('#begin')");
-    game.expect(PhoneEvent::Joined(FIRST));
+    game.expect(PhoneInput::Joined(FIRST));
     assert_eq!(browser.run(game, "return page.url()"), game.link());
 
     game.phones.set_map(&stage_map());
     game.phones.set_hud(FIRST, Hud { seconds: Some(12), ..hud([600.0, 700.0]) });
     game.phones.set_player(FIRST, &Player { name: "<b>Ann".into(), color: [0xa5, 0x5c, 0xff] });
     game.phones.show(FIRST, &Mode::Calibrate);
-    game.expect(PhoneEvent::Calibrated(FIRST));
+    game.expect(PhoneInput::Calibrated(FIRST));
     browser.run(
         game,
         "await phone.press('#stick'); await phone.drag('#stick', 60, -80); await phone.tap('#jump')",
     );
-    game.expect(PhoneEvent::Jump(FIRST));
+    game.expect(PhoneInput::Jump(FIRST));
     game.expect_stick([0.6, 0.8], true);
     assert_eq!(browser.run(game, "return page.textContent('#play .player')"), "<b>Ann");
     browser.run(game, &format!("await phone.shoot('touch-{title}'); await phone.release('#stick')"));
@@ -189,7 +189,7 @@ fn play_by_touch(options: &str, title: &str) {
         game,
         "await page.fill('#entry', 'Аня 花'); await phone.shoot('text'); await page.keyboard.press('Enter')",
     );
-    game.expect(PhoneEvent::Text { phone: FIRST, text: "Аня 花".into(), done: true });
+    game.expect(PhoneInput::Text { phone: FIRST, text: "Аня 花".into(), done: true });
 
     // The game ends, and the page says that it is looking for it.
     *game = Game::start();

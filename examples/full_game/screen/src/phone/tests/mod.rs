@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use wwm_netproto::relay::{Join, Peer, PeerEvent, PeerId, Relay, RelayOptions, Role, Seat, Site};
 
-use super::{Control, MapBridge, PhoneEvent, PhoneId, Phones, StageMap, phone_page};
-use crate::PhoneNews;
+use super::{Control, MapBridge, PhoneId, PhoneInput, Phones, StageMap, phone_page};
+use crate::PhoneEvent;
 
 const FIRST: PhoneId = PhoneId(0);
 
@@ -22,7 +22,7 @@ struct Game {
     began: Instant,
     /// Added to the clock, to pass over time limits.
     skipped: Duration,
-    events: Vec<PhoneEvent>,
+    events: Vec<PhoneInput>,
 }
 
 impl Game {
@@ -45,14 +45,16 @@ impl Game {
         std::thread::sleep(Duration::from_millis(8));
         while let Some(event) = self.peer.poll_event() {
             self.phones.inbox.extend(match event {
-                PeerEvent::Message(peer, text) => Some((peer.0, PhoneNews::Message(text))),
-                PeerEvent::Lost(peer) => Some((peer.0, PhoneNews::Lost)),
-                PeerEvent::Left(peer) => Some((peer.0, PhoneNews::Left)),
+                PeerEvent::Message(peer, text) => Some((peer.0, PhoneEvent::Message(text))),
+                PeerEvent::Lost(peer) => Some((peer.0, PhoneEvent::Lost)),
+                PeerEvent::Left(peer) => Some((peer.0, PhoneEvent::Left)),
                 _ => None,
             });
         }
         self.events.extend(self.phones.poll(self.began.elapsed() + self.skipped));
-        self.phones.outbox.drain(..).for_each(|(peer, text)| _ = self.peer.send(PeerId(peer), &text));
+        for (peer, text) in self.phones.outbox.drain(..) {
+            _ = self.peer.send(PeerId(peer), &text);
+        }
     }
 
     #[track_caller]
@@ -66,7 +68,7 @@ impl Game {
 
     /// Waits for `event`, and forgets it and those before it.
     #[track_caller]
-    fn expect(&mut self, event: PhoneEvent) {
+    fn expect(&mut self, event: PhoneInput) {
         self.until(&format!("{event:?}"), |game| {
             let found = game.events.iter().position(|other| *other == event);
             found.map(|index| game.events.drain(..=index).count()).is_some()

@@ -5,7 +5,7 @@ use wwm_netproto::relay::{Join, Peer, PeerEvent, Role};
 use wwm_tilt_input::Response;
 
 use super::{FIRST, Game};
-use crate::phone::{Mode, PhoneEvent, message};
+use crate::phone::{Mode, PhoneInput, message};
 
 /// A game, and a phone that says what the test wants.
 struct Table {
@@ -24,7 +24,7 @@ impl Table {
 
     fn joined() -> Self {
         let mut table = Self::new(message::VERSION);
-        table.game.expect(PhoneEvent::Joined(FIRST));
+        table.game.expect(PhoneInput::Joined(FIRST));
         table
     }
 
@@ -46,15 +46,15 @@ fn a_silent_phone_is_lost_holds_nothing_and_comes_back() {
     table.say(json!({"control": {"touch": [0.5, -9.0], "power": true, "jumps": 7}}));
     table.game.expect_stick([0.5, -1.0], true);
     table.game.skipped += Duration::from_secs(2);
-    table.game.expect(PhoneEvent::Lost(FIRST));
+    table.game.expect(PhoneInput::Lost(FIRST));
     table.game.expect_stick([0.0; 2], false);
     assert_eq!(table.game.phones.connected(), []);
 
     table.say(json!({"control": {"touch": [0.0, 0.0], "jumps": 8}}));
-    table.game.expect(PhoneEvent::Back(FIRST));
-    table.game.expect(PhoneEvent::Jump(FIRST));
+    table.game.expect(PhoneInput::Back(FIRST));
+    table.game.expect(PhoneInput::Jump(FIRST));
     drop(table.phone);
-    table.game.expect(PhoneEvent::Left(FIRST));
+    table.game.expect(PhoneInput::Left(FIRST));
 }
 
 #[test]
@@ -75,11 +75,11 @@ fn a_calibration_that_times_out_offers_touch() {
     for wave in 0..60 {
         table.say(json!({"control": {"beta": wave % 2 * 40, "gamma": 0, "menus": wave + 1}}));
         table.game.until("press", |game| {
-            game.events.extract_if(.., |it| *it == PhoneEvent::Menu(FIRST)).count() > 0
+            game.events.extract_if(.., |it| *it == PhoneInput::Menu(FIRST)).count() > 0
         });
         table.game.skipped += Duration::from_millis(260);
     }
-    table.game.expect(PhoneEvent::CalibrationTimedOut(FIRST));
+    table.game.expect(PhoneInput::CalibrationTimedOut(FIRST));
     table.hear("offer_touch");
 }
 
@@ -97,7 +97,7 @@ fn nonsense_is_passed_over_and_text_stays_plain() {
     }
     table.say(json!({"text": {"text": "Zoë\u{1b}\n", "done": true}}));
     table.game.until("text", |game| !game.events.is_empty());
-    assert_eq!(table.game.events[0], PhoneEvent::Text { phone: FIRST, text: "Zoë".into(), done: true });
+    assert_eq!(table.game.events[0], PhoneInput::Text { phone: FIRST, text: "Zoë".into(), done: true });
 }
 
 #[test]

@@ -1,5 +1,5 @@
 /// What a host and its browser build must agree on. The build carries these bytes, so a host can look for them.
-pub const EDITION: &str = concat!("wwm ", env!("CARGO_PKG_VERSION"), ", protocol 1, simulation 1, phone 1.");
+pub const BUILD_ID: &str = concat!("wwm ", env!("CARGO_PKG_VERSION"), ", protocol 1, simulation 1, phone 1.");
 
 #[cfg(test)]
 mod tests {
@@ -10,7 +10,7 @@ mod tests {
     fn it_names_the_current_versions() {
         let (protocol, phone) = (MazeProtocol::VERSION, crate::phone::VERSION);
         assert!(
-            super::EDITION
+            super::BUILD_ID
                 .ends_with(&format!("protocol {protocol}, simulation {SIMULATION_VERSION}, phone {phone}."))
         );
     }

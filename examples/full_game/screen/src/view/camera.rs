@@ -6,8 +6,8 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use wwm_physics::World;
 use wwm_render::Camera;
 
-use crate::Settings;
 use crate::settings::CameraMode;
+use crate::{Settings, Steering};
 
 const FIELD_OF_VIEW: f32 = 70_f32.to_radians();
 /// The angles above the ball that are tried, in turn, until no island is in the way.
@@ -23,7 +23,7 @@ const MANUAL_RATE: f32 = 2.4;
 /// The share of the tilt that the horizon shows.
 const LEAN: f32 = 0.2;
 
-/// The share of the way that something which settles at `rate` covers in `seconds`.
+/// The share of the way that something which settles at `rate` thumbnails in `seconds`.
 pub(crate) fn ease(rate: f32, seconds: f32) -> f32 {
     1.0 - (-rate * seconds).exp()
 }
@@ -45,12 +45,12 @@ pub(crate) struct Chase {
 impl Chase {
     pub(crate) fn new(ball: Vec3, heading: Vec2, settings: &Settings) -> Self {
         let heading = if settings.camera == CameraMode::Fixed { Vec2::NEG_Y } else { heading };
-        let (yaw, distance) = (heading.to_angle(), resting_distance(settings));
+
         Self {
             focus: ball,
-            yaw,
+            yaw: heading.to_angle(),
             elevation: ELEVATIONS[0],
-            distance,
+            distance: resting_distance(settings),
             drift: Vec2::ZERO,
             lean: Vec2::ZERO,
             hold: 0.0,
@@ -60,6 +60,11 @@ impl Chase {
     /// The way that the camera faces, as the world's x and z.
     pub(crate) fn heading(&self) -> Vec2 {
         Vec2::from_angle(self.yaw)
+    }
+
+    /// Whether the camera is aimed within a diameter of `ball`.
+    pub(crate) fn is_at(&self, ball: Vec3) -> bool {
+        self.focus.distance(ball) < 1.0
     }
 
     /// From right and forward to the world's x and z.
@@ -72,13 +77,7 @@ impl Chase {
         Vec2::new(vector.xz().dot(self.heading().perp()), vector.xz().dot(self.heading()))
     }
 
-    pub(crate) fn steer(
-        &mut self,
-        seconds: f32,
-        velocity: Vec3,
-        input: crate::Steering,
-        settings: &Settings,
-    ) {
+    pub(crate) fn steer(&mut self, seconds: f32, velocity: Vec3, input: Steering, settings: &Settings) {
         self.drift = self.drift.lerp(velocity.xz(), ease(2.5, seconds));
         self.hold = if input.turn == 0.0 { self.hold - seconds } else { 1.5 };
         self.yaw += input.turn * MANUAL_RATE * seconds;

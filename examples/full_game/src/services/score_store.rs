@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use wwm_game_screen::{Board, Event, RecordingId, Settings};
 use wwm_game_sim::Recording;
 
-use super::Mailbox;
+use super::EventSender;
 use crate::storage::{Home, Played, Scores};
 
 pub(super) enum Job {
@@ -21,46 +21,48 @@ pub(super) enum Job {
     Recording(RecordingId, mpsc::Sender<Result<Recording>>),
 }
 
-pub(super) struct Archivist {
+pub(super) struct ScoreStore {
     jobs: Option<mpsc::Sender<Job>>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Archivist {
-    pub(super) fn start(home: &Home, mailbox: &Mailbox) -> Self {
+impl ScoreStore {
+    pub(super) fn start(home: &Home, events: &EventSender) -> Self {
         let (jobs, queue) = mpsc::channel();
-        let mut desk = Desk {
+        let mut worker = Worker {
             home: home.clone(),
-            mailbox: mailbox.clone(),
+            events: events.clone(),
             scores: None,
             run: None,
             unwritten: VecDeque::new(),
         };
         let thread = std::thread::spawn(move || {
             for job in queue {
-                desk.work(job).unwrap_or_else(|error| desk.mailbox.warn(format!("{error:#}")));
-                if let Some(warning) = desk.scores.as_mut().and_then(Scores::take_warning) {
-                    desk.mailbox.warn(warning);
+                worker.work(job).unwrap_or_else(|error| worker.events.warn(format!("{error:#}")));
+                if let Some(warning) = worker.scores.as_mut().and_then(Scores::take_warning) {
+                    worker.events.warn(warning);
                 }
             }
-            desk.write().unwrap_or_else(|error| desk.mailbox.warn(format!("{error:#}")));
+            worker.write().unwrap_or_else(|error| worker.events.warn(format!("{error:#}")));
         });
         Self { jobs: Some(jobs), thread: Some(thread) }
     }
 
-    pub(super) fn give(&self, job: Job) {
-        self.jobs.iter().zip([job]).for_each(|(jobs, job)| _ = jobs.send(job));
+    pub(super) fn send(&self, job: Job) {
+        if let Some(jobs) = &self.jobs {
+            _ = jobs.send(job);
+        }
     }
 
     /// Asks for a recording. The function that is returned waits for it.
     pub(super) fn recording(&self, id: RecordingId) -> impl FnOnce() -> Result<Recording> + use<> {
         let (reply, answer) = mpsc::channel();
-        self.give(Job::Recording(id, reply));
+        self.send(Job::Recording(id, reply));
         move || answer.recv().context("the scores cannot be read")?
     }
 }
 
-impl Drop for Archivist {
+impl Drop for ScoreStore {
     /// Waits until everything is written.
     fn drop(&mut self) {
         self.jobs = None;
@@ -68,30 +70,30 @@ impl Drop for Archivist {
     }
 }
 
-struct Desk {
+struct Worker {
     home: Home,
-    mailbox: Mailbox,
+    events: EventSender,
     scores: Option<Scores>,
     run: Option<i64>,
     /// Changes that failed, as on a full disk, wait here for the next try.
     unwritten: VecDeque<Job>,
 }
 
-impl Desk {
+impl Worker {
     fn work(&mut self, job: Job) -> Result<()> {
         match job {
             Job::SaveSettings(settings) => self.home.save_settings(&settings)?,
             Job::Ranking { board, skip, count } => {
                 let written = self.write();
                 let entries = self.scores().and_then(|scores| scores.ranking(board, skip, count));
-                self.mailbox.post(Event::Ranking(entries.as_ref().cloned().unwrap_or_default()));
+                self.events.post(Event::Ranking(entries.as_ref().cloned().unwrap_or_default()));
                 entries.and(written)?;
             }
-            Job::Ghost(stage) => self
-                .scores()?
-                .ghost(stage)?
-                .into_iter()
-                .for_each(|take| self.mailbox.post(Event::Ghost(Box::new(take)))),
+            Job::Ghost(stage) => {
+                if let Some(ghost) = self.scores()?.ghost(stage)? {
+                    self.events.post(Event::Ghost(Box::new(ghost)));
+                }
+            }
             Job::Recording(id, reply) => {
                 _ = reply.send(self.scores().and_then(|scores| scores.recording(id)))
             }

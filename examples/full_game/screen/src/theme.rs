@@ -20,19 +20,22 @@ pub(crate) const PINK: Color32 = Color32::from_rgb(0xf5, 0x3d, 0x8d);
 pub(crate) const VIOLET: Color32 = Color32::from_rgb(0x8a, 0x55, 0xe8);
 
 /// The interface is laid out for at least this many points, and zoomed to fit the window.
-pub(super) const CANVAS: egui::Vec2 = egui::vec2(1060.0, 680.0);
+pub(crate) const CANVAS: egui::Vec2 = egui::vec2(1060.0, 680.0);
+
+/// The width of the pause menu with its margin.
+pub(crate) const PAUSE_MENU_WIDTH: f32 = 300.0;
 
 const HEAVY: &str = "heavy";
 
-pub(super) fn regular(size: f32) -> FontId {
+pub(crate) fn regular(size: f32) -> FontId {
     FontId::new(size, FontFamily::Proportional)
 }
 
-pub(super) fn heavy(size: f32) -> FontId {
+pub(crate) fn heavy(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(HEAVY.into()))
 }
 
-pub(super) fn fonts(font: &FontData) -> FontDefinitions {
+pub(crate) fn fonts(font: &FontData) -> FontDefinitions {
     let mut fonts = FontDefinitions::empty();
     let faces =
         [("regular", 500.0, FontFamily::Proportional), (HEAVY, 830.0, FontFamily::Name(HEAVY.into()))];
@@ -45,12 +48,12 @@ pub(super) fn fonts(font: &FontData) -> FontDefinitions {
     fonts
 }
 
-pub(super) fn darker(colour: Color32) -> Color32 {
+pub(crate) fn darker(colour: Color32) -> Color32 {
     colour.lerp_to_gamma(INK, 0.35)
 }
 
 /// From 0 to 1, fast at first, overshooting a little before it settles.
-pub(super) fn spring(share: f32) -> f32 {
+pub(crate) fn spring(share: f32) -> f32 {
     let left = share.clamp(0.0, 1.0) - 1.0;
     1.0 + left * left * (2.7 * left + 1.7)
 }

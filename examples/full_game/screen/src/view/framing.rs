@@ -1,14 +1,15 @@
-//! Which cameras see a show, and which balls they see.
+//! Which cameras see a match, and which balls they see.
 
 use glam::Vec3;
 
 use wwm_render::Camera;
 
 use super::camera::blend;
-use super::{Seat, Show};
+use super::{MatchView, Seat};
 use crate::scenery::{Ball, Viewport, ball_formed, map_camera, opening_camera};
+use crate::theme::{CANVAS, PAUSE_MENU_WIDTH};
 
-impl Show {
+impl MatchView {
     /// The share of the screen of the seat with this index: left, top, width and height.
     pub(crate) fn pane(&self, seat: usize) -> [f32; 4] {
         match self.seats.len() {
@@ -19,7 +20,7 @@ impl Show {
     }
 
     pub(crate) fn viewports(&self, aspect: f32) -> Vec<Viewport> {
-        let stage = self.level.course.stage();
+        let stage = self.stage();
         let Some(first) = self.seats.first() else { return vec![Viewport::map(map_camera(stage, aspect))] };
         if self.opening < 1.0 {
             return vec![Viewport::chase(opening_camera(stage, aspect, self.opening, &first.chase.camera()))];
@@ -40,8 +41,9 @@ impl Show {
 
     /// The whole stage, in the room that the pause menu leaves.
     fn overview_camera(&self, aspect: f32) -> Camera {
-        let covered = if self.has_pause_menu { crate::ui::pause_menu_share(aspect) } else { 0.0 };
-        let camera = map_camera(self.level.course.stage(), aspect * (1.0 - covered));
+        let is_live = self.session.seconds_left().is_none();
+        let covered = if is_live { PAUSE_MENU_WIDTH / CANVAS.x.max(CANVAS.y * aspect) } else { 0.0 };
+        let camera = map_camera(self.stage(), aspect * (1.0 - covered));
         let half_width = camera.eye.distance(camera.target) * (camera.fov_y / 2.0).tan() * aspect;
         let shift = Vec3::NEG_X * half_width * covered;
         Camera::new(camera.eye + shift, camera.target + shift).with_up(camera.up).with_fov_y(camera.fov_y)
@@ -49,26 +51,26 @@ impl Show {
 
     fn camera(&self, seat: &Seat) -> Camera {
         let chase = seat.chase.camera();
-        let Some(actor) = self.actors.get(seat.player) else {
+        let Some(ball) = self.balls.get(seat.player) else {
             return chase;
         };
-        if let Some(then) = actor.finished_at {
+        if let Some(then) = ball.finished_at {
             // Steps back to take in the fireworks.
-            let goal = self.level.course.ball_at(self.level.course.stage().goal);
+            let goal = self.loaded.prepared.ball_at(self.stage().goal);
             let back = -Vec3::new(seat.chase.heading().x, 0.0, seat.chase.heading().y);
             let wide =
                 Camera::new(goal + back * 14.0 + Vec3::Y * 9.0, goal + Vec3::Y * 5.0).with_fov_y(chase.fov_y);
             return blend(&chase, &wide, (self.time - then - 0.2) / 1.4);
         }
-        let ball = actor.splash.map_or(actor.position, |(place, _)| place);
-        let drop = chase.target.y - ball.y - 2.0;
-        blend(&chase, &Camera::new(chase.eye, ball).with_fov_y(chase.fov_y), drop / 4.0)
+        let seen = ball.splash.map_or(ball.position, |(place, _)| place);
+        let drop = chase.target.y - seen.y - 2.0;
+        blend(&chase, &Camera::new(chase.eye, seen).with_fov_y(chase.fov_y), drop / 4.0)
     }
 
     /// The first seat's ball comes first, because it gets true reflections.
-    pub(crate) fn balls(&self) -> Vec<Ball> {
-        let shown = self.actors.iter().enumerate().take(self.motion.bodies.len());
-        let mut balls: Vec<_> = shown.map(|(player, actor)| actor.look(player)).collect();
+    pub(crate) fn drawn_balls(&self) -> Vec<Ball> {
+        let shown = self.balls.iter().enumerate().take(self.motion().bodies.len());
+        let mut balls: Vec<_> = shown.map(|(player, ball)| ball.look(player)).collect();
         if let Some(own) = self.seats.first().map(|seat| seat.player).filter(|&own| own < balls.len()) {
             balls.swap(0, own);
         }

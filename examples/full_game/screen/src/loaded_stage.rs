@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use wwm_game_sim::{Course, Error, Parcel, Take, Trial};
+use wwm_game_sim::{Error, PreparedStage, Trial};
 use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::{Surface, TexturedStage};
+
+use crate::theme::{BLUE, GREEN, RED};
 
 /// Page pixels for each pixel of the small map.
 const MAP_SCALE: u32 = 4;
@@ -11,31 +13,36 @@ const MAP_SCALE: u32 = 4;
 /// A stage with all that it takes to show and play it.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Level {
+pub struct LoadedStage {
     /// The stage and its texture.
     pub textured: TexturedStage,
     /// The stage, ready for a match.
-    pub course: Arc<Course>,
+    pub prepared: Arc<PreparedStage>,
+    /// The same as `prepared`.
+    #[deprecated(note = "use `prepared`")]
+    pub course: Arc<PreparedStage>,
     /// The autopilot's run.
     pub trial: Trial,
     pub(crate) map: Arc<egui::ColorImage>,
 }
 
-impl Level {
+impl LoadedStage {
     /// Lets the autopilot try the stage. This takes a fraction of a second: keep it off the drawing thread.
     pub fn new(textured: TexturedStage) -> Result<Self, Error> {
-        let course = Arc::new(Course::new(&textured.stage)?);
-        Ok(Self { trial: Trial::run(&course)?, map: Arc::new(small_map(&course)), textured, course })
+        let prepared = Arc::new(PreparedStage::new(&textured.stage)?);
+        let trial = Trial::run(&prepared)?;
+        Ok(Self::from_parts(textured, prepared, trial))
     }
 
-    /// The level that a take was played on.
-    pub fn of_take(take: &Take) -> Result<Self, Error> {
-        Self::new(TexturedStage::from_bytes(&take.stage, &take.texture)?)
+    /// Does what [`new`](Self::new) does for a stage's JSON and PNG files, as a room or a recording has them.
+    pub fn from_files(stage: &[u8], texture: &[u8]) -> Result<Self, Error> {
+        Self::new(TexturedStage::from_bytes(stage, texture)?)
     }
 
-    /// The level that a host has sent.
-    pub fn of_parcel(parcel: &Parcel) -> Result<Self, Error> {
-        Self::new(TexturedStage::from_bytes(&parcel.stage, &parcel.texture)?)
+    /// Puts together what has been worked out elsewhere, as in a browser's worker.
+    #[allow(deprecated, reason = "the old field is filled too")]
+    pub fn from_parts(textured: TexturedStage, prepared: Arc<PreparedStage>, trial: Trial) -> Self {
+        Self { map: Arc::new(small_map(&prepared)), course: Arc::clone(&prepared), textured, prepared, trial }
     }
 
     /// The picture on the islands.
@@ -45,14 +52,13 @@ impl Level {
 }
 
 /// Land in blues that deepen with height, green decks and red lifts.
-fn small_map(course: &Course) -> egui::ColorImage {
-    use crate::ui::theme::{BLUE, GREEN, RED};
-    let stage = course.stage();
+fn small_map(prepared: &PreparedStage) -> egui::ColorImage {
+    let stage = prepared.stage();
     let size = [stage.width, stage.height].map(|side| side.div_ceil(MAP_SCALE) as usize);
     let highest = stage.islands.iter().map(|island| island.height).fold(1.0, f32::max);
     let colour = |pixel: usize| {
         let at = (Vec2::new((pixel % size[0]) as f32, (pixel / size[0]) as f32) + 0.5) * MAP_SCALE as f32;
-        match course.navigator().surface_at(stage.to_world(at, 0.0)) {
+        match prepared.navigator().surface_at(stage.to_world(at, 0.0)) {
             Some(Surface::Island(island)) => {
                 let share = (stage.islands[island].height / highest).clamp(0.0, 1.0);
                 egui::Color32::WHITE.lerp_to_gamma(BLUE, 0.28 + 0.42 * share)

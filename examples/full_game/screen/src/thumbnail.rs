@@ -6,13 +6,13 @@ const SIDE: usize = 320;
 
 /// A page as a chooser shows it.
 #[derive(Clone, Debug)]
-pub struct Cover {
+pub struct Thumbnail {
     pub(crate) name: String,
     pub(crate) picture: RgbaImage,
 }
 
-impl Cover {
-    /// The cover of the bundled page `name`, made from the top of its whole picture.
+impl Thumbnail {
+    /// The thumbnail of the bundled page `name`, made from the top of its whole picture.
     pub fn new(name: &str, page: &RgbaImage) -> Self {
         Self { name: name.into(), picture: top_square(page) }
     }
@@ -26,7 +26,8 @@ impl Cover {
 
 /// The square in the picture's top left, with each pixel the mean of sixteen evenly spread samples.
 fn top_square(picture: &RgbaImage) -> RgbaImage {
-    let (width, side) = (picture.width() as usize, picture.width().min(picture.height()) as usize);
+    let width = picture.width() as usize;
+    let side = width.min(picture.height() as usize);
     let pixels = picture.as_raw().as_chunks::<4>().0;
     RgbaImage::from_fn(SIDE as u32, SIDE as u32, |x, y| {
         let mut sum = [0_u16; 4];

@@ -3,15 +3,16 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wwm_maze_core::{Spot, Surface};
 
-use crate::Level;
+use crate::LoadedStage;
 
 /// How far along the route the guide looks. Aiming at the next corner instead sends a player to and fro in front
 /// of every bridge.
 const LOOK_AHEAD: f32 = 3.0;
 
 /// The level direction in which the way to the goal leads from a ball; `None` over the sea.
-pub(crate) fn way_to_goal(level: &Level, ball: Vec3) -> Option<Vec2> {
-    let (navigator, stage) = (level.course.navigator(), level.course.stage());
+pub(crate) fn way_to_goal(loaded: &LoadedStage, ball: Vec3) -> Option<Vec2> {
+    let navigator = loaded.prepared.navigator();
+    let stage = loaded.prepared.stage();
     let route = match navigator.surface_at(ball)? {
         Surface::Deck(bridge) | Surface::Lift(bridge) => {
             let bridge = &stage.bridges[bridge];
@@ -23,10 +24,12 @@ pub(crate) fn way_to_goal(level: &Level, ball: Vec3) -> Option<Vec2> {
         }
         _ => navigator.route(navigator.spot_at(ball)?, stage.goal)?,
     };
-    let (mut aim, mut left) = (ball.xz(), LOOK_AHEAD);
+    let mut aim = ball.xz();
+    let mut left = LOOK_AHEAD;
     for waypoint in &route.waypoints {
         let step = (waypoint.position.xz() - aim).clamp_length_max(left);
-        (aim, left) = (aim + step, (left - step.length()).max(0.0));
+        aim += step;
+        left = (left - step.length()).max(0.0);
     }
     (aim - ball.xz()).try_normalize()
 }

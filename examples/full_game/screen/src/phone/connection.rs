@@ -5,7 +5,7 @@ use std::time::Duration;
 use wwm_tilt_input::{Calibration, Health, Quirks, Response, Stick, Tilt, TiltOptions};
 
 use super::message::{ControlMessage, FromPhone, MAX_TEXT, Presses, ToPhone, View};
-use super::{Control, Hud, Mode, Navigation, PhoneEvent, PhoneId, Player};
+use super::{Control, Hud, Mode, Navigation, PhoneId, PhoneInput, Player};
 
 /// A locked phone's socket can die without a word, so silence counts as loss: seven heartbeats of it.
 const LOST_AFTER: Duration = Duration::from_millis(1500);
@@ -49,7 +49,7 @@ struct Shown {
 }
 
 #[derive(Debug)]
-pub(super) struct Handset {
+pub(super) struct Connection {
     pub(super) id: PhoneId,
     pub(super) display: Display,
     pub(super) control: Control,
@@ -68,7 +68,7 @@ pub(super) struct Handset {
     shown: Shown,
 }
 
-impl Handset {
+impl Connection {
     pub(super) fn new(id: PhoneId) -> Self {
         // The page holds its own angle steady in play, so a change of it is always meant.
         let options = TiltOptions::DEFAULT.with_range(20.0, 45.0).with_follow_screen(true);
@@ -116,50 +116,55 @@ impl Handset {
 
     pub(super) fn calibrate(&mut self) {
         self.tilt.calibrate();
-        (self.calibrating, self.has_level, self.reported_progress) = (true, false, None);
+        self.calibrating = true;
+        self.has_level = false;
+        self.reported_progress = None;
     }
 
-    pub(super) fn lose(&mut self, events: &mut Vec<PhoneEvent>) {
+    pub(super) fn lose(&mut self, events: &mut Vec<PhoneInput>) {
         self.control = Control { touch: self.control.touch, ..Control::default() };
         if !std::mem::replace(&mut self.is_lost, true) {
-            events.push(PhoneEvent::Lost(self.id));
+            events.push(PhoneInput::Lost(self.id));
         }
     }
 
-    pub(super) fn receive(&mut self, now: Duration, message: FromPhone, events: &mut Vec<PhoneEvent>) {
+    pub(super) fn receive(&mut self, now: Duration, message: FromPhone, events: &mut Vec<PhoneInput>) {
         self.last_heard = now;
         if std::mem::take(&mut self.is_lost) {
-            events.push(PhoneEvent::Back(self.id));
+            events.push(PhoneInput::Back(self.id));
             self.shown = Shown::default();
         }
         match message {
             FromPhone::Hello { agent, presses, .. } => {
                 self.tilt.set_options(self.tilt.options().with_quirks(Quirks::from_user_agent(&agent)));
-                (self.presses, self.power, self.shown) = (presses, false, Shown::default());
+                self.presses = presses;
+                self.power = false;
+                self.shown = Shown::default();
             }
             FromPhone::Control(control) => self.hold(now, &control, events),
             FromPhone::Navigate(index) => {
-                events.extend(Navigation::ALL.get(index).map(|&press| PhoneEvent::Navigate(self.id, press)));
+                events.extend(Navigation::ALL.get(index).map(|&press| PhoneInput::Navigate(self.id, press)));
             }
             FromPhone::Text { text, done } => {
                 if let Mode::Text { text: kept, .. } = &mut self.display.mode {
                     *kept = text.chars().filter(|c| !c.is_control()).take(MAX_TEXT.into()).collect();
-                    events.push(PhoneEvent::Text { phone: self.id, text: kept.clone(), done });
+                    events.push(PhoneInput::Text { phone: self.id, text: kept.clone(), done });
                 }
             }
             FromPhone::Recenter => self.has_level |= self.tilt.recenter(now),
         }
     }
 
-    fn hold(&mut self, now: Duration, control: &ControlMessage, events: &mut Vec<PhoneEvent>) {
+    fn hold(&mut self, now: Duration, control: &ControlMessage, events: &mut Vec<PhoneInput>) {
         self.tilt.push(now, control.sample());
-        (self.touch, self.power) = (control.touch, control.power);
+        self.touch = control.touch;
+        self.power = control.power;
         let old = std::mem::replace(&mut self.presses, control.presses);
         if control.presses.jumps > old.jumps {
-            events.push(PhoneEvent::Jump(self.id));
+            events.push(PhoneInput::Jump(self.id));
         }
         if control.presses.menus > old.menus {
-            events.push(PhoneEvent::Menu(self.id));
+            events.push(PhoneInput::Menu(self.id));
         }
     }
 
@@ -168,7 +173,7 @@ impl Handset {
         &mut self,
         now: Duration,
         map: Option<&str>,
-        events: &mut Vec<PhoneEvent>,
+        events: &mut Vec<PhoneInput>,
         mut send: impl FnMut(&str),
     ) {
         if now.saturating_sub(self.last_heard) > LOST_AFTER {
@@ -198,23 +203,23 @@ impl Handset {
         self.show(now, map, &mut send);
     }
 
-    fn follow_calibration(&mut self, events: &mut Vec<PhoneEvent>, send: &mut impl FnMut(&str)) {
+    fn follow_calibration(&mut self, events: &mut Vec<PhoneInput>, send: &mut impl FnMut(&str)) {
         match self.tilt.calibration() {
             Calibration::Running(progress) if self.touch.is_none() => {
                 let progress = (progress * 50.0).round() / 50.0;
                 if self.reported_progress.replace(progress) != Some(progress) {
-                    events.push(PhoneEvent::Calibrating(self.id, progress));
+                    events.push(PhoneInput::Calibrating(self.id, progress));
                 }
                 return;
             }
             Calibration::TimedOut => {
                 send(&ToPhone::OfferTouch(true).to_json());
-                events.push(PhoneEvent::CalibrationTimedOut(self.id));
+                events.push(PhoneInput::CalibrationTimedOut(self.id));
             }
             _ => {
                 self.has_level = self.touch.is_none();
                 send(&ToPhone::Vibrate(40).to_json());
-                events.push(PhoneEvent::Calibrated(self.id));
+                events.push(PhoneInput::Calibrated(self.id));
             }
         }
         self.calibrating = false;
@@ -247,7 +252,9 @@ impl Handset {
                 changed(&mut shown.stick, stick).filter(|_| self.touch.is_none()).map(ToPhone::Stick),
                 changed(&mut shown.progress, self.reported_progress.unwrap_or(0.0)).map(ToPhone::Progress),
             ];
-            changes.iter().flatten().for_each(|message| send(&message.to_json()));
+            for message in changes.iter().flatten() {
+                send(&message.to_json());
+            }
         }
         if changed(&mut shown.view, view).is_some() {
             send(&ToPhone::View { kind: view as u8, prompt, text, is_address }.to_json());

@@ -12,29 +12,29 @@ const FORM_SECONDS: f32 = 0.75;
 pub(crate) const DRAW_IN_SECONDS: f32 = 0.6;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Actor {
+pub(crate) struct BallView {
     pub position: Vec3,
     pub velocity: Vec3,
     rotation: Quat,
     power: f32,
     formed: f32,
-    /// When it reached the goal, on the show's clock.
+    /// When it reached the goal, on the view's clock.
     pub finished_at: Option<f32>,
-    /// Where and when it met the sea.
+    /// Where and when it met the sea, until it is back above it.
     pub splash: Option<(Vec3, f32)>,
     /// How many small items it took in quick succession, and when the last.
     pub streak: (u32, f32),
     /// When it last took a large item.
-    pub prize_at: Option<f32>,
+    pub large_item_at: Option<f32>,
 }
 
-impl Actor {
+impl BallView {
     pub(super) fn formed() -> Self {
         Self { formed: 1.0, ..Self::default() }
     }
 
     pub(super) fn restart(&mut self) {
-        (self.formed, self.splash) = (0.0, None);
+        self.formed = 0.0;
     }
 
     /// Returns whether the ball has just met the sea.
@@ -46,7 +46,8 @@ impl Actor {
         goal: Vec3,
         sea: f32,
     ) -> bool {
-        (self.position, self.velocity) = (body.position.into(), body.velocity.into());
+        self.position = body.position.into();
+        self.velocity = body.velocity.into();
         self.rotation = Quat::from_array(body.rotation).normalize();
         self.power +=
             (f32::from(player.power || self.finished_at.is_some()) - self.power) * ease(14.0, seconds);
@@ -61,6 +62,9 @@ impl Actor {
             self.position = goal + swirl + Vec3::Y * (0.5 * drawn_in + flight * (3.0 + 4.0 * flight));
             self.rotation = Quat::from_rotation_y(since * 12.0) * self.rotation;
             self.formed = self.formed.min(3.0 - flight);
+        }
+        if self.position.y > sea && player.phase() != Phase::Lost {
+            self.splash = None;
         }
         let splashes = self.position.y < sea && self.splash.is_none();
         if splashes {

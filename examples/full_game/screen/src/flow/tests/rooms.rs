@@ -1,0 +1,228 @@
+//! The flow in a host's rooms, 40 ms away.
+
+use wwm_game_sim::{HostedStage, Phase, Role, RoomRequest, RoomServer, Session, StageTransfer, TICK_RATE};
+use wwm_netproto::{Client, ConnectionId, Transmit};
+
+use super::*;
+use crate::view::way_to_goal;
+
+const DELAY: Duration = Duration::from_millis(40);
+const KEYS: Device = Device::Keyboard;
+
+static STAGES: LazyLock<[Arc<LoadedStage>; 2]> = LazyLock::new(|| {
+    let mut second = STAGE.textured.clone();
+    second.stage.small_items.pop();
+    [Arc::clone(&STAGE), Arc::new(LoadedStage::new(second).unwrap())]
+});
+
+/// A stage's texture is only its index.
+pub(super) fn unpack(transfer: &StageTransfer) -> Arc<LoadedStage> {
+    Arc::clone(&STAGES[usize::from(transfer.texture[0])])
+}
+
+/// A room server, its other guests, and the messages on their way. The screen's connection comes after the guests'.
+pub(super) struct Host {
+    rooms: RoomServer,
+    now: Duration,
+    guests: Vec<Session>,
+    /// Each with its time of arrival, its connection and whether it goes to the server.
+    messages: VecDeque<(Duration, usize, bool, Vec<u8>)>,
+}
+
+impl Host {
+    pub(super) fn admit(&mut self, screen: &mut Screen, kind: RoomKind) {
+        screen.join_room([99; 16], kind);
+        screen.room_client().unwrap().connect();
+        self.rooms.connect(self.now, ConnectionId(self.guests.len() as u64), "code");
+    }
+
+    pub(super) fn advance(&mut self, until: Duration, screen: &mut Screen) {
+        while self.now < until {
+            self.now += Duration::from_secs(1) / TICK_RATE;
+            let now = self.now;
+            for guest in &mut self.guests {
+                guest.advance(now, 0.0).unwrap();
+            }
+            let mut clients: Vec<&mut Client<_>> =
+                self.guests.iter_mut().map(Session::client).chain(screen.room_client()).collect();
+            while let Some((_, index, is_up, bytes)) = self.messages.pop_front_if(|message| message.0 <= now)
+            {
+                if is_up {
+                    self.rooms.receive(now, ConnectionId(index as u64), &bytes);
+                } else if let Some(client) = clients.get_mut(index) {
+                    client.receive(now, &bytes).unwrap();
+                }
+            }
+            for (index, client) in clients.iter_mut().enumerate() {
+                while let Some(bytes) = client.poll_transmit(now) {
+                    self.messages.push_back((now + DELAY, index, true, bytes));
+                }
+            }
+            let failures = self.rooms.step(now, |transmit| {
+                if let Transmit::Send(to, bytes) = transmit {
+                    self.messages.push_back((now + DELAY, to.0 as usize, false, bytes));
+                }
+            });
+            assert!(failures.is_empty());
+        }
+        screen.follow_room(until, None);
+    }
+}
+
+impl Rig {
+    /// A browser's screen in a room's lobby, which this many nameless guests have entered before it.
+    pub(super) fn in_room(kind: RoomKind, guests: u8, rate: u32) -> Self {
+        let hosted = (0..).zip(&*STAGES).map(|(index, stage)| {
+            Arc::new(HostedStage::new(Arc::clone(&stage.prepared), vec![index]).unwrap())
+        });
+        let mut rooms = RoomServer::new(hosted.collect(), "code", Default::default()).unwrap();
+        let guest = |index: u8| {
+            let mut session = Session::remote([index; 16], "");
+            session.client().connect();
+            rooms.connect(Duration::ZERO, ConnectionId(index.into()), "code");
+            session
+        };
+        let guests = (0..guests).map(guest).collect();
+        let mut rig = Self::new(true, rate);
+        rig.screen.capabilities = Capabilities::HOSTED;
+        rig.host = Some(Host { rooms, now: Duration::ZERO, guests, messages: VecDeque::new() });
+        rig.wait(0.2);
+        rig.choose(KEYS, &Choice::Play(Some(kind)));
+        rig.choose(KEYS, &Choice::Proceed(Some(kind)));
+        rig.wait(1.0);
+        assert_eq!(rig.screen.place(), "room");
+        rig
+    }
+
+    /// The guests take these roles and the screen its own, and the race begins.
+    fn race(guests: &[Role], own: Role, rate: u32) -> Self {
+        let mut rig = Self::in_room(RoomKind::Shared, guests.len() as u8, rate);
+        for (index, &role) in guests.iter().enumerate() {
+            rig.guest(index).request(RoomRequest::role(role));
+        }
+        rig.choose(KEYS, &Choice::Role(own));
+        rig.until(2, |rig| rig.screen.place() == "play");
+        rig
+    }
+
+    fn guest(&mut self, index: usize) -> &mut Session {
+        &mut self.host.as_mut().unwrap().guests[index]
+    }
+
+    fn phase(&self) -> Phase {
+        self.view().state().players[self.view().seats[0].player].phase()
+    }
+
+    fn shown_stage(&mut self) -> u64 {
+        let (room, session) = self.screen.activity.room_mut().unwrap();
+        room.stage(session).unwrap().prepared.stage().identity()
+    }
+
+    /// Has `leap` send the first seat's ball over the rails, and checks how it comes back.
+    fn fall_and_restart(&mut self, mut leap: impl FnMut(&mut Self, bool)) {
+        self.until(30, |rig| {
+            let has_fallen = rig.phase() == Phase::Lost;
+            leap(rig, !has_fallen);
+            has_fallen
+        });
+        self.until(3, |rig| rig.phase() == Phase::Rolling);
+        self.wait(0.1);
+        let ball = self.view().drawn_balls()[0];
+        assert!(ball.formed > 0.9, "the ball is invisible at {} frames a second", self.rate);
+        let way = way_to_goal(&self.view().loaded, ball.position).unwrap();
+        let chase = &self.view().seats[0].chase;
+        assert!(chase.is_at(ball.position) && chase.heading().dot(way) > 0.99, "the camera faces away");
+    }
+}
+
+#[test]
+fn after_every_fall_the_ball_is_back_in_view_and_the_camera_faces_the_way() {
+    for rate in [30, 36, 48, 60, 144] {
+        let mut rig = Rig::race(&[Role::Ready], Role::Ready, rate);
+        for _ in 0..6 {
+            rig.fall_and_restart(|rig, is_on| {
+                rig.screen.set_steering(KEYS, Steering::default());
+                if is_on {
+                    rig.tilt(KEYS, 0, Vec2::NEG_Y * 0.4);
+                    rig.press(KEYS, Action::Jump);
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn a_spectator_sees_the_same() {
+    for rate in RATES {
+        let mut rig = Rig::race(&[Role::Ready, Role::Ready], Role::Watching, rate);
+        for _ in 0..6 {
+            rig.fall_and_restart(|rig, is_on| {
+                let command = wwm_game_sim::Command::steer(0, is_on.then_some(Vec2::NEG_Y * 0.4));
+                rig.guest(0).request(RoomRequest::Steer(command.with_jump(is_on)));
+            });
+        }
+    }
+}
+
+#[test]
+fn alone_in_a_browser_the_pause_stops_the_clock_and_the_score_is_carried_over() {
+    for rate in RATES {
+        let mut rig = Rig::in_room(RoomKind::Own, 0, rate);
+        rig.choose(KEYS, &Choice::StartAlone);
+        rig.wait(5.0);
+        rig.press(KEYS, Action::Back);
+        rig.wait(0.1);
+        let tick = rig.view().motion().tick;
+        rig.wait(2.0);
+        assert!(rig.view().motion().tick == tick && rig.screen.activity.remote_race().is_none());
+        rig.choose(KEYS, &Choice::Resume);
+        rig.reach_goal(KEYS, 0);
+        let score = rig.view().state().players[0].score;
+        rig.choose(KEYS, &Choice::Finish);
+        rig.choose(KEYS, &Choice::StartAlone);
+        rig.wait(0.2);
+        assert!(score > 0 && Arc::ptr_eq(&rig.view().loaded, &STAGES[1]));
+        assert_eq!(rig.view().state().players[0].score, score);
+    }
+}
+
+#[test]
+fn starting_again_right_after_giving_up_plays_the_stage_that_is_shown() {
+    for rate in RATES {
+        for (kind, start) in
+            [(RoomKind::Own, Choice::StartAlone), (RoomKind::Shared, Choice::Role(Role::Ready))]
+        {
+            let mut rig = Rig::in_room(kind, 0, rate);
+            rig.choose(KEYS, &start);
+            rig.wait(5.0);
+            rig.press(KEYS, Action::Back);
+            rig.choose(KEYS, &Choice::Finish);
+            rig.wait(1.0);
+            let shown = rig.shown_stage();
+            rig.choose(KEYS, &start);
+            rig.until(8, |rig| rig.screen.place() == "play");
+            assert_eq!(rig.view().stage().identity(), shown);
+        }
+    }
+}
+
+#[test]
+fn a_nameless_winner_keeps_the_number_that_the_lobby_gave_them() {
+    for rate in RATES {
+        let mut rig = Rig::race(&[Role::Watching, Role::Ready], Role::Ready, rate);
+        rig.guest(1).request(RoomRequest::Steer(wwm_game_sim::Command::steer(0, None).with_retire(true)));
+        rig.reach_goal(KEYS, 0);
+        let state = rig.view().state();
+        let winner = state.standings()[0];
+        assert_eq!(rig.screen.words.player(&state.players[winner], winner), "Player 3");
+
+        rig.choose(KEYS, &Choice::Finish);
+        rig.wait(2.0);
+        assert_eq!(rig.shown_stage(), STAGES[1].prepared.stage().identity());
+        rig.press(KEYS, Action::Back);
+        assert_eq!(
+            (rig.screen.place(), rig.asked(|request| matches!(request, Request::LeftRoom(_)))),
+            ("title", 1)
+        );
+    }
+}

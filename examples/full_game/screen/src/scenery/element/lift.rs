@@ -1,0 +1,61 @@
+//! A lift: a red platform between two masts.
+
+use glam::{Vec3, Vec3Swizzles};
+use wwm_maze_core::{Geometry, Lift};
+use wwm_render::{Error, Mesh};
+
+use super::super::palette;
+use super::super::structures::{PAINT, flat_quad};
+use super::Part;
+
+const THICKNESS: f32 = 0.3;
+/// A lift further away than this, in diameters, is not heard.
+const EARSHOT: f32 = 8.0;
+
+pub(crate) fn is_audible(lift: &Lift, listener: Vec3) -> bool {
+    listener.with_y(lift.center.y).distance(lift.center) < EARSHOT
+}
+
+pub(super) fn parts(geometry: &Geometry) -> Result<Vec<Part>, Error> {
+    let mut parts = Vec::new();
+    for (index, lift) in geometry.lifts.iter().enumerate() {
+        let Lift { center, heights: [rest, _], .. } = *lift;
+        let [near_left, near_right, far_right, far_left] = lift.corners(rest);
+        let rails = vec![[near_left, far_left], [near_right, far_right]];
+        parts.push(Part { mesh: masts(lift), center, height: None, rails: Vec::new() });
+        parts.push(Part { mesh: platform(lift)?, center, height: Some((index, rest)), rails });
+    }
+    Ok(parts)
+}
+
+/// The platform when it is down, with an arrow to each end.
+fn platform(lift: &Lift) -> Result<Mesh, Error> {
+    let top =
+        Mesh::fill(&[lift.corners(0.0).map(|corner| corner.xz())])?.translated(Vec3::Y * lift.heights[0]);
+    let mut mesh = top.skirt(THICKNESS)?.with_color(palette::LIFT[2]);
+    mesh.append(&top.with_color(palette::LIFT[0]));
+    let mut underside = lift.corners(lift.heights[0] - THICKNESS);
+    underside.reverse();
+    flat_quad(&mut mesh, underside, palette::LIFT[2]);
+
+    let size = 0.3 * lift.length.min(lift.width);
+    for ahead in [lift.heading * size, -lift.heading * size] {
+        let base = lift.center + ahead * 0.25 + Vec3::Y * PAINT;
+        let right = ahead.cross(Vec3::Y) * 0.8;
+        let mut arrow = Mesh::default();
+        arrow.push_triangle([base - right, base + right, base + ahead * 0.85]);
+        mesh.append(&arrow.with_color(palette::LIFT[1]));
+    }
+    Ok(mesh)
+}
+
+/// Two slender masts, which show from afar where a lift goes.
+fn masts(lift: &Lift) -> Mesh {
+    let [low, high] = [lift.heights[0] - Geometry::ISLAND_THICKNESS, lift.heights[1] + Geometry::RAIL_HEIGHT];
+    let mast = Mesh::cuboid(Vec3::new(0.14, high - low, 0.14)).with_color(palette::LIFT[0]);
+    let mut mesh = Mesh::default();
+    for &corner in &lift.corners(low.midpoint(high))[2..] {
+        mesh.append(&mast.clone().translated(corner));
+    }
+    mesh
+}

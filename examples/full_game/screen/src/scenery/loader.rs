@@ -1,0 +1,135 @@
+//! Puts a stage on the device, in steps that each take a small part of a frame.
+
+use glam::Vec3;
+use wwm_maze_core::image::RgbaImage;
+use wwm_maze_core::{Geometry, IslandPart, Stage};
+use wwm_render::{
+    Blend, Material, MaterialId, Merger, Mesh, PartId, Renderer, Scene, TextureId, TextureUpload,
+};
+
+use super::cameras::Extent;
+use super::element::{self, Part};
+use super::props::{self, Gems, Props};
+use super::structures::{self, Railing, convert};
+use super::world::{Maze, Piece, Role, World};
+use super::{Error, ItemSize, palette};
+
+const PIXELS_PER_STEP: usize = 1 << 20;
+const ISLANDS_PER_STEP: usize = 24;
+
+/// Merges a stage's meshes into three materials, and uploads its texture.
+#[derive(Debug)]
+pub(crate) struct Loader {
+    scene: Scene,
+    geometry: Geometry,
+    /// How many islands have been merged.
+    islands: usize,
+    texture: (TextureId, TextureUpload),
+    merger: Merger<MaterialId>,
+    pieces: Vec<Piece>,
+    page: MaterialId,
+    plastic: MaterialId,
+    glass: MaterialId,
+    start: Vec3,
+    extent: Extent,
+    has_bridge_rails: bool,
+}
+
+impl Loader {
+    pub(super) fn new(
+        renderer: &Renderer,
+        stage: &Stage,
+        texture: &RgbaImage,
+        practice: bool,
+    ) -> Result<Self, Error> {
+        let mut scene = Scene::new(renderer);
+        let texture = scene.begin_texture(texture.dimensions().into())?;
+        let glass = Material::custom(include_str!("glass.wgsl")).with_blend(Blend::Translucent);
+        Ok(Self {
+            geometry: Geometry::new(stage)?,
+            islands: 0,
+            merger: Merger::new(),
+            pieces: Vec::new(),
+            page: scene.add_material(Material::picture(texture.0))?,
+            plastic: scene.add_material(Material::PLASTIC)?,
+            glass: scene.add_material(glass)?,
+            start: stage.floor_at(stage.start),
+            extent: Extent::of(stage),
+            has_bridge_rails: practice,
+            texture,
+            scene,
+        })
+    }
+
+    /// Does the next step. Returns whether none was left, so that only [`finish`](Self::finish) remains.
+    pub(crate) fn advance(&mut self, texture: &RgbaImage) -> Result<bool, Error> {
+        let next: Vec<_> =
+            self.geometry.islands.iter().skip(self.islands).take(ISLANDS_PER_STEP).cloned().collect();
+        self.islands += next.len();
+        for island in &next {
+            self.add_island(island)?;
+        }
+        Ok(next.is_empty() && self.texture.1.advance(texture, PIXELS_PER_STEP)?)
+    }
+
+    pub(super) fn finish(mut self, stage: &Stage) -> Result<World, Error> {
+        let decks = self.geometry.decks.iter().map(|deck| Part {
+            mesh: structures::deck(deck),
+            center: deck.edges[0][0],
+            height: None,
+            rails: deck.edges.into(),
+        });
+        for part in decks.chain(element::parts(&self.geometry)?).collect::<Vec<_>>() {
+            let role = part.height.map_or(Role::Fixture, |(value, rest)| Role::Moving { value, rest });
+            let id = self.add_piece(role, part.center, &part.mesh)?;
+            if self.has_bridge_rails && !part.rails.is_empty() {
+                self.add_rails(id, &part.rails)?;
+            }
+        }
+        let goal = stage.floor_at(stage.goal);
+        self.add_piece(Role::Fixture, goal, &props::goal_pad(goal))?;
+
+        let Self { mut scene, merger, extent, pieces, .. } = self;
+        scene.set_static(&merger.finish())?;
+        let sheet = Material::custom(include_str!("sheet.wgsl")).with_texture(Some(self.texture.0));
+        let sheet = scene.add_material(sheet.with_blend(Blend::Translucent))?;
+        let shade = scene.add_material(Material::PLASTIC.with_blend(Blend::Translucent))?;
+        let maze = Maze {
+            shadows: scene.add_model(&structures::shadows(&self.geometry), shade)?,
+            gems: [
+                Gems::new(&mut scene, stage, ItemSize::Small)?,
+                Gems::new(&mut scene, stage, ItemSize::Large)?,
+            ],
+            props: Props::new(&mut scene, self.plastic, stage)?,
+            sheet: scene.add_model(&structures::sheet(extent.page)?, sheet)?,
+            extent,
+            pieces,
+        };
+        Ok(World::new(scene, super::sea_level(stage), maze))
+    }
+
+    fn add_island(&mut self, island: &IslandPart) -> Result<(), Error> {
+        let Some(&corner) = island.top.positions.first() else { return Ok(()) };
+        let sides = convert(&island.sides).with_color(palette::ISLAND_SIDE);
+        let part = self.add_piece(Role::Island { height: corner.y }, corner, &sides)?;
+        self.merger.add(part, self.page, &convert(&island.top))?;
+        self.add_rails(part, &island.rails)
+    }
+
+    fn add_piece(&mut self, role: Role, at: Vec3, plastic: &Mesh) -> Result<PartId, Error> {
+        let part = self.merger.new_part();
+        let turn = (at.distance(self.start) / self.extent.low.distance(self.extent.high)).min(1.0);
+        self.pieces.push(Piece { part, turn, role });
+        self.merger.add(part, self.plastic, plastic)?;
+        Ok(part)
+    }
+
+    fn add_rails(&mut self, part: PartId, lines: &[impl AsRef<[Vec3]>]) -> Result<(), Error> {
+        let mut railing = Railing::default();
+        for feet in lines {
+            railing.add(feet.as_ref())?;
+        }
+        self.merger.add(part, self.plastic, &railing.handrail)?;
+        Ok(self.merger.add(part, self.glass, &railing.glass)?)
+    }
+}
