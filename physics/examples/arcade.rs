@@ -23,7 +23,7 @@ fn main() -> Result<(), Error> {
     let cube = Shape::cuboid(Vec3::ONE)?;
     let mut crates = Vec::new();
     for level in [0.5, 1.5, 2.5] {
-        let prop = world.add_prop(&cube, Vec3::new(15.0, level, 0.0), PropOptions::DEFAULT.with_mass(0.2))?;
+        let prop = world.add_prop(&cube, Vec3::new(15.0, level, 0.8), PropOptions::DEFAULT.with_mass(0.2))?;
         world.set_tag(prop, 2)?;
         crates.push(prop);
     }

@@ -1,15 +1,15 @@
 use crate::{Error, Shape};
 
-/// Which areas are inside.
+/// The rule that decides which areas are inside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FillRule {
-    /// Those within an odd number of rings. The rings' directions do not matter.
+    /// Fills the areas within an odd number of rings. The rings' directions do not matter.
     #[default]
     EvenOdd,
-    /// Those that the rings wind round at all, as in fonts. A hole runs against its outline.
+    /// Fills the areas that the rings wind round at all, as in fonts. A hole runs against its outline.
     NonZero,
-    /// Those that more rings wind round counter-clockwise than clockwise, with y up. Outlines add, and
+    /// Fills the areas that more rings wind round counter-clockwise than clockwise, with y up. Outlines add, and
     /// reversed rings subtract, even where they overlap each other or reach outside.
     Positive,
     /// The same as `Positive`, for outlines that run clockwise.

@@ -19,7 +19,7 @@ struct Sample {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Labeller {
-    /// One for each patch.
+    /// A sample for each patch.
     samples: Vec<Sample>,
     /// The indices of the samples that the current region has wound round.
     touched: Vec<usize>,

@@ -13,11 +13,11 @@ pub struct GhostId {
 pub struct Sweep<M> {
     /// The name of the sphere that moved.
     pub mover: M,
-    /// Its centre before the step.
+    /// The sphere's centre before the step.
     pub from: Vec3,
-    /// Its centre after the step.
+    /// The sphere's centre after the step.
     pub to: Vec3,
-    /// Its radius, which is zero for a point.
+    /// The sphere's radius, which is zero for a point.
     pub radius: f32,
 }
 
@@ -31,9 +31,9 @@ impl<M> Sweep<M> {
 /// Which way a mover crossed a ghost's surface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Crossing {
-    /// It began to touch the ghost.
+    /// The mover began to touch the ghost.
     Enter,
-    /// It stopped touching a lasting ghost, or one of the two was removed.
+    /// The mover stopped touching a lasting ghost, or one of the two was removed.
     Leave,
 }
 
@@ -49,6 +49,6 @@ pub struct GhostEvent<T, M> {
     pub tag: T,
     /// The mover that entered or left.
     pub mover: M,
-    /// When, as a share of the step from 0 to 1.
+    /// The moment of the crossing, as a share of the step from 0 to 1.
     pub time: f32,
 }

@@ -142,9 +142,6 @@ impl ContactHooks<'_> {
     }
 
     fn prop_on_surface(&self, side: &mut Side<'_, '_>, prop: &Prop, surface: &Surface) {
-        if side.contacts.solver_contacts.is_empty() {
-            return;
-        }
         let index = side.other_triangle();
         let triangle =
             surface.mesh.trimesh().triangle(index).transformed(side.colliders[side.other].position());
@@ -173,6 +170,9 @@ fn ball_on_ball(side: &mut Side<'_, '_>, first: &Ball, second: &Ball) {
 
 impl PhysicsHooks for ContactHooks<'_> {
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
-        self.modify(context);
+        // rapier asks about every triangle near a body, and most are out of reach.
+        if context.rigid_mut().is_some_and(|contacts| !contacts.solver_contacts.is_empty()) {
+            self.modify(context);
+        }
     }
 }

@@ -9,14 +9,14 @@ use glam::Vec3;
 use parry3d::math::Pose;
 use parry3d::query::details::{NormalConstraints, contact_manifolds_trimesh_shape_shapes};
 use parry3d::query::{
-    ClosestPoints, Contact, ContactManifoldsWorkspace, DefaultQueryDispatcher, NonlinearRigidMotion,
-    PersistentQueryDispatcher, QueryDispatcher, ShapeCastHit, ShapeCastOptions, ShapeDistance,
-    ShapeIntersection, TrackedContact, Unsupported,
+    ContactManifoldsWorkspace, DefaultQueryDispatcher, PersistentQueryDispatcher, TrackedContact, Unsupported,
 };
 use parry3d::shape::{PackedFeatureId, Shape, ShapeType};
 use rapier3d::prelude::{ContactData, ContactManifold, ContactManifoldData};
 
+use super::ball_manifolds::BallDispatcher;
 use super::faces::{Face, MAX_POINTS, Points};
+use super::queries::delegate_queries;
 
 /// A prop that is no deeper than this in a face's plane lies on that plane. This and the next two are
 /// shares of the prop's shortest side.
@@ -123,6 +123,18 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
     ) -> Result<(), Unsupported> {
         use ShapeType::{Ball, Cuboid, TriMesh};
         match (first.shape_type(), second.shape_type()) {
+            (TriMesh, Ball) | (Ball, TriMesh) => {
+                contact_manifolds_trimesh_shape_shapes(
+                    &BallDispatcher,
+                    pose,
+                    first,
+                    second,
+                    reach,
+                    manifolds,
+                    workspace,
+                );
+                Ok(())
+            }
             (Ball, _) | (_, Ball) | (Cuboid, Cuboid) | (TriMesh, TriMesh) => {
                 DefaultQueryDispatcher.contact_manifolds(pose, first, second, reach, manifolds, workspace)
             }
@@ -200,27 +212,4 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
     }
 }
 
-/// Writes methods that pass their arguments on to parry's own dispatcher.
-macro_rules! delegate {
-    ($(fn $name:ident($($argument:ident: $type:ty),+) -> $output:ty;)+) => {$(
-        fn $name(&self, $($argument: $type),+) -> Result<$output, Unsupported> {
-            DefaultQueryDispatcher.$name($($argument),+)
-        }
-    )+};
-}
-
-impl QueryDispatcher for Dispatcher {
-    delegate! {
-        fn intersection_test(pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ShapeIntersection;
-        fn distance(pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ShapeDistance;
-        fn contact(pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: f32) -> Option<Contact>;
-        fn closest_points(pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: f32) -> ClosestPoints;
-        fn cast_shapes(
-            pose: &Pose, velocity: Vec3, a: &dyn Shape, b: &dyn Shape, options: ShapeCastOptions
-        ) -> Option<ShapeCastHit>;
-        fn cast_shapes_nonlinear(
-            motion_a: &NonlinearRigidMotion, a: &dyn Shape, motion_b: &NonlinearRigidMotion, b: &dyn Shape,
-            start: f32, end: f32, stop_at_penetration: bool
-        ) -> Option<ShapeCastHit>;
-    }
-}
+delegate_queries!(Dispatcher);

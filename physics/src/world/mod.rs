@@ -1,3 +1,4 @@
+mod ball_manifolds;
 mod balls;
 mod body;
 mod cast;
@@ -13,6 +14,7 @@ mod manifolds;
 mod planes;
 mod platforms;
 mod props;
+mod queries;
 mod seams;
 mod snapshot;
 mod step;

@@ -167,6 +167,9 @@ impl PlaneFinder {
             };
             for triangle in mesh.bvh().intersect_aabb(&around(from, relative.length())) {
                 let shape = mesh.triangle(triangle);
+                if is_beyond(&shape, from, reach) {
+                    continue;
+                }
                 let start = Approach { time: 0.0, centre: from, point: nearest_point(&shape, from) };
                 if start.point.distance_squared(from) > reach * reach {
                     continue;
@@ -191,6 +194,14 @@ impl PlaneFinder {
 pub(super) fn snap_to_face(normal: Vec3, face: Vec3) -> Vec3 {
     let along = normal.dot(face);
     if along.abs() > 0.999_99 { face * along.signum() } else { normal }
+}
+
+/// A quick test that is true of most triangles further than `reach` from a point, and of no nearer one.
+pub(super) fn is_beyond(triangle: &Triangle, point: Vec3, reach: f32) -> bool {
+    let Triangle { a, b, c } = *triangle;
+    let outside = (a.min(b).min(c) - point).max(point - a.max(b).max(c)).max(Vec3::ZERO);
+    // The margin is for rounding.
+    outside.length_squared() > 1.05 * reach * reach
 }
 
 pub(super) fn nearest_point(triangle: &Triangle, to: Vec3) -> Vec3 {
