@@ -159,7 +159,7 @@ export class Client {
   }
 
   /** @param {number} now @param {wire.ServerMessage} message */
-  #read(now, { refused, welcome, lastRequest, sequence, snapshot, packet }) {
+  #read(now, { refused, welcome, lastRequest, sequence, snapshot, packet, client }) {
     if (refused) {
       this.status = "refused";
       this.refusal = refused;
@@ -168,6 +168,7 @@ export class Client {
     if (Boolean(welcome) !== (this.status === "connecting")) throw new Error("a connection begins with one welcome");
     if (welcome) this.#welcome(welcome, lastRequest);
     else if (!this.#acknowledge(lastRequest)) throw new Error("an acknowledgement of a command that was never sent");
+    this.id = client ?? this.id;
 
     if (snapshot) {
       if (sequence <= this.#received) throw new Error("a snapshot out of order");

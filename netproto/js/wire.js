@@ -210,6 +210,7 @@ export const Request = {
  * @property {InputAck} [inputAck]
  * @property {Chunk} [chunk]
  * @property {number} [tickRate]
+ * @property {number} [client]
  */
 /** @type {{ fields: [number, string, string | (() => any), string?][], type?: ServerMessage }} */
 export const ServerMessage = {
@@ -228,6 +229,7 @@ export const ServerMessage = {
     [12, "inputAck", () => InputAck, "optional"],
     [13, "chunk", () => Chunk, "optional"],
     [14, "tickRate", "float", "optional"],
+    [15, "client", "uint32", "optional"],
   ],
 };
 

@@ -104,7 +104,7 @@ impl<P: Protocol> Client<P> {
             buffer.note_loss();
         }
         if let Some(ack) = datagram.input_ack {
-            self.acknowledge_inputs(ack);
+            self.inputs.acknowledge(ack.newest);
         }
         if datagram.motion.is_some() {
             self.accept_frame(now, datagram.number, feedback, datagram.input_ack);

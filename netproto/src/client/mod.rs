@@ -62,7 +62,6 @@ struct Connection {
     chunks_acknowledged: u64,
     /// The number of the newest frame, whichever way it came.
     frame_number: u64,
-    takes_inputs: bool,
     datagrams: Datagrams,
 }
 
@@ -196,11 +195,6 @@ impl<P: Protocol> Client<P> {
         Ok(())
     }
 
-    /// Whether the server has acknowledged a stamped input on this connection. One built with version 0.1.0 never does.
-    pub fn server_takes_inputs(&self) -> bool {
-        self.connection.takes_inputs
-    }
-
     /// Starts to fetch what the server [offers](crate::Server::offer) under `id`, in place of any other download.
     /// It comes in chunks beside the game's traffic, and resumes after a reconnection. Asking for the one that is
     /// under way changes nothing.
@@ -294,7 +288,8 @@ impl<P: Protocol> Client<P> {
         &self.status
     }
 
-    /// The server's name for this client, once welcomed. It changes if the session expired in between.
+    /// The server's name for this client, once welcomed. It changes if the session expired in between, or was
+    /// [transferred](crate::Server::transfer).
     pub fn id(&self) -> Option<ClientId> {
         self.id
     }

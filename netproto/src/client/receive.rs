@@ -45,6 +45,11 @@ impl<P: Protocol> Client<P> {
             (None, Status::Connected) => self.requests.acknowledge(message.last_request)?,
             _ => return Err(DecodeError::Unexpected("a connection begins with one welcome")),
         }
+        if let Some(client) = message.client {
+            self.id = Some(ClientId(client));
+            self.inputs.forget();
+            self.clock.reset();
+        }
         if let Some(tick_rate) = message.tick_rate {
             if !MotionFormat::DEFAULT.with_tick_rate(tick_rate).is_valid() {
                 return Err(DecodeError::malformed("the tick rate is out of range"));
@@ -61,7 +66,7 @@ impl<P: Protocol> Client<P> {
 
         let feedback = message.feedback.as_deref().map(Payload::read).transpose()?;
         if let Some(ack) = message.input_ack {
-            self.acknowledge_inputs(ack);
+            self.inputs.acknowledge(ack.newest);
         }
         if let (Some(motion), Some(decoder)) = (&message.motion, &mut self.connection.decoder) {
             decoder.decode(motion, message.identities.as_deref(), &mut self.incoming)?;
@@ -94,11 +99,6 @@ impl<P: Protocol> Client<P> {
         if let Some(trip) = wire::time_of(pong).and_then(|then| now.checked_sub(then)) {
             self.round_trip = Some(self.round_trip.map_or(trip, |old| old - old / 4 + trip / 4));
         }
-    }
-
-    pub(super) fn acknowledge_inputs(&mut self, ack: InputAck) {
-        self.inputs.acknowledge(ack.newest);
-        self.connection.takes_inputs = true;
     }
 
     /// Makes the frame that was just decoded the newest, unless a later one has overtaken it by the other way.

@@ -74,6 +74,12 @@ impl FrameSender {
         }
     }
 
+    /// The frames come from another server from now on.
+    pub(super) fn restart(&mut self) {
+        self.version = 0;
+        self.unconfirmed = None;
+    }
+
     pub(super) fn acknowledge_stream(&mut self, received: u64) -> Result<(), DecodeError> {
         if received > self.sent {
             return Err(DecodeError::Unexpected("an acknowledgement of something that was never sent"));

@@ -45,6 +45,10 @@ impl InputQueue {
         Ok(())
     }
 
+    pub(super) fn clear(&mut self) {
+        self.waiting.clear();
+    }
+
     pub(super) fn pop_due(&mut self, tick: u32) -> Option<Vec<u8>> {
         self.waiting.pop_front_if(|(due, _)| *due <= tick).map(|(_, payload)| payload)
     }

@@ -7,6 +7,7 @@ mod options;
 mod receive;
 mod session;
 mod tick_meter;
+mod transfer;
 mod upload;
 
 use std::collections::{BTreeMap, VecDeque};

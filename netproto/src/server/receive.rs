@@ -65,21 +65,13 @@ impl<P: Protocol> Server<P> {
         }
         let token: [u8; 16] =
             hello.token.try_into().map_err(|_| DecodeError::malformed("a token has 16 bytes"))?;
-        // One wide comparison, so that its time says nothing about how much of a token was right.
-        let known = self
-            .sessions
-            .iter()
-            .find(|(_, session)| u128::from_ne_bytes(session.token) ^ u128::from_ne_bytes(token) == 0);
-        let client = if let Some((&client, session)) = known {
-            if let Some(old) = &session.attachment {
+        let client = if let Some(client) = self.session_with_token(token) {
+            if let Some(old) = &self.sessions[&client].attachment {
                 self.refuse(old.connection, Reason::Replaced, String::new());
             }
             self.events.push_back(ServerEvent::Reconnected(client));
             client
-        } else if self.sessions.len() < self.options.max_clients && self.next_client < u32::MAX {
-            let client = ClientId(self.next_client);
-            self.next_client += 1;
-            self.events.push_back(ServerEvent::Joined { client, greeting: hello.greeting });
+        } else if let Some(client) = self.admit(hello.greeting) {
             client
         } else {
             self.refuse(connection, Reason::Full, String::new());

@@ -61,6 +61,8 @@ impl Backlog {
 pub(super) struct Attachment {
     pub(super) connection: ConnectionId,
     welcomed: bool,
+    /// The client has yet to hear its id on another server.
+    has_moved: bool,
     /// The number of the last packet or snapshot sent.
     sent: u64,
     /// The number and cost of each that is on its way.
@@ -116,6 +118,7 @@ impl Session {
         self.attachment = Some(Attachment {
             connection,
             welcomed: false,
+            has_moved: false,
             sent: self.backlog.base(),
             in_flight: VecDeque::new(),
             in_flight_bytes: 0,
@@ -126,6 +129,17 @@ impl Session {
             reported_request: 0,
             pong: 0,
         });
+    }
+
+    /// Drops all that concerns the game of the server that the session leaves.
+    pub(super) fn restart(&mut self) {
+        self.backlog.give_up();
+        self.feedback = None;
+        if let Some(link) = &mut self.attachment {
+            link.has_moved = true;
+            link.frames.restart();
+            link.inputs.clear();
+        }
     }
 
     pub(super) fn acknowledge(&mut self, now: Duration, message: &ClientMessage) -> Result<(), DecodeError> {
@@ -169,6 +183,7 @@ impl Session {
         let mut message = ServerMessage {
             pong: std::mem::take(&mut link.pong),
             chunk: link.upload.answer.take(),
+            client: std::mem::take(&mut link.has_moved).then_some(client.0),
             ..ServerMessage::default()
         };
         if !std::mem::replace(&mut link.welcomed, true) {

@@ -173,6 +173,9 @@ pub struct ServerMessage {
     /// The measured rate, when it is not the one last told.
     #[prost(float, optional, tag = "14")]
     pub tick_rate: ::core::option::Option<f32>,
+    /// The client's new number, when another server has taken its connection over.
+    #[prost(uint32, optional, tag = "15")]
+    pub client: ::core::option::Option<u32>,
 }
 #[derive(Clone, PartialEq, Eq, Hash, ::prost::Message)]
 #[prost(prost_path = "::prost")]

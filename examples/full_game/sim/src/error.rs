@@ -12,7 +12,7 @@ pub enum Error {
     #[error("a match needs one to eight players and a lead-in of at most a minute")]
     Setup,
     /// A stage's texture does not fit a snapshot.
-    #[error("its texture is over 12 MB as a PNG file, which is too large to send to players")]
+    #[error("its texture is over 12 MB as a file, which is too large to send to players")]
     TextureTooLarge,
     /// The bytes are something else.
     #[error("this is not a wwm recording")]

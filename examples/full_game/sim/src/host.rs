@@ -23,7 +23,7 @@ impl Protocol for MazeProtocol {
     type Command = ClientMessage;
     type Effect = Effect;
     type Object = ();
-    type Input = ();
+    type Input = Command;
     type Feedback = Feedback;
 }
 
@@ -93,6 +93,16 @@ impl Host {
     /// Plays one tick and publishes it.
     pub fn step(&mut self, server: &mut Server<MazeProtocol>) -> Result<(), Error> {
         let tick = self.game().tick();
+        for (&client, players) in &self.seats {
+            for input in server.take_inputs(client, tick) {
+                if players.contains(&(input.player as usize)) {
+                    // In front of commands that wait for a later tick, and behind those that are due.
+                    let queue = &mut self.waiting[input.player as usize];
+                    let place = queue.iter().take_while(|command| command.tick <= tick).count();
+                    queue.insert(place, Command { tick, ..input });
+                }
+            }
+        }
         for queue in &mut self.waiting {
             // One command a tick stands for all that are due, so that a recording's size has a bound.
             let due = std::iter::from_fn(|| queue.pop_front_if(|command| command.tick <= tick));

@@ -40,7 +40,7 @@ pub use prepared_stage::PreparedStage;
 pub use recording::{ReplayPlayer, Verdict};
 pub use room::{MAX_NAME, Room, clean_name};
 pub use room_server::{RoomServer, RoomServerOptions};
-pub use session::{Session, SessionEvent};
+pub use session::{LinkState, Session, SessionEvent};
 pub use trial::Trial;
 
 /// Steps of the simulation in a second.

@@ -106,7 +106,12 @@ impl Match {
     pub fn feedback(&self, player: usize) -> Option<Feedback> {
         let ball = self.simulation.balls.get(player)?;
         let spin = ball.state.spin.to_array().into();
-        Some(Feedback { applied: Some(ball.command), spin, island: ball.last_seen.island as u32 })
+        Some(Feedback {
+            applied: Some(ball.command),
+            spin,
+            island: ball.last_seen.island as u32,
+            is_in_play: Some(ball.id.is_some()),
+        })
     }
 
     /// Applies `commands` in order, plays one tick, and returns what happened. Commands for players who

@@ -13,6 +13,8 @@ use crate::{
 pub const MAX_NAME: usize = 16;
 /// Once someone is ready, the undecided have this long. Then the race starts without them.
 const GRACE_TICKS: u32 = 30 * TICK_RATE;
+/// After a racer has come from another room, the race waits this long for more of them.
+const GATHER_TICKS: u32 = 10 * TICK_RATE;
 /// How long the result stands before the next stage is offered.
 const RESULT_TICKS: u32 = 5 * TICK_RATE;
 /// However often members change their minds, the others hear of it only this often.
@@ -34,6 +36,8 @@ struct Guest {
     seat: Option<u32>,
     /// The stage that they were last sent on this connection, and whether that has yet to happen.
     transfer: Option<(u64, bool)>,
+    /// They asked to race when every place was taken.
+    is_surplus: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -63,6 +67,12 @@ pub struct Room {
     waited: u32,
     /// The ticks since the lobby changed, until everyone is told.
     change_age: Option<u32>,
+    /// Its number among the rooms behind one link.
+    number: u32,
+    /// The ticks for which the race still waits for racers from other rooms.
+    gathering: u32,
+    /// The stage that the server offers for download.
+    on_offer: Option<u64>,
 }
 
 impl Room {
@@ -79,11 +89,63 @@ impl Room {
             races: 0,
             waited: 0,
             change_age: None,
+            number: 0,
+            gathering: 0,
+            on_offer: None,
         })
     }
 
     pub(crate) fn with_capture(self, is_allowed: bool) -> Self {
         Self { capture: if is_allowed { Capture::Idle(String::new()) } else { Capture::Forbidden }, ..self }
+    }
+
+    pub(crate) fn with_number(self, number: u32) -> Self {
+        Self { number, ..self }
+    }
+
+    pub(crate) fn is_racing(&self) -> bool {
+        self.race.as_ref().is_some_and(|race| race.game().state().end.is_none())
+    }
+
+    /// Whether `client` has a ball in a race that is under way.
+    pub(crate) fn is_racer(&self, client: ClientId) -> bool {
+        self.is_racing() && self.guests.iter().any(|guest| guest.client == client && guest.seat.is_some())
+    }
+
+    /// Whether someone who came now would soon race.
+    pub(crate) fn takes_racer(&self) -> bool {
+        self.race.is_none() && self.count_ready() < MAX_PLAYERS
+    }
+
+    /// A member for whom the next race has no place, with their name, once they have no race to finish.
+    pub(crate) fn poll_surplus_racer(&mut self) -> Option<(ClientId, String)> {
+        let is_racing = self.is_racing();
+        let has_place = self.count_ready() < MAX_PLAYERS;
+        let guest =
+            self.guests.iter_mut().find(|guest| guest.is_surplus && !(is_racing && guest.seat.is_some()))?;
+        guest.is_surplus = false;
+        if has_place {
+            guest.member.set_stance(Role::Ready);
+            self.change_age.get_or_insert(0);
+            return None;
+        }
+        Some((guest.client, guest.member.name.clone()))
+    }
+
+    /// Makes ready a member who has just been moved here from `origin`. An empty room goes to the stage that they chose.
+    pub(crate) fn welcome_racer(
+        &mut self,
+        client: ClientId,
+        origin: &Self,
+        server: &mut Server<MazeProtocol>,
+    ) {
+        if self.is_empty() {
+            self.stages.clone_from(&origin.stages);
+            self.current = origin.current;
+        }
+        self.handle_events(server);
+        self.grant(client, RoomRequest::role(Role::Ready));
+        self.gathering = GATHER_TICKS;
     }
 
     pub(crate) fn stages(&self) -> &[Arc<HostedStage>] {
@@ -117,12 +179,7 @@ impl Room {
 
     /// Takes the server's events and plays one tick. Flush the server with [`snapshot`](Self::snapshot) afterwards.
     pub fn step(&mut self, server: &mut Server<MazeProtocol>) -> Result<(), Error> {
-        while let Some(event) = server.poll_event() {
-            if let Some(race) = &mut self.race {
-                race.handle(&event);
-            }
-            self.handle(event);
-        }
+        self.handle_events(server);
         let before = (self.races, self.race.is_some());
         match &mut self.race {
             Some(race) if race.game().state().end.is_none() => race.step(server)?,
@@ -131,6 +188,7 @@ impl Room {
             None if self.arrivals.is_some() => self.take_arrivals(),
             None => self.start_when_ready(server)?,
         }
+        self.offer_stage(server);
         self.change_age = self.change_age.map(|age| age + 1);
         if before != (self.races, self.race.is_some()) || self.change_age >= Some(RESYNC_TICKS) {
             self.change_age = None;
@@ -152,6 +210,8 @@ impl Room {
             index: self.current as u32,
             count: self.stages.len() as u32,
             races: self.races,
+            room: self.number,
+            takes_inputs: true,
             can_capture: self.capture != Capture::Forbidden,
             is_capturing: matches!(self.capture, Capture::Wanted(_) | Capture::Awaited),
             capture_failure: if let Capture::Idle(failure) = &self.capture {
@@ -171,6 +231,25 @@ impl Room {
         }
     }
 
+    fn handle_events(&mut self, server: &mut Server<MazeProtocol>) {
+        while let Some(event) = server.poll_event() {
+            if let Some(race) = &mut self.race {
+                race.handle(&event);
+            }
+            self.handle(event);
+        }
+    }
+
+    fn offer_stage(&mut self, server: &mut Server<MazeProtocol>) {
+        let stage = &self.stages[self.current];
+        if self.on_offer != Some(stage.prepared.identity) {
+            if let Some(old) = self.on_offer.replace(stage.prepared.identity) {
+                server.withdraw(old);
+            }
+            server.offer(stage.prepared.identity, Arc::clone(&stage.packed));
+        }
+    }
+
     fn handle(&mut self, event: ServerEvent<MazeProtocol>) {
         match event {
             ServerEvent::Joined { client, greeting } => {
@@ -179,11 +258,17 @@ impl Room {
                     connected: true,
                     ..Member::default()
                 };
-                self.guests.push(Guest { client, member, seat: None, transfer: None });
+                self.guests.push(Guest { client, member, seat: None, transfer: None, is_surplus: false });
             }
             ServerEvent::Left(client) => self.guests.retain(|guest| guest.client != client),
             ServerEvent::Disconnected(client) | ServerEvent::Reconnected(client) => {
+                let is_race_full = self.count_ready() >= MAX_PLAYERS;
                 for guest in self.guests.iter_mut().filter(|guest| guest.client == client) {
+                    // While they were away, their place in the race was free for others.
+                    if !guest.member.connected && guest.member.stance() == Role::Ready && is_race_full {
+                        guest.member.set_stance(Role::Waiting);
+                        guest.is_surplus = true;
+                    }
                     guest.member.connected = matches!(event, ServerEvent::Reconnected(_));
                     guest.transfer = None;
                 }
@@ -201,8 +286,12 @@ impl Room {
         let ready = self.count_ready();
         let Some(guest) = self.guests.iter_mut().find(|guest| guest.client == client) else { return };
         match request {
-            RoomRequest::Stance(role) if role != Role::Ready as i32 || ready < MAX_PLAYERS => {
-                guest.member.stance = role
+            RoomRequest::Stance(role) => {
+                guest.is_surplus =
+                    role == Role::Ready as i32 && guest.member.stance != role && ready >= MAX_PLAYERS;
+                if !guest.is_surplus {
+                    guest.member.stance = role;
+                }
             }
             RoomRequest::Name(name) => guest.member.name = clean_name(&name),
             RoomRequest::Fetch(stage) if stage == self.stages[self.current].prepared.identity => {
@@ -224,7 +313,10 @@ impl Room {
     }
 
     fn count_ready(&self) -> usize {
-        self.guests.iter().filter(|guest| guest.member.stance() == Role::Ready).count()
+        self.guests
+            .iter()
+            .filter(|guest| guest.member.connected && guest.member.stance() == Role::Ready)
+            .count()
     }
 
     /// Offers the next stage, unless someone has already agreed to the one that is shown.
@@ -252,7 +344,9 @@ impl Room {
         let racers: Vec<_> =
             self.guests.iter().zip(1..).filter(|(guest, _)| has(guest, Role::Ready)).collect();
         self.waited = if racers.is_empty() { 0 } else { self.waited + 1 };
+        self.gathering = if racers.len() < MAX_PLAYERS { self.gathering.saturating_sub(1) } else { 0 };
         if racers.is_empty()
+            || self.gathering > 0
             || self.waited < GRACE_TICKS && self.guests.iter().any(|guest| has(guest, Role::Waiting))
         {
             return Ok(());

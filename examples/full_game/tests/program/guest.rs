@@ -38,15 +38,27 @@ pub(crate) struct Guest {
     dialer: Dialer,
     level: Option<LoadedStage>,
     pilot: Option<Autopilot>,
+    now: Duration,
 }
 
 impl Guest {
     pub(crate) fn new(link: &str, name: &str) -> Self {
         let dialer = Dialer::new(link.parse().unwrap(), || ()).unwrap();
-        Self { session: Session::remote(random_token(), name), dialer, level: None, pilot: None }
+        Self {
+            session: Session::remote(random_token(), name),
+            dialer,
+            level: None,
+            pilot: None,
+            now: Duration::ZERO,
+        }
+    }
+
+    pub(crate) fn uses_datagrams(&mut self) -> bool {
+        self.session.client().uses_datagrams(self.now)
     }
 
     fn update(&mut self, now: Duration) {
+        self.now = now;
         self.dialer.pump(now, self.session.client());
         self.session.advance(now, 0.0).unwrap();
         if let Some(transfer) = self.session.take_transfer() {

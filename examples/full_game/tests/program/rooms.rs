@@ -17,6 +17,7 @@ fn guests_with_the_link_race_and_others_are_told_why_not() {
     until(&mut racers, |guest| {
         guest.session.has_stage() && guest.session.lobby().unwrap().members.len() == 2
     });
+    until(&mut racers, Guest::uses_datagrams);
     for (stranger, reason) in
         [(link.replace("/play/", "/play/x"), "link is wrong"), (link.replace('#', "/second#"), "full")]
     {
@@ -41,7 +42,8 @@ fn a_guest_cannot_have_the_host_open_its_own_files_or_addresses() {
     let (_host, link) = host(&sandbox, &["--allow-capture"]);
     let private = TcpListener::bind("127.0.0.1:0").unwrap();
     private.set_nonblocking(true).unwrap();
-    let (port, file) = (private.local_addr().unwrap().port(), sandbox.path("stage-1.png"));
+    let port = private.local_addr().unwrap().port();
+    let file = sandbox.path("stage-1.png");
     let addresses = [
         format!("file://{}", file.display()),
         file.display().to_string(),

@@ -137,6 +137,27 @@ fn a_reloaded_tab_keeps_its_seat_and_a_hidden_one_catches_up() {
 
 #[test]
 #[ignore = "needs Node, Chromium and the browser build"]
+fn a_browser_whose_websocket_hangs_races_and_gets_its_seat_back_in_a_new_tab() {
+    let mut visit = Visit::new();
+    let link = visit.link.clone();
+    visit.browser.run(&format!(
+        "await desk.open({link:?}, {{isDesktop: true, socketHangs: true}}); await desk.reach('title')"
+    ));
+    visit.press("Enter", "connect");
+    visit.press("Enter", "room");
+    let rival = visit.rival();
+    visit.browser.run("await desk.page.waitForTimeout(1000)");
+    visit.press("Enter", "play");
+    visit.browser.run(&format!("await desk.reopen({link:?}); await desk.reach('play')"));
+    visit.browser.run("await desk.page.keyboard.down('ArrowUp')");
+    let standings = visit.standings("desk");
+    let native = rival.join().unwrap();
+    assert!(native.players.iter().all(|player| player.goal_time.is_some()), "{native:?}");
+    assert_same_result(&standings, &native);
+}
+
+#[test]
+#[ignore = "needs Node, Chromium and the browser build"]
 fn the_address_of_a_game_makes_a_phone_its_controller() {
     let mut visit = Visit::new();
     visit.open_on_desk();

@@ -7,6 +7,7 @@ import { Game } from "./game.js";
 import { followInput } from "./input.js";
 import { loadBackdrop, loadGuest } from "./loader.js";
 import { isAnothersGame, pairPhones } from "./pairing.js";
+import { findSeat } from "./seat.js";
 import { Shell } from "./shell.js";
 import { Speaker } from "./speaker.js";
 
@@ -41,6 +42,7 @@ async function start() {
 
   showCard("loading");
   const shell = new Shell();
+  shell.room = await findSeat();
   const speaker = new Speaker();
   const [guest, backdrop, handheld] = await Promise.all([
     loadGuest(shell, speaker.sampleRate, (share) => $("progress").setAttribute("value", String(share))),

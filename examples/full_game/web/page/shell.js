@@ -1,9 +1,10 @@
-// What the game asks of the page: a room's socket, a worker, a way to its phones, and a place for its settings.
+// What the game asks of the page: a room's connection, a worker, a way to its phones, and a place for its settings.
 // The game is still running while it calls these, so none may call it back before it returns.
 
-import { kept } from "/dom.js";
+import { TRANSPORTS } from "/wwm/link.js";
+import { keepSeat } from "./seat.js";
 
-/** @typedef {{isOwn: boolean, path: string, token: number[]}} Room */
+/** @typedef {import("./seat.js").Seat} Room */
 /** @typedef {{tell(peer: number, text: string): void}} Phones */
 
 const SETTINGS = "wwm-settings";
@@ -19,10 +20,10 @@ export class Shell {
   phones = [];
   /** `/play/CODE`. The link may name a room after that. */
   hostPath = location.pathname.split("/").slice(0, 3).join("/");
-  /** Kept with the tab, so that a reload returns to the same seat. @type {Room | null} */
-  room = JSON.parse(kept(`room ${location.pathname}`) ?? "null");
-  /** @type {WebSocket | null} */
-  #socket = null;
+  /** The room that the player is in, or returns to. @type {Room | null} */
+  room = null;
+  /** @type {import("/wwm/link.js").Link | null} */
+  #link = null;
   /** The game's code, which the worker runs too. @type {WebAssembly.Module | null} */
   code = null;
   #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
@@ -60,25 +61,34 @@ export class Shell {
     this.#keep(null);
   }
 
-  dial() {
+  /** @param {number} transport */
+  dial(transport) {
     this.hangUp();
-    const socket = (this.#socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${this.room?.path}`));
-    socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.game?.tell((guest) => guest.opened());
-    socket.onclose = () => this.game?.tell((guest) => guest.closed(performance.now()));
-    socket.onmessage = ({ data }) => this.game?.tell((guest) => guest.received(performance.now(), new Uint8Array(data)));
+    this.#link = TRANSPORTS[transport](this.room?.path ?? this.hostPath, {
+      onOpen: () => this.game?.tell((guest) => guest.opened()),
+      onClose: () => this.game?.tell((guest) => guest.closed(performance.now())),
+      onMessage: (bytes) => this.game?.tell((guest) => guest.received(performance.now(), bytes)),
+      onDatagram: (bytes) => this.game?.tell((guest) => guest.receivedDatagram(performance.now(), bytes)),
+    });
   }
 
   /** @param {Uint8Array<ArrayBuffer>} bytes */
   send(bytes) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(bytes);
+    this.#link?.send(bytes);
+  }
+
+  hasDatagrams() {
+    return this.#link?.hasDatagrams() ?? false;
+  }
+
+  /** @param {Uint8Array<ArrayBuffer>} bytes */
+  sendDatagram(bytes) {
+    this.#link?.sendDatagram(bytes);
   }
 
   hangUp() {
-    if (!this.#socket) return;
-    this.#socket.onopen = this.#socket.onclose = this.#socket.onmessage = null;
-    this.#socket.close();
-    this.#socket = null;
+    this.#link?.close();
+    this.#link = null;
   }
 
   /** @param {Uint8Array} transfer */
@@ -104,6 +114,6 @@ export class Shell {
   #keep(room) {
     this.hangUp();
     this.room = room;
-    kept(`room ${location.pathname}`, JSON.stringify(room));
+    keepSeat(room);
   }
 }

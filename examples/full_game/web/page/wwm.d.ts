@@ -18,6 +18,7 @@ export class Guest {
   enterRoom(isOwn: boolean): void;
   opened(): void;
   received(now: number, bytes: Uint8Array): void;
+  receivedDatagram(now: number, bytes: Uint8Array): void;
   closed(now: number): void;
   invite(link: string, code: string): void;
   withdraw(reason: string): void;

@@ -106,6 +106,14 @@ impl Guest {
         }
     }
 
+    /// A datagram has come from the room. A faulty one is dropped.
+    #[wasm_bindgen(js_name = receivedDatagram)]
+    pub fn received_datagram(&mut self, now: f64, bytes: &[u8]) {
+        if let Some(client) = self.screen.room_client() {
+            client.receive_datagram(time(now), bytes).ok();
+        }
+    }
+
     /// The room's socket has closed, or has failed to open.
     pub fn closed(&mut self, now: f64) {
         if let Some(client) = self.screen.room_client() {

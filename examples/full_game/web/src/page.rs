@@ -12,10 +12,15 @@ extern "C" {
     pub fn enter_room(this: &Page, is_own: bool) -> Vec<u8>;
     #[wasm_bindgen(method, js_name = leaveRoom)]
     pub fn leave_room(this: &Page);
+    /// Connects by one of the `TRANSPORTS` of netproto's `link.js`.
     #[wasm_bindgen(method)]
-    pub fn dial(this: &Page);
+    pub fn dial(this: &Page, transport: usize);
     #[wasm_bindgen(method)]
     pub fn send(this: &Page, bytes: Vec<u8>);
+    #[wasm_bindgen(method, js_name = hasDatagrams)]
+    pub fn has_datagrams(this: &Page) -> bool;
+    #[wasm_bindgen(method, js_name = sendDatagram)]
+    pub fn send_datagram(this: &Page, bytes: Vec<u8>);
     #[wasm_bindgen(method, js_name = hangUp)]
     pub fn hang_up(this: &Page);
     /// Has a worker call `unpack`, in place of any earlier call, and answers with `Guest::unpacked` or `Guest::failed`.

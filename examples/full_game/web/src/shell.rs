@@ -11,6 +11,9 @@ use self::tests::{Page, report};
 #[cfg(target_family = "wasm")]
 use crate::page::{Page, report};
 
+/// A WebSocket, and then plain HTTP.
+const TRANSPORTS: usize = 2;
+
 pub(crate) struct Shell {
     pub page: Page,
     pub mixer: Mixer,
@@ -44,15 +47,23 @@ impl Shell {
         while let Some(bytes) = client.poll_transmit(now) {
             self.page.send(bytes);
         }
+        while self.page.has_datagrams()
+            && let Some(bytes) = client.poll_datagram(now)
+        {
+            self.page.send_datagram(bytes);
+        }
         while let Some(action) = self.link.poll(now, client) {
-            if matches!(action, LinkAction::Open { .. }) { self.page.dial() } else { self.page.hang_up() }
+            match action {
+                LinkAction::Open { transport } => self.page.dial(transport),
+                _ => self.page.hang_up(),
+            }
         }
     }
 
     pub(crate) fn enter_room(&mut self, screen: &mut Screen, kind: RoomKind) {
         if let Ok(token) = self.page.enter_room(kind == RoomKind::Own).try_into() {
             screen.join_room(token, kind);
-            self.link = Reconnector::new();
+            self.link = Reconnector::new().with_transports(TRANSPORTS);
         }
     }
 
@@ -100,7 +111,11 @@ mod tests {
             vec![7; 16]
         }
         pub(super) fn leave_room(&self) {}
-        pub(super) fn dial(&self) {}
+        pub(super) fn dial(&self, _: usize) {}
+        pub(super) fn has_datagrams(&self) -> bool {
+            false
+        }
+        pub(super) fn send_datagram(&self, _: Vec<u8>) {}
         pub(super) fn send(&self, _: Vec<u8>) {}
         pub(super) fn hang_up(&self) {}
         pub(super) fn unpack(&self, _: Vec<u8>) {}

@@ -71,7 +71,7 @@ fn both_ends_fall_back_to_the_stream_and_return_to_datagrams() {
         let client = &session.net.peers[0].client;
         assert_eq!(client.uses_datagrams(now), up && down);
         assert_eq!(session.net.server.uses_datagrams(now, client.id().unwrap()), up && down);
-        assert!(client.server_takes_inputs() && session.tick - client.latest_frame().unwrap().tick() < 14);
+        assert!(session.tick - client.latest_frame().unwrap().tick() < 14);
         assert!((client.server_tick(now).unwrap() - f64::from(session.tick)).abs() < 3.0);
     }
 }

@@ -231,3 +231,34 @@ fn serde_types_travel_too() {
     assert!(Serde::<Move>::read(&[0, 0]).is_err());
     assert!(Serde::<Vec<u64>>::read(&[0xff, 0xff, 0xff, 0xff, 0x0f]).is_err());
 }
+
+#[test]
+fn a_transferred_client_keeps_its_connection_and_its_commands() {
+    use wwm_netproto::{Client, Server, ServerEvent};
+
+    let mut world = World::new(ServerOptions::DEFAULT, 1);
+    world.join(Conditions::PERFECT);
+    world.run(50);
+    let mover = world.join(Conditions::PERFECT.with_delay(ms(40)));
+    world.run(200);
+    world.net.peers[mover].client.send(&value(7)).unwrap();
+    world.run(10);
+
+    let mut full = Server::new(ServerOptions::DEFAULT.with_max_clients(0));
+    assert_eq!(world.net.server.transfer(ClientId(1), &mut full, Vec::new()), None);
+    let mut other = Server::new(ServerOptions::DEFAULT);
+    assert_eq!(world.net.server.transfer(ClientId(1), &mut other, b"moved".into()).unwrap().0, ClientId(0));
+    assert!(matches!(world.net.server.poll_event(), Some(ServerEvent::Left(ClientId(1)))));
+    let mut reloaded = Client::<crate::Ledger>::new((mover as u128).to_le_bytes(), ClientOptions::DEFAULT);
+    reloaded.connect();
+    let hello = reloaded.poll_transmit(ms(0)).unwrap();
+    assert_eq!(
+        [&world.net.server, &other].map(|server| server.session_for(&hello)),
+        [None, Some(ClientId(0))]
+    );
+
+    world.net.server = other;
+    world.run(200);
+    assert_eq!((world.screens[mover].snapshots, &world.screens[mover].values[..]), (2, &[7][..]));
+    assert_eq!(world.net.peers[mover].client.id(), Some(ClientId(0)));
+}

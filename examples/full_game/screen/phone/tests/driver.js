@@ -12,7 +12,7 @@ const executablePath = process.env.PATH.split(delimiter)
   .find(existsSync);
 if (!executablePath) throw new Error("chromium is not on the PATH");
 const graphics = process.argv.includes("--webgl") ? ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] : ["--disable-gpu"];
-const browser = await chromium.launch({ executablePath, args: ["--disable-quic", ...graphics] });
+const browser = await chromium.launch({ executablePath, args: graphics });
 const errors = [];
 
 class Device {
@@ -31,6 +31,17 @@ class Device {
         "DeviceOrientationEvent.requestPermission = DeviceMotionEvent.requestPermission = async () => 'denied'",
       );
     }
+    await this.#openTab(context, url);
+  }
+
+  /** Closes the tab, and opens `url` in a new one of the same browser. */
+  async reopen(url) {
+    const context = this.page.context();
+    await this.page.close({ runBeforeUnload: true });
+    await this.#openTab(context, url);
+  }
+
+  async #openTab(context, url) {
     this.page = await context.newPage();
     this.page.setDefaultTimeout(20_000);
     this.page.on("pageerror", (error) => errors.push(error.stack));

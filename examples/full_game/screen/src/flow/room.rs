@@ -3,22 +3,33 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Command, MazeProtocol, Mode, Role, RoomRequest, Session, Setup, TICK_RATE};
+use wwm_game_sim::{
+    Command, LinkState, Lobby, MazeProtocol, Mode, Role, RoomRequest, Session, Setup, TICK_RATE,
+};
 use wwm_netproto::{Client, Status};
 
 use super::activity::{Game, Origin};
 use super::{Activity, PlayPhase, Screen};
+use crate::words::Words;
 use crate::{Device, LoadedStage, MatchView, Request, RoomKind};
+
+/// The numbers of a room and of a race in it.
+type RaceId = (u32, u32);
+
+fn race_id(lobby: &Lobby) -> RaceId {
+    (lobby.room, lobby.races)
+}
 
 #[derive(Debug)]
 pub(crate) struct Room {
     pub kind: RoomKind,
     /// Why the link is down, while it is.
-    pub trouble: Option<String>,
+    trouble: Option<String>,
+    link: LinkState,
     /// The stage that arrived last.
     stage: Option<Arc<LoadedStage>>,
-    /// The number of the last race that was shown.
-    shown_race: Option<u32>,
+    /// The last race that was shown.
+    shown_race: Option<RaceId>,
     /// The score and balls of someone who plays alone, for their next stage.
     carried: Option<Setup>,
     /// Whether they have pressed Start, and wait for the stage.
@@ -29,6 +40,18 @@ impl Room {
     /// The stage that the room is at, once it is here.
     pub(crate) fn stage(&self, session: &Session) -> Option<&Arc<LoadedStage>> {
         self.stage.as_ref().filter(|_| session.has_stage())
+    }
+
+    /// What is wrong with the connection, if anything.
+    pub(crate) fn warning(&self, words: &Words) -> Option<String> {
+        let key = match (self.link, &self.trouble) {
+            (LinkState::Expired, _) => "seat-expired",
+            (_, Some(reason)) => return Some(words.with("link-down", [("reason", reason.as_str().into())])),
+            (LinkState::Silent, _) => "link-silent",
+            (LinkState::SeatLost, _) => "seat-lost",
+            _ => return None,
+        };
+        Some(words.with(key, []))
     }
 
     /// Someone who has played alone goes on to the next stage with what they carry, or else begins anew.
@@ -45,9 +68,22 @@ impl Screen {
     /// [`follow_room`](Self::follow_room). `token` must be random: whoever knows it is this player.
     pub fn join_room(&mut self, token: [u8; 16], kind: RoomKind) {
         self.end_match();
-        let room =
-            Room { kind, trouble: None, stage: None, shown_race: None, carried: None, is_starting: false };
+        let room = Room {
+            kind,
+            trouble: None,
+            link: LinkState::Good,
+            stage: None,
+            shown_race: None,
+            carried: None,
+            is_starting: false,
+        };
         self.go(Activity::Room(room, Box::new(Session::remote(token, &self.settings.name))));
+        // The room may well be at the stage behind the title, which then need not be fetched.
+        if let (Some(stage), Some((room, session))) = (self.backdrop.stage.clone(), self.activity.room_mut())
+        {
+            session.set_stage(Arc::clone(&stage.prepared));
+            room.stage = Some(stage);
+        }
     }
 
     /// The client that a transport must feed, while the player is in a room.
@@ -59,7 +95,7 @@ impl Screen {
     /// menu needs drawing again.
     pub fn follow_room(&mut self, now: Duration, trouble: Option<&str>) -> bool {
         let Some((room, session)) = self.activity.room_mut() else { return false };
-        let before = (session.lobby().cloned(), room.trouble.take());
+        let before = (session.lobby().cloned(), room.trouble.take(), room.link);
         room.trouble = trouble.map(String::from);
         if let Err(reason) = self.advance_room(now) {
             self.leave_room();
@@ -67,7 +103,13 @@ impl Screen {
             self.notify(reason);
         }
         let Some((room, session)) = self.activity.room_mut() else { return true };
-        let has_changed = before != (session.lobby().cloned(), room.trouble.clone());
+        if session.link_state() == LinkState::SeatLost && room.link != LinkState::SeatLost {
+            // A race that is still under way is shown anew, to watch.
+            room.shown_race = None;
+        }
+        room.link = session.link_state();
+        let has_changed = before != (session.lobby().cloned(), room.trouble.clone(), room.link)
+            || session.download_fraction().is_some();
         if let Some(transfer) = session.take_transfer() {
             self.request(Request::Unpack(Box::new(transfer)));
         }
@@ -91,7 +133,7 @@ impl Screen {
         let has_ended = self.view().is_some_and(|view| view.ended_at.is_some());
         let is_racing = self.activity.remote_race().is_some();
         let Some((room, session)) = self.activity.room_mut() else { return };
-        let race = session.state().and(session.lobby()).map(|lobby| lobby.races);
+        let race = session.state().and(session.lobby()).map(race_id);
         let is_new = race.is_some() && race != room.shown_race;
         // Without a result, the race ended while the link was down.
         if is_racing && (is_new || race.is_none() && !has_ended) {
@@ -163,7 +205,7 @@ impl Screen {
     /// Goes back to the room's lobby, and gives up a race that is under way.
     pub(super) fn return_to_room(&mut self) {
         let Some((room, mut session)) = self.take_room() else { return };
-        let lobby = session.lobby().filter(|lobby| Some(lobby.races) == room.shown_race);
+        let lobby = session.lobby().filter(|lobby| Some(race_id(lobby)) == room.shown_race);
         if let Some(seat) = lobby.and_then(|lobby| lobby.seat)
             && session.state().is_some_and(|state| state.end.is_none())
         {

@@ -101,8 +101,8 @@ impl Canvas<'_> {
                 );
             }
         }
-        if let Some(reason) = screen.activity.remote_race().and_then(|room| room.trouble.as_deref()) {
-            self.banner(&screen.words.with("link-down", [("reason", reason.into())]));
+        if let Some(warning) = screen.activity.remote_race().and_then(|room| room.warning(&screen.words)) {
+            self.banner(&warning);
         } else if phase == Some(PlayPhase::Rolling) && view.is_steered && view.ended_at.is_none() {
             self.hint(view);
         }

@@ -2,7 +2,7 @@
 
 use egui::epaint::RectShape;
 use egui::{Align, Align2, Color32, Rect, pos2, vec2};
-use wwm_game_sim::{Lobby, Role, Session};
+use wwm_game_sim::{Lobby, MAX_PLAYERS, Role, Session};
 
 use super::Canvas;
 use super::pen::{take_bottom, take_left, take_top};
@@ -16,10 +16,16 @@ impl Canvas<'_> {
     pub(super) fn room(&mut self, kind: RoomKind) {
         let is_own = kind == RoomKind::Own;
         let mut room = self.panel(940.0, 640.0);
-        self.pen.heading(
-            take_top(&mut room, 44.0, 12.0),
-            &self.word(if is_own { "choose-page" } else { "lobby" }),
-        );
+        let lobby =
+            if let Activity::Room(_, session) = &self.screen.activity { session.lobby() } else { None };
+        let heading = match lobby.map_or(0, |lobby| lobby.room) {
+            _ if is_own => self.word("choose-page"),
+            0 => self.word("lobby"),
+            further => {
+                self.screen.words.with("further-lobby", [("number", further.saturating_add(1).into())])
+            }
+        };
+        self.pen.heading(take_top(&mut room, 44.0, 12.0), &heading);
         let mut preview = take_left(&mut room, 330.0, 30.0);
         self.footer(&mut room);
         if self.menu.rows.len() > 1 {
@@ -38,7 +44,10 @@ impl Canvas<'_> {
         } else {
             self.members(room, lobby);
         }
-        let Some(loaded) = online.stage(session) else { return };
+        let Some(loaded) = online.stage(session) else {
+            let bar = Rect::from_center_size(preview.center(), vec2(preview.width() - 60.0, 14.0));
+            return pen.bar(bar, session.download_fraction().unwrap_or(1.0), darker(TEAL));
+        };
         let map = self.pictures.map(self.ui.ctx(), loaded);
         let size =
             map.resolution_vec2() * ((preview.size() - vec2(24.0, 24.0)) / map.resolution_vec2()).min_elem();
@@ -52,18 +61,24 @@ impl Canvas<'_> {
     }
 
     fn status(&self, online: &Room, session: &Session) -> (String, Color32) {
-        let trouble =
-            |key, reason: &str| (self.screen.words.with(key, [("reason", reason.into())]), darker(RED));
-        let key = match (&online.trouble, session.lobby()) {
-            (Some(reason), _) => return trouble("link-down", reason),
-            (_, None) => "connecting",
-            (_, Some(lobby)) if lobby.is_capturing => "capturing",
-            (_, Some(lobby)) if !lobby.capture_failure.is_empty() => {
-                return trouble("capture-failed", &lobby.capture_failure);
+        let words = &self.screen.words;
+        if let Some(warning) = online.warning(words) {
+            return (warning, darker(RED));
+        }
+        let key = match session.lobby() {
+            None => "connecting",
+            Some(lobby) if lobby.is_capturing => "capturing",
+            Some(lobby) if !lobby.capture_failure.is_empty() => {
+                return (
+                    words.with("capture-failed", [("reason", lobby.capture_failure.as_str().into())]),
+                    darker(RED),
+                );
             }
             _ if online.stage(session).is_none() => "fetching",
             _ if online.kind == RoomKind::Own => "own-room-hint",
+            Some(lobby) if is_race_full(lobby) => "race-full",
             _ if session.state().is_some_and(|state| state.end.is_none()) => "race-under-way",
+            Some(lobby) if lobby.room > 0 => "further-room-hint",
             _ => "room-hint",
         };
         (self.word(key), SOFT_INK)
@@ -90,4 +105,10 @@ impl Canvas<'_> {
             pen.caption(stance, Align2::RIGHT_CENTER, &self.word(key));
         }
     }
+}
+
+/// Whether others have taken every place in the next race.
+fn is_race_full(lobby: &Lobby) -> bool {
+    let others = (0..).zip(&lobby.members).filter(|(index, _)| *index != lobby.you);
+    others.filter(|(_, member)| member.connected && member.stance() == Role::Ready).count() >= MAX_PLAYERS
 }

@@ -1,6 +1,8 @@
 //! The one client of a match.
 
+mod link;
 mod predictor;
+mod stages;
 mod timeline;
 
 use std::sync::Arc;
@@ -8,7 +10,10 @@ use std::time::Duration;
 
 use wwm_netproto::{Client, ClientOptions, Cue, Effect, Motion};
 
+pub use self::link::LinkState;
+use self::link::LinkWatch;
 use self::predictor::Predictor;
+use self::stages::StageFetcher;
 use self::timeline::Timeline;
 use crate::{
     Command, Error, Lobby, MazeProtocol, PreparedStage, RecordedMatch, ReplayPlayer, RoomRequest, Snapshot,
@@ -36,7 +41,7 @@ enum Source {
     Local {
         shown_tick: f32,
     },
-    Room,
+    Room(LinkWatch),
     Recording {
         replay: Box<ReplayPlayer>,
         seconds: f32,
@@ -54,10 +59,9 @@ pub struct Session {
     state: State,
     has_match: bool,
     motion: Motion,
-    last_advance: Option<Duration>,
+    link_state: LinkState,
     lobby: Option<Lobby>,
-    /// The identity of the stage that arrived last, and its files until they are taken.
-    fetched: Option<(u64, Option<StageTransfer>)>,
+    stages: StageFetcher,
     prepared: Option<Arc<PreparedStage>>,
     predictor: Option<Predictor>,
 }
@@ -72,9 +76,8 @@ impl Session {
 
     /// A session for a [`Room`](crate::Room). `token` must be random: whoever knows it is this player.
     pub fn remote(token: [u8; 16], name: &str) -> Self {
-        // A stage is one long message.
-        let options = ClientOptions::DEFAULT.with_timeout(Duration::from_secs(30));
-        Self::with_source(Source::Room, Client::new(token, options).with_greeting(name))
+        let client = Client::new(token, link::CLIENT_OPTIONS).with_greeting(name);
+        Self::with_source(Source::Room(LinkWatch::default()), client)
     }
 
     /// A session that plays a recorded match from its beginning.
@@ -95,9 +98,9 @@ impl Session {
             state: State::default(),
             has_match: false,
             motion: Motion::default(),
-            last_advance: None,
+            link_state: LinkState::Good,
             lobby: None,
-            fetched: None,
+            stages: StageFetcher::default(),
             prepared: None,
             predictor: None,
         }
@@ -141,10 +144,25 @@ impl Session {
 
     /// The files of the room's stage, once they have arrived. Prepare them for [`set_stage`](Self::set_stage).
     pub fn take_transfer(&mut self) -> Option<StageTransfer> {
-        self.fetched.as_mut()?.1.take()
+        self.stages.take()
     }
 
-    /// Takes the room's stage, without which the own ball can be neither predicted nor steered.
+    /// The share of the room's stage that has arrived, from 0 to 1, while it is being downloaded.
+    pub fn download_fraction(&self) -> Option<f32> {
+        let stage = self.lobby()?.stage;
+        self.client
+            .download_progress()
+            .filter(|progress| progress.id == stage)
+            .map(|progress| progress.fraction())
+    }
+
+    /// How the connection to the room stood at the last [`advance`](Self::advance).
+    pub fn link_state(&self) -> LinkState {
+        self.link_state
+    }
+
+    /// Takes the room's stage, without which the own ball can be neither predicted nor steered. A stage that is set
+    /// beforehand is not fetched.
     pub fn set_stage(&mut self, prepared: Arc<PreparedStage>) {
         self.prepared = Some(prepared);
     }
@@ -164,25 +182,27 @@ impl Session {
 
     /// Steers a ball; in a room it answers at once. Returns false if the command cannot be sent now.
     pub fn steer(&mut self, command: Command) -> bool {
-        let command = match (&self.source, &mut self.predictor) {
-            (Source::Local { .. }, _) => command,
-            (_, Some(predictor)) => predictor.stamp(command),
-            (_, None) => return false,
-        };
-        self.request(RoomRequest::Steer(command))
+        match (&self.source, &mut self.predictor) {
+            (Source::Local { .. }, _) => self.request(RoomRequest::Steer(command)),
+            (_, Some(predictor)) => {
+                predictor.steer(command);
+                // An input can be overtaken by the next, and giving up must not be.
+                !command.retire || self.request(RoomRequest::Steer(command))
+            }
+            (_, None) => false,
+        }
     }
 
     /// Moves on to `now`, the time since any fixed moment, and returns what has happened. The picture moves on by
     /// `seconds`, which are zero during a pause; a room cannot be paused, and ignores them.
     pub fn advance(&mut self, now: Duration, seconds: f32) -> Result<Vec<SessionEvent>, Error> {
-        let elapsed = now.saturating_sub(self.last_advance.replace(now).unwrap_or(now)).as_secs_f32();
         let mut events = self.receive(now);
         if let Some(shown) = self.client.motion(now) {
             self.motion.clone_from(shown);
         }
         match &mut self.source {
             Source::Local { shown_tick } => smooth_between_ticks(&mut self.motion, shown_tick, seconds),
-            Source::Room => {}
+            Source::Room(watch) => self.link_state = watch.update(now, &self.client),
             Source::Recording { replay, seconds: position } => {
                 *position += seconds;
                 self.motion.clone_from(replay.motion(*position));
@@ -201,7 +221,7 @@ impl Session {
             self.apply(event);
         }
         if let Some(seat) = seat.filter(|_| self.has_match) {
-            self.predict(seat as usize, elapsed)?;
+            self.predict(now, seat as usize)?;
         }
         Ok(events)
     }
@@ -230,12 +250,15 @@ impl Session {
                 _ => {}
             }
         }
+        let has_stage = self.has_stage();
+        self.stages.update(&mut self.client, has_stage);
         events
     }
 
     fn receive_snapshot(&mut self, now: Duration, snapshot: Snapshot, events: &mut Vec<SessionEvent>) {
         let Snapshot { game, lobby, parcel: transfer } = snapshot;
-        let race = |lobby: Option<&Lobby>| lobby.map(|lobby| (lobby.races, lobby.stage));
+        let race =
+            |lobby: Option<&Lobby>| lobby.map(|lobby| (lobby.room, lobby.races, lobby.stage, lobby.seat));
         let is_same_match = self.has_match && race(self.lobby()) == race(lobby.as_ref());
         match game {
             // A snapshot has no tick, and is about as new as the newest frame.
@@ -253,30 +276,20 @@ impl Session {
         }
         self.lobby = lobby;
         let Some(stage) = self.lobby().map(|lobby| lobby.stage) else { return };
-        if transfer.is_some() {
-            self.fetched = Some((stage, transfer));
-        } else if self.fetched.as_ref().is_none_or(|(fetched, _)| *fetched != stage) {
-            self.request(RoomRequest::Fetch(stage));
+        if let Some(transfer) = transfer {
+            self.stages.insert(stage, transfer);
         }
+        self.stages.want(stage);
     }
 
-    fn predict(&mut self, player: usize, seconds: f32) -> Result<(), Error> {
+    fn predict(&mut self, now: Duration, player: usize) -> Result<(), Error> {
+        let takes_inputs = self.lobby().is_some_and(|lobby| lobby.takes_inputs);
         let predictor = match (&mut self.predictor, &self.prepared) {
             (Some(predictor), _) => predictor,
             (none, Some(prepared)) => none.insert(Predictor::new(Arc::clone(prepared), &self.state, player)?),
             (None, None) => return Ok(()),
         };
-        if let Some(feedback) = self.client.take_feedback()
-            && let Some(latest) = self.client.latest_motion()
-        {
-            predictor.correct(
-                &self.state,
-                latest,
-                &feedback,
-                self.client.round_trip().unwrap_or_default(),
-            )?;
-        }
-        predictor.advance(seconds, &mut self.motion)
+        predictor.advance(now, &mut self.client, takes_inputs, &self.state, &mut self.motion)
     }
 }
 

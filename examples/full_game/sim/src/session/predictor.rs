@@ -1,45 +1,40 @@
 //! A player's own ball, without the network's delay.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{Quat, Vec3};
+use glam::Quat;
 use wwm_maze_core::Spot;
-use wwm_netproto::{Body, Effects, Motion};
+use wwm_netproto::{Client, Effects, Frame, Motion, RigidBody};
 use wwm_physics::BallState;
 
 use crate::simulation::{Ball, Simulation};
-use crate::{Command, Error, Feedback, Phase, PreparedStage, State, TICK_RATE};
+use crate::{Command, Error, Feedback, MazeProtocol, Phase, PreparedStage, RoomRequest, State};
 
-/// The ticks by which commands aim to arrive early, against jitter.
-const MARGIN: f32 = 5.0;
-/// Prediction stops this far beyond the server's latest word, as when the link is down.
-const MAX_AHEAD: u32 = TICK_RATE;
-/// The rate, per second, at which a correction fades in.
-const CORRECTION_RATE: f32 = 9.0;
-/// A greater error is not a correction but a restart.
-const SNAP_DISTANCE: f32 = 4.0;
-
-/// Runs the match's own physics ahead of the server, by as long as a command takes to get there. With each frame
-/// from the server it goes back to that frame and plays the commands since then again. It knows no other balls, so
-/// a bump arrives as a correction.
+/// Runs the match's own physics ahead of the server. It knows no other balls, so a bump arrives as a correction.
 #[derive(Debug)]
 pub(crate) struct Predictor {
+    predictor: wwm_netproto::Predictor<MazeProtocol>,
+    own: OwnBall,
+    /// What the player holds, with a jump that no tick has taken yet.
+    input: Command,
+    /// The input of the last tick, for a server that takes only commands.
+    last_input: Command,
+}
+
+#[derive(Debug)]
+struct OwnBall {
     simulation: Simulation,
     player: usize,
+    tick: u32,
     /// The server's state, with what the elements are predicted to do.
     state: State,
-    /// The tick to show, which has a fraction.
-    clock: f32,
-    /// The tick that the simulation is at.
-    tick: u32,
-    /// The tick of the server's latest frame.
-    confirmed: u32,
-    /// Given, but not known to be applied.
-    commands: VecDeque<Command>,
-    /// What is left to fade of past corrections.
-    offset: Vec3,
+}
+
+/// The predicted ball, with the server's state to go back to.
+struct Rollback<'a> {
+    own: &'a mut OwnBall,
+    confirmed: &'a State,
 }
 
 impl Predictor {
@@ -50,116 +45,99 @@ impl Predictor {
             return Err(Error::Setup);
         }
         simulation.is_predicted = true;
-        Ok(Self {
-            simulation,
-            player,
-            state: state.clone(),
-            clock: 0.0,
-            tick: 0,
-            confirmed: 0,
-            commands: VecDeque::new(),
-            offset: Vec3::ZERO,
-        })
+        let input = Command::steer(player, None);
+        let own = OwnBall { simulation, player, tick: 0, state: state.clone() };
+        Ok(Self { predictor: wwm_netproto::Predictor::default(), own, input, last_input: input })
     }
 
-    /// Takes a command that is about to be sent, and returns it with the tick at which it is predicted.
-    pub(crate) fn stamp(&mut self, command: Command) -> Command {
-        let tick = self.commands.back().map_or(self.tick, |last| self.tick.max(last.tick));
-        if self.commands.len() > 8 * TICK_RATE as usize {
-            self.commands.pop_front();
-        }
-        self.commands.push_back(Command { tick, ..command });
-        Command { tick, ..command }
+    /// Takes the player's command for the next tick.
+    pub(crate) fn steer(&mut self, command: Command) {
+        self.input = Command { tick: 0, jump: command.jump || self.input.jump, retire: false, ..command };
     }
 
-    /// Takes the server's newest frame, as it came, with its feedback.
-    pub(crate) fn correct(
+    /// Moves on to `now`, sends the input, and writes what to draw into `motion`. A server of release 0.1 takes no
+    /// stamped inputs, and is sent commands.
+    pub(crate) fn advance(
         &mut self,
-        state: &State,
-        motion: &Motion,
-        feedback: &Feedback,
-        round_trip: Duration,
+        now: Duration,
+        client: &mut Client<MazeProtocol>,
+        server_takes_inputs: bool,
+        confirmed: &State,
+        motion: &mut Motion,
     ) -> Result<(), Error> {
-        let (Some(body), Some(own)) = (motion.bodies.get(self.player), state.players.get(self.player)) else {
-            return Ok(());
+        let mut commands = Vec::new();
+        let next_input = |tick| {
+            // Only changes are sent, so the tick tells a jump from one in the tick before.
+            let input = if self.input.jump { Command { tick, ..self.input } } else { self.input };
+            self.input.jump = false;
+            if !server_takes_inputs && input.differs_from(&self.last_input) {
+                commands.push(Command { tick, ..input });
+            }
+            self.last_input = input;
+            input
         };
-        let wanted = motion.tick as f32 + round_trip.as_secs_f32() * TICK_RATE as f32 + MARGIN;
-        let drift = wanted - self.clock;
-        // While the ball rolls, the clock changes pace unnoticeably; otherwise it can simply be set.
-        self.clock += if drift.abs() > 30.0 || own.phase() == Phase::Forming { drift } else { drift * 0.03 };
-
-        let applied = feedback.applied.unwrap_or_default();
-        self.commands.retain(|command| command.tick > applied.tick || command.tick >= motion.tick);
-        let predicted_tick = self.tick;
-        let before = self.simulation.balls[self.player].clone();
-        self.state.clone_from(state);
-        let spin = <[f32; 3]>::try_from(feedback.spin.as_slice()).unwrap_or_default();
-        let rotation = Quat::from_array(body.rotation).normalize();
-        let ball = Ball {
-            id: None,
-            state: BallState::at(body.position.into())
-                .with_rotation(rotation)
-                .with_velocity(body.velocity.into())
-                .with_spin(spin.into()),
-            command: Command { jump: false, ..applied },
-            last_seen: Spot { island: feedback.island as usize, ..before.last_seen },
-            ashore_at: motion.tick,
-            ticks_in_air: 0,
-        };
-        let is_in_play = matches!(own.phase(), Phase::Rolling | Phase::Lost);
-        self.simulation.rewind(motion.tick, state, self.player, ball, is_in_play)?;
-        self.tick = motion.tick;
-        self.confirmed = motion.tick;
-        self.play_to(predicted_tick)?;
-        self.offset += before.state.position - self.simulation.balls[self.player].state.position;
-        if self.offset.length() > SNAP_DISTANCE || own.phase() == Phase::Forming {
-            self.offset = Vec3::ZERO;
+        let mut rollback = Rollback { own: &mut self.own, confirmed };
+        if let Some(frame) = self.predictor.update(now, client, &mut rollback, next_input)? {
+            motion.clone_from(frame.motion());
         }
-        Ok(())
-    }
-
-    /// Moves on by `seconds`, and puts the own ball and the elements into `motion`.
-    pub(crate) fn advance(&mut self, seconds: f32, motion: &mut Motion) -> Result<(), Error> {
-        self.clock =
-            (self.clock + seconds * TICK_RATE as f32).min(self.confirmed.saturating_add(MAX_AHEAD) as f32);
-        self.play_to(self.clock.ceil() as u32)?;
-        self.offset /= 1.0 + CORRECTION_RATE * seconds;
-        let ball = self.simulation.balls[self.player].state;
-        let early = (self.tick as f32 - self.clock).clamp(0.0, 1.0) / TICK_RATE as f32;
-        let position = ball.position + self.offset - ball.velocity.with_y(0.0) * early;
-        if let Some(body) = motion.bodies.get_mut(self.player) {
-            *body = Body {
-                position: position.into(),
-                velocity: ball.velocity.into(),
-                rotation: ball.rotation.into(),
-            };
+        for command in commands {
+            // It fails only while the link is down, when the ball is let go anyway.
+            client.send(&RoomRequest::Steer(command).into()).ok();
         }
-        self.simulation.write_values(self.tick, &self.state, &mut motion.values);
-        motion.tick = self.tick;
         Ok(())
     }
 
     pub(crate) fn state(&self) -> &State {
-        &self.state
+        &self.own.state
+    }
+}
+
+impl wwm_netproto::Simulation<MazeProtocol> for Rollback<'_> {
+    type Error = Error;
+
+    fn save(&self, frame: &mut Frame) {
+        let OwnBall { simulation, player, tick, state } = &*self.own;
+        let ball = simulation.balls[*player].state;
+        let body = RigidBody::new(*player as u32, ball.position.into());
+        frame.insert(body.with_velocity(ball.velocity.into()).with_rotation(ball.rotation.into()));
+        simulation.write_values(*tick, state, frame.values_mut());
     }
 
-    fn play_to(&mut self, tick: u32) -> Result<(), Error> {
-        let is_at_start =
-            self.state.players.get(self.player).is_some_and(|own| own.phase() == Phase::Forming);
-        while self.tick < tick.min(self.confirmed.saturating_add(MAX_AHEAD)) {
-            if self.tick == self.state.start && is_at_start && self.simulation.balls[self.player].id.is_none()
-            {
-                self.simulation.release(self.player)?;
-            }
-            // A command that is late takes effect as soon as it can.
-            for command in
-                self.commands.iter().filter(|command| command.tick.max(self.confirmed) == self.tick)
-            {
-                self.simulation.steer(self.player, *command)?;
-            }
-            self.simulation.step(self.tick, &mut self.state, &mut Effects::new())?;
-            self.tick += 1;
+    fn restore(&mut self, frame: &Frame, feedback: Option<&Feedback>) -> Result<(), Error> {
+        let OwnBall { simulation, player, tick, state } = &mut *self.own;
+        *tick = frame.tick();
+        let (Some(body), Some(own), Some(feedback)) =
+            (frame.body(*player as u32), self.confirmed.players.get(*player), feedback)
+        else {
+            return simulation.freeze(*player);
+        };
+        state.clone_from(self.confirmed);
+        let spin = <[f32; 3]>::try_from(feedback.spin.as_slice()).unwrap_or_default();
+        let ball = Ball {
+            id: None,
+            state: BallState::at(body.position.into())
+                .with_rotation(Quat::from_array(body.rotation).normalize())
+                .with_velocity(body.velocity.into())
+                .with_spin(spin.into()),
+            command: Command::default(),
+            last_seen: Spot { island: feedback.island as usize, ..simulation.balls[*player].last_seen },
+            ashore_at: *tick,
+            ticks_in_air: 0,
+        };
+        // The phase comes with the effects, which can be later than the frame.
+        let is_in_play = feedback.is_in_play.unwrap_or(matches!(own.phase(), Phase::Rolling | Phase::Lost));
+        simulation.rewind(*tick, state, *player, ball, is_in_play)
+    }
+
+    fn step(&mut self, tick: u32, input: &Command) -> Result<(), Error> {
+        let OwnBall { simulation, player, state, .. } = &mut *self.own;
+        let is_forming = state.players.get(*player).is_some_and(|own| own.phase() == Phase::Forming);
+        if tick == state.start && is_forming && simulation.balls[*player].id.is_none() {
+            simulation.release(*player)?;
         }
+        simulation.steer(*player, *input)?;
+        simulation.step(tick, state, &mut Effects::new())?;
+        self.own.tick = tick + 1;
         Ok(())
     }
 }

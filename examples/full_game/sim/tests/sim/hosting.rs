@@ -1,12 +1,13 @@
 //! Rooms over a simulated network.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 use wwm_game_sim::{
-    Autopilot, Command, HostedStage, KEY_TILT, MazeProtocol, PreparedStage, Role, Room, RoomRequest, Session,
-    State, TICK_RATE,
+    Autopilot, Command, HostedStage, KEY_TILT, LinkState, MazeProtocol, PreparedStage, Role, Room,
+    RoomRequest, Session, State, TICK_RATE,
 };
 use wwm_netproto::sim::{Conditions, Network};
 use wwm_netproto::{ClientOptions, Server, ServerOptions};
@@ -24,29 +25,35 @@ struct Party {
     sessions: Vec<Session>,
     pilots: Vec<Option<Autopilot>>,
     transfers: usize,
+    link: Conditions,
 }
 
 impl Party {
     /// With this many racers in a race that has begun.
     fn racing(prepared: Arc<PreparedStage>, racers: usize) -> Self {
+        Self::racing_over(FAR, prepared, racers)
+    }
+
+    fn racing_over(link: Conditions, prepared: Arc<PreparedStage>, racers: usize) -> Self {
         let room =
             Room::new(vec![HostedStage::new(Arc::clone(&prepared), b"texture".into()).unwrap().into()])
                 .unwrap();
         let net = Network::new(Server::new(ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32)), 7);
-        let mut party = Self { net, room, prepared, sessions: Vec::new(), pilots: Vec::new(), transfers: 0 };
+        let mut party =
+            Self { net, room, prepared, sessions: Vec::new(), pilots: Vec::new(), transfers: 0, link };
         for _ in 0..racers {
             party.join();
         }
-        party.wait(2.0);
+        party.wait(3.0);
         (0..racers).for_each(|index| {
             assert!(party.with(index, |session| session.request(RoomRequest::role(Role::Ready))))
         });
-        party.wait(5.0);
+        party.wait(6.0);
         party
     }
 
     fn join(&mut self) {
-        let index = self.net.join(ClientOptions::DEFAULT, FAR);
+        let index = self.net.join(ClientOptions::DEFAULT, self.link);
         self.sessions.push(Session::remote([index as u8; 16], ""));
         self.pilots.push(None);
     }
@@ -123,7 +130,8 @@ impl Party {
 #[test]
 fn the_own_ball_answers_within_a_frame_and_nobody_steers_another() {
     let mut party = Party::racing(three_islands(), 2);
-    let (own, other) = (party.seat(0), party.seat(1));
+    let own = party.seat(0);
+    let other = party.seat(1);
     let before = [party.ball(0, own), party.ball(1, other)];
     party.with(0, |session| session.steer(Command::steer(own, None).with_jump(true)));
     party.frame();
@@ -140,12 +148,18 @@ fn the_own_ball_answers_within_a_frame_and_nobody_steers_another() {
 
 #[test]
 fn the_autopilot_finishes_from_afar_and_its_ball_never_jerks() {
-    let mut party = Party::racing(built(3), 1);
+    for link in [FAR, FAR.with_loss(0.05).with_datagrams(true)] {
+        finish_without_jerks(Party::racing_over(link, built(3), 1));
+    }
+}
+
+fn finish_without_jerks(mut party: Party) {
     party.engage_pilots();
     let mut last = party.ball(0, 0);
     for _ in 0..60 * 300 {
         party.frame();
-        let (ball, velocity) = (party.ball(0, 0), Vec3::from(party.sessions[0].motion().bodies[0].velocity));
+        let ball = party.ball(0, 0);
+        let velocity = Vec3::from(party.sessions[0].motion().bodies[0].velocity);
         let jerk = (ball - std::mem::replace(&mut last, ball) - velocity / 60.0).length();
         if party.state().end.is_some() {
             break;
@@ -175,4 +189,46 @@ fn eight_racers_a_dropout_and_a_latecomer_agree_on_the_result_in_under_4_kb_a_se
 
     party.wait(5.0);
     assert!(party.sessions.iter().all(|session| session.state().is_none()), "the lobby is open again");
+}
+
+#[test]
+fn silence_is_reported_within_two_seconds_and_so_is_a_lost_seat() {
+    let mut party = Party::racing(three_islands(), 1);
+    for (seconds_away, meanwhile, afterwards) in
+        [(2.0, LinkState::Silent, LinkState::Good), (125.0, LinkState::Expired, LinkState::SeatLost)]
+    {
+        assert_eq!(party.sessions[0].link_state(), LinkState::Good);
+        party.net.cut_silently(0);
+        party.wait(seconds_away);
+        assert_eq!(party.sessions[0].link_state(), meanwhile);
+        party.net.reconnect(0);
+        party.wait(0.5);
+        assert_eq!(party.sessions[0].link_state(), afterwards);
+    }
+}
+
+#[test]
+fn a_stage_reaches_a_slow_guest_with_progress_and_only_once() {
+    let noise = |index: u64| BuildHasherDefault::<DefaultHasher>::default().hash_one(index) as u8;
+    let texture: Vec<_> = (0..500_000).map(noise).collect();
+    let large = HostedStage::new(three_islands(), texture.clone()).unwrap();
+    let small = HostedStage::new(built(3), b"texture".into()).unwrap();
+    let mut party = Party::racing_over(FAR.with_bandwidth(Some(20_000)), three_islands(), 0);
+    party.room = Room::new(vec![large.into(), small.into()]).unwrap();
+    party.join();
+    party.wait(15.0);
+    assert!((0.3..0.7).contains(&party.with(0, |session| session.download_fraction()).unwrap()));
+    party.net.reconnect(0);
+    while party.transfers == 0 {
+        party.frame();
+        assert!(
+            party.sessions[0].link_state() == LinkState::Good && party.net.now() < Duration::from_secs(45)
+        );
+    }
+    for _ in 0..2 {
+        party.with(0, |session| session.request(RoomRequest::Turn(1)));
+        party.wait(3.0);
+    }
+    assert_eq!(party.transfers, 3);
+    assert!(party.net.peers[0].down.bytes_sent() < 570_000);
 }

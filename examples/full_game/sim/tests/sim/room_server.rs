@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use wwm_game_sim::{
-    HostedStage, Lobby, PreparedStage, RoomRequest, RoomServer, RoomServerOptions, Session, TICK_RATE,
+    HostedStage, Lobby, PreparedStage, Role, RoomRequest, RoomServer, RoomServerOptions, Session, TICK_RATE,
 };
 use wwm_netproto::{ConnectionId, Status, Transmit};
 
@@ -31,8 +31,13 @@ impl Visit {
 
     /// Returns the guest's index, or why they were refused.
     fn enter(&mut self, path: &str) -> Result<usize, String> {
+        self.enter_as(self.guests.len(), path)
+    }
+
+    /// Enters with the token of the guest `owner`.
+    fn enter_as(&mut self, owner: usize, path: &str) -> Result<usize, String> {
         let index = self.guests.len();
-        self.guests.push(Session::remote([index as u8; 16], ""));
+        self.guests.push(Session::remote([owner as u8; 16], ""));
         self.guests[index].client().connect();
         self.rooms.connect(self.now, ConnectionId(index as u64), path);
         self.wait(0.2);
@@ -91,7 +96,47 @@ fn rooms_and_their_members_are_limited_and_an_abandoned_room_is_freed() {
     visit.wait(55.0);
     assert_eq!(visit.rooms.rooms().count(), 2, "they may still come back");
     visit.wait(6.0);
+    assert_eq!(visit.rooms.rooms().count(), 1);
     assert!(visit.enter("code").is_ok());
+}
+
+#[test]
+fn a_class_of_thirty_overflows_into_further_rooms_and_everyone_races() {
+    let mut visit = Visit::new(64, false);
+    let class: Vec<_> = (0..30).map(|_| visit.enter("code").unwrap()).collect();
+    assert_eq!([23, 24].map(|guest| visit.lobby(guest).room), [0, 1]);
+    for &guest in &class {
+        visit.guests[guest].request(RoomRequest::role(Role::Ready));
+        visit.wait(0.2);
+    }
+    visit.wait(11.0);
+    assert!(
+        class.iter().all(|&guest| visit.lobby(guest).seat.is_some() && visit.guests[guest].state().is_some())
+    );
+    assert_eq!(visit.rooms.rooms().count(), 4);
+
+    // Whoever opens the link again is back in the room that they were moved to.
+    visit.rooms.disconnect(ConnectionId(20));
+    let back = visit.enter_as(20, "code").unwrap();
+    assert!(visit.lobby(back).room > 0);
+    assert_eq!(
+        (visit.lobby(back).room, visit.lobby(back).seat),
+        (visit.lobby(20).room, visit.lobby(20).seat)
+    );
+}
+
+#[test]
+fn closed_tabs_keep_nobody_out() {
+    let mut visit = Visit::new(1, false);
+    for path in ["code", "code", "code/other"] {
+        let crowd: Vec<_> = (0..24).map(|_| visit.enter(path).unwrap()).collect();
+        assert!(
+            crowd.iter().all(|&guest| visit.lobby(guest).room == 0 && visit.lobby(guest).members.len() == 24)
+        );
+        for guest in crowd {
+            visit.rooms.disconnect(ConnectionId(guest as u64));
+        }
+    }
 }
 
 #[test]
@@ -115,7 +160,8 @@ fn captures_take_turns_in_a_queue_of_eight_and_rooms_share_what_is_alike() {
     visit.ask(8, &"x".repeat(4097));
     assert!(visit.lobby(8).capture_failure.contains("4096 bytes"));
 
-    let (first, twin) = (hosted(built(3)), hosted(built(3)));
+    let first = hosted(built(3));
+    let twin = hosted(built(3));
     let outcomes = [Ok(vec![Arc::clone(&first)]), Ok(vec![Arc::clone(&twin)]), Err("no such page".into())];
     for (room, outcome) in outcomes.into_iter().enumerate() {
         assert_eq!(visit.rooms.poll_capture(), Some(format!("{room}.example")));

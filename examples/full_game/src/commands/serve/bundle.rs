@@ -44,7 +44,8 @@ impl Bundle {
     fn read(folder: &Path) -> Result<Self> {
         let is_whole = [WASM, PAGE].iter().all(|name| folder.join(format!("{name}.gz")).is_file());
         ensure!(is_whole, "there is no browser build in {}", folder.display());
-        let (mut files, mut size) = (BTreeMap::new(), 0);
+        let mut files = BTreeMap::new();
+        let mut size = 0;
         for entry in std::fs::read_dir(folder)? {
             let path = entry?.path();
             let Some(name) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".gz")) else {
@@ -54,7 +55,8 @@ impl Bundle {
                 continue; // what an archiver or a file manager has left
             }
             ensure!(files.len() < MAX_FILES, "{} holds more than a browser build", folder.display());
-            let (packed, mut plain) = (read_at_most(&path, MAX_FILE_BYTES)?, Vec::new());
+            let packed = read_at_most(&path, MAX_FILE_BYTES)?;
+            let mut plain = Vec::new();
             let unpacked = GzDecoder::new(packed.as_slice()).take(MAX_FILE_BYTES).read_to_end(&mut plain);
             unpacked.with_context(|| format!("{} is damaged", path.display()))?;
             if name == WASM {
@@ -82,7 +84,7 @@ pub(super) fn site(bundle: Option<Bundle>, link: &str, backdrop: &HostedStage) -
         files.extend(own.into_iter().map(|(name, file)| (format!("/web/{name}"), file)));
         files.insert("/web/about.json".into(), Resource::new(".json", about));
         files.insert("/web/font.ttf".into(), compressed(".ttf", FONT));
-        files.insert(format!("{link}/backdrop.bin"), Resource::new(".bin", backdrop.transfer().to_bytes()));
+        files.insert(format!("{link}/backdrop.bin"), compressed(".bin", &backdrop.transfer().to_bytes()));
     }
     let stale = notice(
         "This link does not work",
@@ -96,10 +98,13 @@ pub(super) fn site(bundle: Option<Bundle>, link: &str, backdrop: &HostedStage) -
     })
 }
 
-fn compressed(name: &str, bytes: &'static [u8]) -> Resource {
+fn compressed(name: &str, bytes: &[u8]) -> Resource {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     let packed = encoder.write_all(bytes).and_then(|()| encoder.finish());
-    packed.map_or(Resource::new(name, bytes), |packed| Resource::new(name, packed).with_encoding("gzip"))
+    packed.map_or_else(
+        |_| Resource::new(name, bytes.to_vec()),
+        |packed| Resource::new(name, packed).with_encoding("gzip"),
+    )
 }
 
 /// Both are HTML of our own.

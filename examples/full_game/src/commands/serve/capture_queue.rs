@@ -30,7 +30,8 @@ impl CaptureQueue {
         if let Some(address) = rooms.poll_capture() {
             note(format_args!("a guest asks for {address}"));
             // Without the cache, so that guests cannot fill the disk.
-            let (opener, seed) = (Opener::new(&self.cancel), self.seed);
+            let opener = Opener::new(&self.cancel);
+            let seed = self.seed;
             let capture = move || {
                 super::hosted_stages(&opener.open_public(&address, &StderrProgress)?.into_stages(seed)?)
             };

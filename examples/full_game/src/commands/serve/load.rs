@@ -40,8 +40,9 @@ impl Load {
         busy: Duration,
         rooms: &RoomServer,
     ) -> Option<Report> {
-        (self.ticks, self.rounds, self.busy) =
-            (self.ticks + ticks, self.rounds + ticks.min(1), self.busy + busy);
+        self.ticks += ticks;
+        self.rounds += ticks.min(1);
+        self.busy += busy;
         let elapsed = Some(now - self.since).filter(|&elapsed| elapsed >= INTERVAL)?.as_secs_f32();
         let Self { ticks, rounds, busy, .. } = std::mem::replace(self, Self::since(now));
         let due = ticks.max((elapsed * TICK_RATE as f32) as u32 - 1);

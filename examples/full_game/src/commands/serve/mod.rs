@@ -3,6 +3,7 @@
 mod bundle;
 mod capture_queue;
 mod load;
+mod stages;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,13 +11,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use wwm_game_screen::PageStages;
-use wwm_game_sim::{HostedStage, RoomServer, RoomServerOptions, TICK_RATE};
+use wwm_game_sim::{RoomServer, RoomServerOptions, TICK_RATE};
 use wwm_netproto::websocket::{Hub, HubEvent, random_token};
 use wwm_physics::FixedClock;
 
 use self::bundle::Bundle;
 use self::capture_queue::CaptureQueue;
 use self::load::Load;
+use self::stages::hosted_stages;
 use super::open_stages;
 use crate::cli::{Options, Serve};
 use crate::pages::{BUNDLED, Bundled};
@@ -38,7 +40,8 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
         options.relay.is_none(),
         "a host is its own relay; to join it to others, use --nats in place of --relay"
     );
-    let (home, code) = (Home::find(), random_code());
+    let home = Home::find();
+    let code = random_code();
     let bundle = Bundle::load(&job.web.clone().unwrap_or_else(|| home.folder().join("web")))
         .inspect_err(|error| note(format_args!("warning: browsers cannot play: {error:#}")))
         .ok();
@@ -55,9 +58,11 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
     let first = Arc::clone(stages.first().context("the page has no stages")?);
     let rooms = RoomServer::new(stages, &code, limits).context("the page has no stages")?;
 
-    let (thread, flags) = (std::thread::current(), Arc::new(Flags::default()));
-    let (waker, shared) = (thread.clone(), Arc::clone(&flags));
-    let hub = Hub::new(move || {
+    let thread = std::thread::current();
+    let flags = Arc::new(Flags::default());
+    let waker = thread.clone();
+    let shared = Arc::clone(&flags);
+    let mut hub = Hub::new(move || {
         if shared.is_idle.load(Ordering::SeqCst) {
             waker.unpark()
         }
@@ -69,6 +74,10 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
     });
     let site = bundle::site(bundle, &format!("{PATH}{code}"), &first).with_socket(PATH, hub.acceptor());
     let relay = options.for_phones(&home).start_relay(site)?;
+    if let Err(error) = hub.listen_webtransport(relay.local_address()) {
+        let address = relay.local_address();
+        note(format_args!("warning: cannot listen for UDP on {address}, so guests use only TCP: {error}"));
+    }
     let shared = Arc::clone(&flags);
     crate::interrupt::on_interrupt(move || {
         shared.should_stop.store(true, Ordering::Relaxed);
@@ -88,22 +97,18 @@ fn random_code() -> String {
     random_token().iter().take(10).map(letter).collect()
 }
 
-fn hosted_stages(stages: &PageStages) -> Result<Vec<Arc<HostedStage>>> {
-    let hosted = |index| {
-        let level = stages.load(index)?;
-        let hosted = HostedStage::new(Arc::clone(&level.prepared), level.textured.texture_png()?);
-        Ok(Arc::new(hosted.with_context(|| format!("stage {}", index + 1))?))
-    };
-    (0..stages.count()).map(hosted).collect()
-}
-
 /// Steps all rooms on this thread, until it is told to stop.
 fn step_rooms(mut rooms: RoomServer, mut hub: Hub, flags: &Flags, options: &Options) -> Result<()> {
-    let (started, mut clock, mut last) = (Instant::now(), FixedClock::new(TICK_RATE)?, Duration::ZERO);
-    let (mut captures, mut load) = (CaptureQueue::new(options.seed), Load::default());
+    let started = Instant::now();
+    let mut clock = FixedClock::new(TICK_RATE)?;
+    let mut last = Duration::ZERO;
+    let mut captures = CaptureQueue::new(options.seed);
+    let mut load = Load::default();
     let mut outgoing = Vec::new();
+    let mut datagrams = Vec::new();
     while !flags.should_stop.load(Ordering::Relaxed) {
-        let (now, was_empty) = (started.elapsed(), rooms.is_empty());
+        let now = started.elapsed();
+        let was_empty = rooms.is_empty();
         flags.is_idle.store(was_empty, Ordering::SeqCst);
         while let Some(event) = hub.poll_event() {
             match event {
@@ -111,6 +116,7 @@ fn step_rooms(mut rooms: RoomServer, mut hub: Hub, flags: &Flags, options: &Opti
                     rooms.connect(now, connection, path.strip_prefix(PATH).unwrap_or_default())
                 }
                 HubEvent::Message(connection, bytes) => rooms.receive(now, connection, &bytes),
+                HubEvent::Datagram(connection, bytes) => rooms.receive_datagram(now, connection, &bytes),
                 HubEvent::Closed(connection) => rooms.disconnect(connection),
                 _ => {}
             }
@@ -121,9 +127,11 @@ fn step_rooms(mut rooms: RoomServer, mut hub: Hub, flags: &Flags, options: &Opti
             for failure in rooms.step(now, |transmit| outgoing.push(transmit)) {
                 note(format_args!("warning: a room was closed: {failure}"));
             }
+            datagrams.extend(rooms.drain_datagrams());
         }
         // All at once, so that the sockets' thread is woken once and not for each room.
         hub.send(outgoing.drain(..));
+        hub.send_datagrams(datagrams.drain(..));
         let busy = started.elapsed() - now;
         if was_empty {
             load = Load::since(now);

@@ -1,5 +1,7 @@
 //! All of a host's rooms, and who gets into them.
 
+mod overflow;
+
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +14,8 @@ use crate::{Error, HostedStage, MazeProtocol, Room, Snapshot, TICK_RATE};
 const MAX_MEMBERS: usize = 24;
 /// Addresses that wait for the one capture under way.
 const MAX_WAITING_CAPTURES: usize = 8;
-const RESUME_WINDOW: Duration = Duration::from_secs(60);
+/// How long a room waits for a member to come back.
+pub(crate) const RESUME_WINDOW: Duration = Duration::from_secs(60);
 
 /// What a [`RoomServer`] allows.
 #[derive(Clone, Debug)]
@@ -33,7 +36,10 @@ impl Default for RoomServerOptions {
 /// Where a connection's messages go.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Route {
-    Room(String),
+    /// To the room with this name and number.
+    Room(String, u32),
+    /// To a server that only times connections out, until their first message shows where they belong.
+    Undecided,
     /// To a server that only tells its clients this.
     Refusal(&'static str),
 }
@@ -41,7 +47,7 @@ enum Route {
 #[derive(Debug)]
 struct RoomSlot {
     server: Server<MazeProtocol>,
-    /// `None` behind a [`Route::Refusal`].
+    /// `None` unless behind a [`Route::Room`].
     room: Option<Room>,
     connections: usize,
 }
@@ -54,6 +60,8 @@ pub struct RoomServer {
     options: RoomServerOptions,
     slots: BTreeMap<Route, RoomSlot>,
     routes: HashMap<ConnectionId, Route>,
+    /// The room that each undecided connection has asked for.
+    wanted: HashMap<ConnectionId, String>,
     /// Rooms, each with the address that it has asked for.
     captures: VecDeque<(Route, String)>,
     is_capturing: bool,
@@ -73,6 +81,7 @@ impl RoomServer {
             options,
             slots: BTreeMap::new(),
             routes: HashMap::new(),
+            wanted: HashMap::new(),
             captures: VecDeque::new(),
             is_capturing: false,
             capturing_for: None,
@@ -89,30 +98,44 @@ impl RoomServer {
         self.slots.is_empty()
     }
 
-    /// A new connection, which asked for `CODE`, the main room, or for `CODE/NAME`.
+    /// A new connection, which asked for `CODE`, the main room, or for `CODE/NAME`. If that room is full, it gets a
+    /// further one.
     pub fn connect(&mut self, now: Duration, connection: ConnectionId, path: &str) {
-        let route = self.route(path);
-        let slot = self.slots.entry(route.clone()).or_insert_with(|| {
-            let ticking = ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32);
-            let server = Server::new(ticking.with_max_clients(MAX_MEMBERS).with_resume_window(RESUME_WINDOW));
-            let room =
-                matches!(route, Route::Room(_)).then(|| open_room(&self.stages, &self.options)).flatten();
-            RoomSlot { server, room, connections: 0 }
-        });
-        slot.connections += 1;
-        slot.server.connect(now, connection);
-        self.routes.insert(connection, route);
+        let (code, name) = path.split_once('/').unwrap_or((path, ""));
+        if code != self.code || name.len() > Self::MAX_ROOM_NAME {
+            let refusal = Route::Refusal("the link is wrong, or from before the host was last started");
+            return self.attach(now, connection, refusal);
+        }
+        self.attach(now, connection, Route::Undecided);
+        self.wanted.insert(connection, name.to_ascii_lowercase());
     }
 
     /// One message. Whoever sends a faulty one is told so, and sent away.
     pub fn receive(&mut self, now: Duration, connection: ConnectionId, bytes: &[u8]) {
-        if let Some(slot) = self.routes.get(&connection).and_then(|route| self.slots.get_mut(route)) {
-            _ = slot.server.receive(now, connection, bytes);
+        if let Some(name) = self.wanted.remove(&connection) {
+            let route = self.place(&name, bytes);
+            self.attach(now, connection, route);
         }
+        if let Some(server) = self.server_of(connection) {
+            _ = server.receive(now, connection, bytes);
+        }
+    }
+
+    /// One datagram. A faulty one is dropped.
+    pub fn receive_datagram(&mut self, now: Duration, connection: ConnectionId, bytes: &[u8]) {
+        if let Some(server) = self.server_of(connection) {
+            _ = server.receive_datagram(now, connection, bytes);
+        }
+    }
+
+    /// The datagrams of the last [`step`](Self::step).
+    pub fn drain_datagrams(&mut self) -> impl Iterator<Item = (ConnectionId, Vec<u8>)> {
+        self.slots.values_mut().flat_map(|slot| slot.server.drain_datagrams())
     }
 
     /// A connection has ended.
     pub fn disconnect(&mut self, connection: ConnectionId) {
+        self.wanted.remove(&connection);
         if let Some(slot) = self.routes.remove(&connection).and_then(|route| self.slots.get_mut(&route)) {
             slot.connections -= 1;
             slot.server.disconnect(connection);
@@ -122,6 +145,7 @@ impl RoomServer {
     /// Plays one tick in every room, and gives `send` what must go out. Returns why rooms failed, if any did;
     /// their members are sent away, and the other rooms go on.
     pub fn step(&mut self, now: Duration, mut send: impl FnMut(Transmit)) -> Vec<Error> {
+        self.move_surplus_racers();
         let mut failures = Vec::new();
         self.slots.retain(|route, RoomSlot { server, room, connections }| {
             match (route, room.as_mut().map(|room| room.step(server))) {
@@ -131,7 +155,7 @@ impl RoomServer {
                     for client in server.clients().collect::<Vec<_>>() {
                         server.dismiss(client, "the room has failed");
                     }
-                    *room = open_room(&self.stages, &self.options);
+                    *room = open_room(route, &self.stages, &self.options);
                 }
                 _ => {}
             }
@@ -146,11 +170,12 @@ impl RoomServer {
             }
             let snapshot =
                 |client| room.as_mut().map_or_else(Snapshot::default, |room| room.snapshot(client));
-            server.flush(now, snapshot).for_each(&mut send);
+            for transmit in server.flush(now, snapshot) {
+                send(transmit);
+            }
             *connections > 0 || room.as_ref().is_some_and(|room| !room.is_empty())
         });
-        self.captures.retain(|(route, _)| self.slots.contains_key(route));
-        self.capturing_for.take_if(|route| !self.slots.contains_key(route));
+        self.forget_closed_rooms();
         failures
     }
 
@@ -177,21 +202,36 @@ impl RoomServer {
         }
     }
 
-    fn route(&self, path: &str) -> Route {
-        let (code, name) = path.split_once('/').unwrap_or((path, ""));
-        let route = Route::Room(name.to_ascii_lowercase());
-        if code != self.code || name.len() > Self::MAX_ROOM_NAME {
-            Route::Refusal("the link is wrong, or from before the host was last started")
-        } else if !self.slots.contains_key(&route) && self.rooms().count() >= self.options.max_rooms {
-            Route::Refusal("the server is full: it cannot open another room")
-        } else {
-            route
-        }
+    fn attach(&mut self, now: Duration, connection: ConnectionId, route: Route) {
+        self.disconnect(connection);
+        let slot = self.slot(&route);
+        slot.connections += 1;
+        slot.server.connect(now, connection);
+        self.routes.insert(connection, route);
+    }
+
+    /// The slot behind `route`, which is opened if need be.
+    fn slot(&mut self, route: &Route) -> &mut RoomSlot {
+        self.slots.entry(route.clone()).or_insert_with(|| {
+            let ticking = ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32);
+            let server = Server::new(ticking.with_max_clients(MAX_MEMBERS).with_resume_window(RESUME_WINDOW));
+            RoomSlot { server, room: open_room(route, &self.stages, &self.options), connections: 0 }
+        })
+    }
+
+    fn server_of(&mut self, connection: ConnectionId) -> Option<&mut Server<MazeProtocol>> {
+        Some(&mut self.slots.get_mut(self.routes.get(&connection)?)?.server)
+    }
+
+    fn forget_closed_rooms(&mut self) {
+        self.captures.retain(|(route, _)| self.slots.contains_key(route));
+        self.capturing_for.take_if(|route| !self.slots.contains_key(route));
     }
 }
 
-fn open_room(stages: &[Arc<HostedStage>], options: &RoomServerOptions) -> Option<Room> {
-    Some(Room::new(stages.to_vec())?.with_capture(options.allows_capture))
+fn open_room(route: &Route, stages: &[Arc<HostedStage>], options: &RoomServerOptions) -> Option<Room> {
+    let Route::Room(_, number) = route else { return None };
+    Some(Room::new(stages.to_vec())?.with_capture(options.allows_capture).with_number(*number))
 }
 
 fn turn_away(server: &mut Server<MazeProtocol>, reason: &str) {
