@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use wgpu::TextureViewDimension::{Cube, D2};
 
 use crate::program::{Program, Raster};
-use crate::{Blend, Error, Vertex, gpu, instances, items, shaders, wire};
+use crate::{Blend, Error, Material, Vertex, gpu, instances, items, shaders, wire};
 
 /// Compiled materials that no scene uses are kept for the next scene, up to this many.
 const KEPT_MATERIALS: usize = 32;
@@ -15,6 +15,7 @@ const KEPT_MATERIALS: usize = 32;
 pub(crate) struct Layouts {
     pub(crate) view: wgpu::BindGroupLayout,
     pub(crate) texture: wgpu::BindGroupLayout,
+    pub(crate) material: wgpu::BindGroupLayout,
     pub(crate) parts: wgpu::BindGroupLayout,
     pub(crate) item_style: wgpu::BindGroupLayout,
     pub(crate) cube: wgpu::BindGroupLayout,
@@ -32,9 +33,11 @@ pub(crate) struct Context {
     pub(crate) queue: wgpu::Queue,
     pub(crate) layouts: Layouts,
     pub(crate) backdrop: Program,
+    pub(crate) sky: Program,
     pub(crate) sea: Program,
     pub(crate) items: Program,
-    pub(crate) ball: Program,
+    pub(crate) chrome_ball: Program,
+    pub(crate) painted_ball: Program,
     pub(crate) wire: Program,
     pub(crate) sparks: Program,
     materials: Mutex<HashMap<(String, Blend), Arc<MaterialPrograms>>>,
@@ -56,15 +59,28 @@ fn program(
         buffers: buffers.iter().cloned().map(Some).collect(),
         raster,
         samples_texture: false,
+        is_traced: false,
         pipelines: Default::default(),
     }
 }
 
 impl Context {
     pub(crate) fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let shadow_map = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: D2,
+            multisampled: false,
+        };
+        let comparing = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let view = [gpu::uniform_binding(true), gpu::SAMPLER, gpu::SAMPLER, shadow_map, comparing];
         let layouts = Layouts {
-            view: gpu::group_layout(device, "view", &[gpu::uniform_binding(true), gpu::SAMPLER]),
-            texture: gpu::group_layout(device, "material", &[gpu::texture_binding(D2, true)]),
+            view: gpu::group_layout(device, "view", &view),
+            texture: gpu::group_layout(device, "texture", &[gpu::texture_binding(D2, true)]),
+            material: gpu::group_layout(
+                device,
+                "material",
+                &[gpu::texture_binding(D2, true), gpu::uniform_binding(false)],
+            ),
             parts: gpu::group_layout(device, "parts", &[gpu::texture_binding(D2, false)]),
             item_style: gpu::group_layout(device, "item style", &[gpu::uniform_binding(false)]),
             cube: gpu::group_layout(device, "reflection", &[gpu::texture_binding(Cube, true), gpu::SAMPLER]),
@@ -74,17 +90,17 @@ impl Context {
             program(device, label, gpu::shader(device, label, source), &groups, buffers, raster)
         };
         let two_sided = Raster { culls: false, ..Raster::OPAQUE };
+        let behind = Raster { tests_depth: false, ..two_sided };
+        let ball = |label, source, layout| Program {
+            is_traced: true,
+            ..build(label, source, Some(layout), &[instances::LAYOUT], Raster::SOFT_EDGED)
+        };
         let item_buffers = [Vertex::LAYOUT, items::LAYOUT];
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            backdrop: build(
-                "backdrop",
-                shaders::BACKDROP,
-                None,
-                &[],
-                Raster { tests_depth: false, ..two_sided },
-            ),
+            backdrop: build("backdrop", shaders::BACKDROP, None, &[], behind),
+            sky: build("sky", shaders::SKY, None, &[], behind),
             sea: build("sea", shaders::SEA, None, &[], two_sided),
             items: build(
                 "items",
@@ -93,7 +109,8 @@ impl Context {
                 &item_buffers,
                 Raster::SOFT_EDGED,
             ),
-            ball: build("ball", shaders::BALL, Some(&layouts.cube), &[instances::LAYOUT], Raster::SOFT_EDGED),
+            chrome_ball: ball("chrome ball", shaders::CHROME_BALL, &layouts.cube),
+            painted_ball: ball("painted ball", shaders::PAINTED_BALL, &layouts.texture),
             wire: build("wire", shaders::WIRE, None, &[wire::LAYOUT, instances::LAYOUT], Raster::TRANSLUCENT),
             sparks: build("sparks", shaders::SPARKS, None, &[instances::LAYOUT], Raster::TRANSLUCENT),
             layouts,
@@ -101,25 +118,26 @@ impl Context {
         }
     }
 
-    pub(crate) fn material(&self, wgsl: &str, blend: Blend) -> Result<Arc<MaterialPrograms>, Error> {
+    pub(crate) fn material(&self, material: &Material<'_>) -> Result<Arc<MaterialPrograms>, Error> {
+        let Material { wgsl, blend, .. } = *material;
         let mut materials = self.materials.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (wgsl.to_owned(), blend);
+        let key = (shaders::material_module(material), blend);
         if let Some(known) = materials.get(&key) {
             return Ok(known.clone());
         }
-        let source = shaders::material_module(wgsl);
+        let source = &key.0;
         // wgpu would report a fault to the device's error handler, which panics by default.
-        shaders::validate_material(&source).map_err(Error::Shader)?;
-        let module = gpu::shader(&self.device, "material", &source);
-        let Layouts { view, texture, parts, .. } = &self.layouts;
+        shaders::validate_material(source).map_err(Error::Shader)?;
+        let module = gpu::shader(&self.device, "material", source);
+        let Layouts { view, material: own, parts, .. } = &self.layouts;
         let build = |vertex_entry, groups: &[_], buffers: &[_]| Program {
             vertex_entry,
             samples_texture: wgsl.contains("sample_texture"),
             ..program(&self.device, "material", module.clone(), groups, buffers, blend.into())
         };
         let programs = Arc::new(MaterialPrograms {
-            still: build("still", &[view, texture, parts], &[Vertex::LAYOUT]),
-            moving: build("moving", &[view, texture], &[Vertex::LAYOUT, instances::LAYOUT]),
+            still: build("still", &[view, own, parts], &[Vertex::LAYOUT]),
+            moving: build("moving", &[view, own], &[Vertex::LAYOUT, instances::LAYOUT]),
         });
         if materials.len() >= KEPT_MATERIALS {
             materials.retain(|_, programs| Arc::strong_count(programs) > 1);

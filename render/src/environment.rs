@@ -59,6 +59,23 @@ impl Sea {
     }
 }
 
+/// The colours that the sky turns to, from [`Environment::sky`] at the horizon.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SkyGradient {
+    /// The colour straight up.
+    pub zenith: Color,
+    /// The colour straight down.
+    pub nadir: Color,
+}
+
+impl SkyGradient {
+    /// A sky of these colours above and below the horizon.
+    pub const fn new(zenith: Color, nadir: Color) -> Self {
+        Self { zenith, nadir }
+    }
+}
+
 /// What surrounds a scene in one view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -67,18 +84,40 @@ pub struct Environment {
     pub sky: Color,
     /// The direction toward the light.
     pub sun: Vec3,
-    /// Default none.
+    /// Haze in the distance. Default none.
     pub fog: Option<Fog>,
-    /// Default none.
+    /// A sea below the scene. Default none.
     pub sea: Option<Sea>,
+    /// A gradient in place of the plain sky, for one more draw call. Default none.
+    pub gradient: Option<SkyGradient>,
+    /// How far from the camera's target the sun's shadows fade out, if [`Quality::shadow_size`](crate::Quality::shadow_size)
+    /// asks for any. A shorter reach makes them sharper. Keep it constant, or their edges crawl. Default 30.
+    pub shadow_reach: f32,
+    /// What colours are multiplied by in the sun's shadow. Default a cool grey.
+    pub shade: Color,
 }
 
 impl Environment {
     /// A white sky and nothing else.
-    pub const DEFAULT: Self =
-        Self { sky: Color::WHITE, sun: Vec3::new(-0.48, 0.76, 0.44), fog: None, sea: None };
+    pub const DEFAULT: Self = Self {
+        sky: Color::WHITE,
+        sun: Vec3::new(-0.48, 0.76, 0.44),
+        fog: None,
+        sea: None,
+        gradient: None,
+        shadow_reach: 30.0,
+        shade: Color::hex(0x8f9cc0),
+    };
 
-    setters!(with_sky => sky: Color, with_sun => sun: Vec3, with_fog => fog: Option<Fog>, with_sea => sea: Option<Sea>);
+    setters!(
+        with_sky => sky: Color,
+        with_sun => sun: Vec3,
+        with_fog => fog: Option<Fog>,
+        with_sea => sea: Option<Sea>,
+        with_gradient => gradient: Option<SkyGradient>,
+        with_shadow_reach => shadow_reach: f32,
+        with_shade => shade: Color,
+    );
 }
 
 impl Default for Environment {

@@ -7,7 +7,7 @@ pub enum Error {
     NotFinite {
         /// The kind of thing that holds the number.
         what: &'static str,
-        /// Which of them.
+        /// The index of that thing.
         index: usize,
     },
     /// A list of indices does not divide into triangles.
@@ -28,7 +28,7 @@ pub enum Error {
     TooLarge {
         /// What was counted.
         what: &'static str,
-        /// How many there are.
+        /// How many were given.
         size: u64,
         /// How many there may be.
         limit: u64,
@@ -58,6 +58,17 @@ pub enum Error {
     /// An image could not be copied back from the device.
     #[error("the image cannot be read from the device: {0}")]
     Readback(String),
+    /// A handle was used after what it named had been removed.
+    #[error("this {0} has been removed")]
+    StaleHandle(&'static str),
+    /// A texture or a material cannot be removed while other things of the scene need it.
+    #[error("this {what} is still used by {users} other things; remove those first")]
+    InUse {
+        /// The kind of thing that was to be removed.
+        what: &'static str,
+        /// How many materials, models or batches of static geometry need it.
+        users: usize,
+    },
 }
 
 pub(crate) fn check_limit(what: &'static str, size: usize, limit: u64) -> Result<(), Error> {

@@ -2,7 +2,7 @@ use glam::{Mat4, Quat, Vec3};
 
 use crate::error::{check_finite, check_limit};
 use crate::setters::setters;
-use crate::{Camera, Color, Environment, Error, ModelId, Quality};
+use crate::{Camera, Color, Environment, Error, ModelId, Quality, TextureId};
 
 /// One camera's picture, in a rectangle of the target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,15 +16,28 @@ pub struct View {
     pub environment: Environment,
     /// It shows the placements that share a bit with this. Default all.
     pub layers: u32,
+    /// Culled static geometry that is further from the eye may be left out; the fog's end suits. Default infinity.
+    pub reach: f32,
 }
 
 impl View {
     /// A view that fills the target.
     pub const fn new(camera: Camera) -> Self {
-        Self { camera, rect: [0.0, 0.0, 1.0, 1.0], environment: Environment::DEFAULT, layers: u32::MAX }
+        Self {
+            camera,
+            rect: [0.0, 0.0, 1.0, 1.0],
+            environment: Environment::DEFAULT,
+            layers: u32::MAX,
+            reach: f32::INFINITY,
+        }
     }
 
-    setters!(with_rect => rect: [f32; 4], with_environment => environment: Environment, with_layers => layers: u32);
+    setters!(
+        with_rect => rect: [f32; 4],
+        with_environment => environment: Environment,
+        with_layers => layers: u32,
+        with_reach => reach: f32,
+    );
 
     /// Left, top, width and height in whole pixels, cut to the picture. Neighbours leave no gap.
     pub(crate) fn pixels(&self, [width, height]: [u32; 2]) -> [u32; 4] {
@@ -35,29 +48,61 @@ impl View {
     }
 }
 
-/// A chrome ball with a coloured core. All balls share one draw call, and the first eight solid ones cast shadows.
+/// What a [`Ball`] is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BallFinish {
+    /// A mirror, with a core of the ball's colour that shows through a groove.
+    #[default]
+    Chrome,
+    /// Gloss in the ball's colour, with a pale swirl that shows its spin.
+    Painted,
+    /// Gloss over a texture that is wrapped round it as a map is round a globe, times the ball's colour.
+    Textured(TextureId),
+}
+
+/// A perfectly round ball. Neighbours in the list with the same finish share a draw call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ball {
-    /// Its centre.
+    /// The ball's centre.
     pub position: Vec3,
     /// 0 hides it.
     pub radius: f32,
     /// How it has turned.
     pub rotation: Quat,
-    /// The core's colour. Alpha below 1 makes the whole ball a ghost.
+    /// The colour of its core or paint. Alpha below 1 makes the whole ball a ghost.
     pub color: Color,
     /// How brightly the core glows, from 0 (the default) to 1.
     pub glow: f32,
+    /// What it is made of. Default chrome.
+    pub finish: BallFinish,
 }
 
 impl Ball {
-    /// A solid ball with a blue core.
+    /// A solid chrome ball with a blue core.
     pub const fn new(position: Vec3, radius: f32) -> Self {
-        Self { position, radius, rotation: Quat::IDENTITY, color: Color::hex(0x2f9bff), glow: 0.0 }
+        Self {
+            position,
+            radius,
+            rotation: Quat::IDENTITY,
+            color: Color::hex(0x2f9bff),
+            glow: 0.0,
+            finish: BallFinish::Chrome,
+        }
     }
 
-    setters!(with_rotation => rotation: Quat, with_color => color: Color, with_glow => glow: f32);
+    /// A solid ball that is painted in `color`.
+    pub const fn painted(position: Vec3, radius: f32, color: Color) -> Self {
+        Self::new(position, radius).with_finish(BallFinish::Painted).with_color(color)
+    }
+
+    setters!(
+        with_rotation => rotation: Quat,
+        with_color => color: Color,
+        with_glow => glow: f32,
+        with_finish => finish: BallFinish,
+    );
 
     pub(crate) fn is_shown(&self) -> bool {
         self.radius > 0.0 && self.color.0[3] > 0
@@ -86,6 +131,8 @@ pub struct Placement {
     pub layers: u32,
     /// Whether balls mirror it, if it is opaque. Default true.
     pub reflected: bool,
+    /// Whether it casts a shadow in the sun, if it is opaque. Default true.
+    pub casts_shadow: bool,
 }
 
 impl Placement {
@@ -99,6 +146,7 @@ impl Placement {
             progress: 1.0,
             layers: u32::MAX,
             reflected: true,
+            casts_shadow: true,
         }
     }
 
@@ -108,6 +156,7 @@ impl Placement {
         with_progress => progress: f32,
         with_layers => layers: u32,
         with_reflected => reflected: bool,
+        with_casts_shadow => casts_shadow: bool,
     );
 }
 
@@ -123,7 +172,7 @@ pub struct Frame<'a> {
     pub time: f32,
     /// Default [`Quality::FULL`].
     pub quality: Quality,
-    /// Reflections are taken from where the first solid one is.
+    /// The balls. Reflections are taken from where the first solid chrome one is.
     pub balls: &'a [Ball],
     /// The moving meshes.
     pub placements: &'a [Placement],
@@ -148,8 +197,12 @@ impl<'a> Frame<'a> {
     pub(crate) fn check(&self) -> Result<(), Error> {
         check_limit("views", self.views.len(), Self::MAX_VIEWS as u64)?;
         check_finite("frame", [self.time.is_finite() && self.quality.scale.is_finite()])?;
-        let is_finite =
-            |view: &View| view.camera.is_finite() && view.rect.iter().all(|share| share.is_finite());
+        let is_finite = |view: &View| {
+            view.camera.is_finite()
+                && view.environment.shadow_reach.is_finite()
+                && !view.reach.is_nan()
+                && view.rect.iter().all(|share| share.is_finite())
+        };
         check_finite("view", self.views.iter().map(is_finite))?;
         let is_finite =
             |ball: &Ball| (ball.position + ball.radius + ball.glow).is_finite() && ball.rotation.is_finite();

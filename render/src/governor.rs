@@ -22,7 +22,7 @@ const SLOW_DISPLAY: std::ops::Range<f32> = 28.5..31.5;
 
 /// Chooses a [`Quality`] from frame times. It owns no clock and needs no device.
 ///
-/// It steps down the ladder of [`Quality::at_level`] while the rate is under 45, 40, 40, 30, 30 and 30 frames a second.
+/// It steps down the ladder of [`Quality::lowered`] while the rate is under 45, 40, 40, 30, 30 and 30 frames a second.
 /// It steps up after three seconds with room to spare, and waits five times as long after each try that fails.
 /// The slowest frames of each half second are left out, so a hitch changes nothing.
 ///
@@ -39,6 +39,7 @@ const SLOW_DISPLAY: std::ops::Range<f32> = 28.5..31.5;
 #[derive(Clone, Debug)]
 pub struct Governor {
     level: usize,
+    best: Quality,
     is_software: bool,
     stated_display_rate: Option<f32>,
     found_display_rate: Option<f32>,
@@ -82,6 +83,7 @@ impl Governor {
     pub fn new() -> Self {
         Self {
             level: 0,
+            best: Quality::FULL,
             is_software: false,
             stated_display_rate: None,
             found_display_rate: None,
@@ -102,20 +104,26 @@ impl Governor {
         Self { is_software, level: if is_software { LOWEST } else { 0 }, ..Self::new() }
     }
 
+    /// Sets the top of the ladder, such as [`Quality::FINEST`] for shadows and MSAA. Default [`Quality::FULL`].
+    #[must_use]
+    pub fn with_best(self, best: Quality) -> Self {
+        Self { best, ..self }
+    }
+
     /// States the display's refresh rate, or your own cap, in hertz; no more is then expected.
     /// Without it a 30 Hz display is found out within three seconds.
     pub fn set_display_rate(&mut self, hertz: Option<f32>) {
         self.stated_display_rate = hertz.filter(|hertz| *hertz >= 1.0);
     }
 
-    /// The level on the ladder of [`Quality::at_level`]; 0 is the best.
+    /// The level on the ladder of [`Quality::lowered`]; 0 is the best.
     pub fn level(&self) -> usize {
         self.level
     }
 
     /// What to draw the next frame with.
     pub fn quality(&self) -> Quality {
-        let quality = Quality::at_level(self.level);
+        let quality = self.best.lowered(self.level);
         if self.is_software { quality.with_anisotropy(1) } else { quality }
     }
 

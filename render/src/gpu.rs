@@ -10,6 +10,9 @@ use crate::error::check_limit;
 pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
+/// The one count beyond 1 that every device has.
+pub(crate) const MSAA_SAMPLES: u32 = 4;
+
 pub(crate) fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
     wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
 }
@@ -44,6 +47,19 @@ pub(crate) fn attachment(
 ) -> wgpu::TextureView {
     let texture = device.create_texture(&texture_descriptor(label, size, format, DRAW_AND_SAMPLE));
     texture.create_view(&Default::default())
+}
+
+/// A texture of several samples a pixel, to draw into. WebGL2 cannot sample one.
+pub(crate) fn multisampled(
+    device: &wgpu::Device,
+    label: &str,
+    size: [u32; 2],
+    format: wgpu::TextureFormat,
+) -> wgpu::TextureView {
+    let descriptor = texture_descriptor(label, size, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+    device
+        .create_texture(&wgpu::TextureDescriptor { sample_count: MSAA_SAMPLES, ..descriptor })
+        .create_view(&Default::default())
 }
 
 /// Replaces whole rows of one mipmap level.

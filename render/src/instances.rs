@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::context::Context;
 use crate::error::check_limit;
-use crate::{Ball, Burst, Error, Frame, Placement, gpu};
+use crate::{Ball, BallFinish, Burst, Error, Frame, Placement, gpu};
 
 pub(crate) type Instance = [[f32; 4]; 5];
 
@@ -19,7 +19,8 @@ pub(crate) const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferL
 pub(crate) struct Instances {
     records: Vec<Instance>,
     buffer: wgpu::Buffer,
-    pub(crate) balls: Range<usize>,
+    /// Runs of balls that share a draw call, and whether they are solid.
+    pub(crate) balls: Vec<(BallFinish, bool, Range<usize>)>,
     pub(crate) bursts: Range<usize>,
     pub(crate) most_sparks: u32,
 }
@@ -27,7 +28,7 @@ pub(crate) struct Instances {
 impl Instances {
     pub(crate) fn new(device: &wgpu::Device) -> Self {
         let buffer = Self::buffer(device, 64 * LAYOUT.array_stride);
-        Self { records: Vec::new(), buffer, balls: 0..0, bursts: 0..0, most_sparks: 0 }
+        Self { records: Vec::new(), buffer, balls: Vec::new(), bursts: 0..0, most_sparks: 0 }
     }
 
     fn buffer(device: &wgpu::Device, size: u64) -> wgpu::Buffer {
@@ -50,12 +51,20 @@ impl Instances {
         records.extend(frame.placements.iter().map(placement));
         // Balls write depth, so those that can be seen through come last.
         let shown = frame.balls.iter().filter(|ball| ball.is_shown());
-        records.extend(shown.clone().filter(|ball| ball.is_solid()).map(ball));
-        records.extend(shown.filter(|ball| !ball.is_solid()).map(ball));
-        self.balls = frame.placements.len()..records.len();
+        self.balls.clear();
+        for own in shown.clone().filter(|ball| ball.is_solid()).chain(shown.filter(|ball| !ball.is_solid())) {
+            // Only shadows tell solid balls from the others.
+            let is_solid = own.is_solid() || frame.quality.shadow_size == 0;
+            match self.balls.last_mut().filter(|run| (run.0, run.1) == (own.finish, is_solid)) {
+                Some((.., run)) => run.end += 1,
+                None => self.balls.push((own.finish, is_solid, records.len()..records.len() + 1)),
+            }
+            records.push(ball(own));
+        }
+        let first_burst = records.len();
         let started = bursts.iter().filter(|burst| burst.start <= frame.time);
         records.extend(started.clone().map(|burst| burst.instance(frame.time)));
-        self.bursts = self.balls.end..records.len();
+        self.bursts = first_burst..records.len();
         self.most_sparks = started.map(Burst::spark_count).max().unwrap_or(0);
 
         let bytes: &[u8] = bytemuck::cast_slice(records);
@@ -84,5 +93,12 @@ fn placement(placement: &Placement) -> Instance {
 
 fn ball(ball: &Ball) -> Instance {
     let sphere = ball.position.extend(ball.radius).into();
-    [sphere, ball.rotation.to_array(), ball.color.to_floats(), [ball.glow, 0.0, 0.0, 0.0], [0.0; 4]]
+    let is_textured = matches!(ball.finish, BallFinish::Textured(_));
+    [
+        sphere,
+        ball.rotation.to_array(),
+        ball.color.to_floats(),
+        [ball.glow, is_textured.into(), 0.0, 0.0],
+        [0.0; 4],
+    ]
 }

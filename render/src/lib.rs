@@ -6,14 +6,18 @@
 
 mod burst;
 mod camera;
+mod chase;
 mod color;
 mod context;
+mod culling;
 mod environment;
 mod error;
 mod filter;
 mod frame;
 mod geometry;
 mod glow;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod governor;
 mod gpu;
 mod instances;
@@ -32,6 +36,8 @@ mod renderer;
 mod scene;
 mod setters;
 mod shaders;
+mod shadow;
+mod slots;
 mod solids;
 mod stats;
 mod texture;
@@ -42,15 +48,18 @@ mod wire;
 
 pub use {bytemuck, glam, wgpu};
 
+#[cfg(feature = "gltf")]
+pub use self::gltf::{Gltf, GltfError, GltfImage, GltfPart};
 pub use burst::Burst;
-pub use camera::Camera;
+pub use camera::{Camera, Ray};
+pub use chase::{ChaseCamera, ChaseOptions};
 pub use color::Color;
-pub use environment::{Environment, Fog, Sea};
+pub use environment::{Environment, Fog, Sea, SkyGradient};
 pub use error::Error;
-pub use frame::{Ball, Frame, Placement, View};
+pub use frame::{Ball, BallFinish, Frame, Placement, View};
 pub use glow::{Glow, GlowBlend, GlowOptions};
 pub use governor::Governor;
-pub use items::{Item, ItemSet, ItemStyle};
+pub use items::{Item, ItemId, ItemSet, ItemStyle};
 pub use material::{Blend, Material};
 pub use merge::{Batch, Merged, Merger, PartId};
 pub use mesh::{Mesh, Vertex};

@@ -85,7 +85,8 @@ impl<M: Clone + Eq + Hash> Merger<M> {
         self.batches[batch].1.extend(mesh.indices.iter().map(|index| first + index));
         self.vertices.extend(mesh.vertices.iter().map(|&vertex| Vertex { part: part.0, ..vertex }));
         self.index_count += mesh.indices.len();
-        let ((low, high), bounds) = (mesh.bounds(), &mut self.part_bounds[part.index()]);
+        let (low, high) = mesh.bounds();
+        let bounds = &mut self.part_bounds[part.index()];
         *bounds = (bounds.0.min(low), bounds.1.max(high));
         Ok(())
     }

@@ -1,15 +1,17 @@
-//! Records the draw calls of one view or reflection face.
+//! Records the draw calls of one view, shadow tile or reflection face.
 
 use std::ops::Range;
 
+use crate::culling::Frustum;
 use crate::instances::Instances;
 use crate::program::{Program, Variant};
 use crate::scene::{Model, Scene};
-use crate::{Blend, Placement, Sea, Stats};
+use crate::{BallFinish, Blend, Placement, Sea, Stats};
 
 pub(crate) struct Painter<'a, 'pass> {
     pub(crate) pass: &'a mut wgpu::RenderPass<'pass>,
     pub(crate) variant: Variant,
+    pub(crate) frustum: Frustum,
     pub(crate) scene: &'a Scene,
     pub(crate) placements: &'a [Placement],
     pub(crate) instances: &'a Instances,
@@ -22,6 +24,11 @@ impl Painter<'_, '_> {
         self.draw(3, 1);
     }
 
+    pub(crate) fn sky(&mut self) {
+        self.select(&self.scene.context.sky);
+        self.draw(3, 1);
+    }
+
     pub(crate) fn sea(&mut self, sea: &Sea) {
         self.select(&self.scene.context.sea);
         self.draw(sea.cells().pow(2) * 6, 1);
@@ -31,13 +38,23 @@ impl Painter<'_, '_> {
     pub(crate) fn meshes(&mut self, blend: Blend, is_shown: impl Fn(&Placement) -> bool) {
         let scene = self.scene;
         if let Some(statics) = &scene.statics {
-            for (material, indices) in statics.batches.iter().filter(|(material, _)| material.blend == blend)
-            {
+            for (material, indices) in &statics.batches {
+                let Some(material) =
+                    scene.material(*material).ok().filter(|material| material.blend == blend)
+                else {
+                    continue;
+                };
                 self.select(&material.programs.still);
-                self.pass.set_bind_group(1, &material.texture, &[]);
+                self.pass.set_bind_group(1, &material.group, &[]);
                 self.pass.set_bind_group(2, &statics.parts.group, &[]);
                 statics.geometry.bind(self.pass);
-                self.draw_indexed(indices.clone(), 1);
+                let Some(chunks) = &statics.chunks else {
+                    self.draw_indexed(indices.clone(), 1);
+                    continue;
+                };
+                for visible in chunks.visible(indices, &self.frustum) {
+                    self.draw_indexed(visible, 1);
+                }
             }
         }
         let mut next = 0;
@@ -46,11 +63,14 @@ impl Painter<'_, '_> {
             next = records.end;
             match scene.model(run[0].model) {
                 _ if !is_shown(&run[0]) => {}
-                Ok(Model::Solid { geometry, material })
-                    if material.blend == blend && geometry.index_count > 0 =>
-                {
+                Ok(Model::Solid { geometry, material }) if geometry.index_count > 0 => {
+                    let Some(material) =
+                        scene.material(*material).ok().filter(|material| material.blend == blend)
+                    else {
+                        continue;
+                    };
                     self.select(&material.programs.moving);
-                    self.pass.set_bind_group(1, &material.texture, &[]);
+                    self.pass.set_bind_group(1, &material.group, &[]);
                     geometry.bind(self.pass);
                     self.pass.set_vertex_buffer(1, self.instances.slice(&records));
                     self.draw_indexed(0..geometry.index_count, run.len() as u32);
@@ -69,7 +89,7 @@ impl Painter<'_, '_> {
     pub(crate) fn items(&mut self, only_reflected: bool) {
         let scene = self.scene;
         for set in
-            scene.item_sets.iter().filter(|set| set.drawn_count() > 0 && (set.reflected || !only_reflected))
+            scene.item_sets.values().filter(|set| set.drawn_count() > 0 && (set.reflected || !only_reflected))
         {
             self.select(&scene.context.items);
             self.pass.set_bind_group(1, &set.group, &[]);
@@ -80,12 +100,22 @@ impl Painter<'_, '_> {
     }
 
     pub(crate) fn balls(&mut self, reflection: &wgpu::BindGroup) {
-        let balls = &self.instances.balls;
-        if !balls.is_empty() {
-            self.select(&self.scene.context.ball);
-            self.pass.set_bind_group(1, reflection, &[]);
-            self.pass.set_vertex_buffer(0, self.instances.slice(balls));
-            self.draw(6, balls.len() as u32);
+        let scene = self.scene;
+        for (finish, is_solid, records) in &self.instances.balls {
+            let texture = match *finish {
+                _ if self.variant.casting && !is_solid => continue,
+                BallFinish::Chrome => None,
+                BallFinish::Painted => scene.white,
+                BallFinish::Textured(texture) => Some(texture),
+            };
+            let (program, group) = match texture.and_then(|texture| scene.texture(texture).ok()) {
+                Some(texture) => (&scene.context.painted_ball, &texture.group),
+                None => (&scene.context.chrome_ball, reflection),
+            };
+            self.select(program);
+            self.pass.set_bind_group(1, group, &[]);
+            self.pass.set_vertex_buffer(0, self.instances.slice(records));
+            self.draw(6, records.len() as u32);
         }
     }
 

@@ -23,7 +23,7 @@ pub struct PartPose {
 impl PartPose {
     /// As it was merged.
     pub const REST: Self = Self { offset: Vec3::ZERO, scale: 1.0 };
-    /// Not drawn.
+    /// The pose of a part that is not drawn.
     pub const HIDDEN: Self = Self::REST.with_scale(0.0);
 
     /// Moved straight up.
@@ -79,17 +79,25 @@ impl Parts {
         })
     }
 
-    pub(crate) fn set(&mut self, part: PartId, pose: PartPose) -> Result<(), Error> {
+    /// Returns whether the part has moved.
+    pub(crate) fn set(&mut self, part: PartId, pose: PartPose) -> Result<bool, Error> {
         let index = part.index();
         check_index("part", index, self.centers.len())?;
         check_finite("pose", [pose.offset.is_finite() && pose.scale.is_finite()])?;
         let texel = (pose.offset + self.centers[index] * (1.0 - pose.scale)).extend(pose.scale).to_array();
-        if std::mem::replace(&mut self.texels[index], texel) != texel {
+        let has_moved = std::mem::replace(&mut self.texels[index], texel) != texel;
+        if has_moved {
             let row = index / ROW;
             let rows = self.changed_rows.get_or_insert(row..row);
             *rows = rows.start.min(row)..rows.end.max(row + 1);
         }
-        Ok(())
+        Ok(has_moved)
+    }
+
+    /// Where a point of the part with this index is now; `None` if the part is hidden.
+    pub(crate) fn place(&self, index: usize, point: Vec3) -> Option<Vec3> {
+        let [x, y, z, scale] = self.texels[index];
+        (scale != 0.0).then(|| point * scale + Vec3::new(x, y, z))
     }
 
     pub(crate) fn flush(&mut self, queue: &wgpu::Queue) {

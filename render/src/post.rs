@@ -10,11 +10,29 @@ use crate::{GlowOptions, Quality, shaders};
 #[derive(Debug)]
 pub(crate) struct Attachments {
     size: [u32; 2],
+    /// With MSAA, the colour and the emission are drawn into these and then resolved. The depth has four samples too.
+    pub(crate) multisampled: Option<[Option<wgpu::TextureView>; 2]>,
     pub(crate) color: Picture,
     pub(crate) depth: wgpu::TextureView,
     pub(crate) emission: Option<wgpu::TextureView>,
     /// FXAA needs whole pixels, so a scaled scene is smoothed into this before it is stretched.
     smoothed: Option<Picture>,
+}
+
+impl Attachments {
+    /// The picture, cleared to `sky`, and the emission if there is glow.
+    pub(crate) fn colors(&self, sky: wgpu::Color) -> [Option<wgpu::RenderPassColorAttachment<'_>>; 2] {
+        let targets = [(Some(&self.color.view), sky), (self.emission.as_ref(), wgpu::Color::TRANSPARENT)];
+        std::array::from_fn(|index| {
+            let (view, clear) = targets[index];
+            let mut attachment = gpu::color_attachment(view?, Some(clear))?;
+            if let Some(samples) = self.multisampled.as_ref().and_then(|views| views[index].as_ref()) {
+                attachment.resolve_target = Some(std::mem::replace(&mut attachment.view, samples));
+                attachment.ops.store = wgpu::StoreOp::Discard;
+            }
+            Some(attachment)
+        })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,17 +75,24 @@ impl Post {
     /// Makes the attachments fit the frame.
     pub(crate) fn prepare(&mut self, size: [u32; 2], is_scaled: bool, quality: Quality) -> &Attachments {
         let Self { filters, attachments, .. } = self;
-        attachments.take_if(|old| old.size != size);
+        attachments.take_if(|old| old.size != size || old.multisampled.is_some() != quality.msaa);
+        let new_depth = if quality.msaa { gpu::multisampled } else { gpu::attachment };
         let attachments = attachments.get_or_insert_with(|| Attachments {
             size,
             color: filters.new_picture("scene colour", size, COLOR_FORMAT),
-            depth: gpu::attachment(&filters.device, "scene depth", size, DEPTH_FORMAT),
+            multisampled: quality.msaa.then(Default::default),
+            depth: new_depth(&filters.device, "scene depth", size, DEPTH_FORMAT),
             emission: None,
             smoothed: None,
         });
         keep_if(&mut attachments.emission, quality.glow, || {
             gpu::attachment(&filters.device, "scene emission", size, COLOR_FORMAT)
         });
+        for (slot, is_wanted) in attachments.multisampled.iter_mut().flatten().zip([true, quality.glow]) {
+            keep_if(slot, is_wanted, || {
+                gpu::multisampled(&filters.device, "scene samples", size, COLOR_FORMAT)
+            });
+        }
         keep_if(&mut attachments.smoothed, quality.fxaa && is_scaled, || {
             filters.new_picture("smoothed scene", size, COLOR_FORMAT)
         });

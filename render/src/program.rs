@@ -3,13 +3,24 @@
 use std::sync::OnceLock;
 
 use crate::Blend;
-use crate::gpu::{COLOR_FORMAT, DEPTH_FORMAT};
+use crate::gpu::{COLOR_FORMAT, DEPTH_FORMAT, MSAA_SAMPLES};
 
 /// What a pass asks of its pipelines.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Variant {
     pub(crate) emission: bool,
     pub(crate) bicubic: bool,
+    pub(crate) msaa: bool,
+    /// Whether it reads the shadow map.
+    pub(crate) shadows: bool,
+    /// Whether it draws the shadow map, and so has no colour. The other fields are then false.
+    pub(crate) casting: bool,
+}
+
+impl Variant {
+    pub(crate) fn samples(self) -> u32 {
+        if self.msaa { MSAA_SAMPLES } else { 1 }
+    }
 }
 
 /// How triangles meet the colour and depth that are there.
@@ -49,20 +60,29 @@ pub(crate) struct Program {
     pub(crate) raster: Raster,
     /// Whether the shader has a bicubic variant.
     pub(crate) samples_texture: bool,
-    pub(crate) pipelines: [OnceLock<wgpu::RenderPipeline>; 4],
+    /// Whether its shadow needs the fragment shader, which decides its outline and depth.
+    pub(crate) is_traced: bool,
+    pub(crate) pipelines: [OnceLock<wgpu::RenderPipeline>; 17],
 }
 
 impl Program {
     pub(crate) fn pipeline(&self, device: &wgpu::Device, mut variant: Variant) -> &wgpu::RenderPipeline {
         variant.bicubic &= self.samples_texture;
-        self.pipelines[usize::from(variant.emission) * 2 + usize::from(variant.bicubic)]
-            .get_or_init(|| self.build(device, variant))
+        let Variant { emission, bicubic, msaa, shadows, casting } = variant;
+        let index = [casting, shadows, msaa, bicubic, emission]
+            .into_iter()
+            .fold(0, |index, bit| 2 * index + usize::from(bit));
+        self.pipelines[index].get_or_init(|| self.build(device, variant))
     }
 
     fn build(&self, device: &wgpu::Device, variant: Variant) -> wgpu::RenderPipeline {
         let _span = tracing::debug_span!("build pipeline", self.label).entered();
         let Raster { blends, culls, tests_depth, writes_depth } = self.raster;
-        let constants = &[("BICUBIC", variant.bicubic.into())];
+        let constants = &[
+            ("BICUBIC", variant.bicubic.into()),
+            ("wwm_shadows", variant.shadows.into()),
+            ("wwm_casting", variant.casting.into()),
+        ];
         let compilation_options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
         let blend = blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let target = Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() });
@@ -77,14 +97,15 @@ impl Program {
                 compilation_options: compilation_options.clone(),
                 buffers: &self.buffers,
             },
-            fragment: Some(wgpu::FragmentState {
+            fragment: (self.is_traced || !variant.casting).then_some(wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some("fragment"),
                 compilation_options,
-                targets: &vec![target; 1 + usize::from(variant.emission)],
+                targets: &vec![target; usize::from(!variant.casting) + usize::from(variant.emission)],
             }),
             primitive: wgpu::PrimitiveState {
-                cull_mode: culls.then_some(wgpu::Face::Back),
+                // A single sheet casts a shadow whichever way it faces.
+                cull_mode: (culls && !variant.casting).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
             depth_stencil: Some(wgpu::DepthStencilState {
@@ -94,7 +115,7 @@ impl Program {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: variant.samples(), ..Default::default() },
             multiview_mask: None,
             cache: None,
         })

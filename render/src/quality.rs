@@ -16,40 +16,64 @@ pub struct Quality {
     pub anisotropy: u16,
     /// Whether textures seen from close up are sharpened by a bicubic filter.
     pub bicubic: bool,
+    /// The side of the sun's shadow map in texels, which all views share; 0 for none. With one, everything opaque
+    /// casts a shadow on everything. Without, the first eight balls cast one straight down.
+    pub shadow_size: u32,
+    /// Whether each pixel has four samples, which keeps thin things whole.
+    pub msaa: bool,
 }
 
 impl Quality {
+    /// Everything on but the sun's shadows and MSAA.
+    pub const FULL: Self = Self {
+        reflections: true,
+        scale: 1.0,
+        fxaa: true,
+        glow: true,
+        anisotropy: 16,
+        bicubic: true,
+        shadow_size: 0,
+        msaa: false,
+    };
     /// Everything on.
-    pub const FULL: Self =
-        Self { reflections: true, scale: 1.0, fxaa: true, glow: true, anisotropy: 16, bicubic: true };
+    pub const FINEST: Self = Self::FULL.with_shadow_size(2048).with_msaa(true);
     /// Everything off, at half the resolution.
     pub const LOWEST: Self = Self::at_level(Self::LOWEST_LEVEL);
     /// The last level of [`Quality::at_level`].
     pub const LOWEST_LEVEL: usize = 6;
 
-    /// The governor's ladder. Each level gives up one more thing:
+    /// [`Quality::FULL`], [`lowered`](Self::lowered) to `level`.
+    pub const fn at_level(level: usize) -> Self {
+        Self::FULL.lowered(level)
+    }
+
+    /// The governor's ladder, from this quality down. Each level gives up more:
     ///
     /// | level | gives up |
     /// |---|---|
     /// | 0 | nothing |
-    /// | 1 | refreshing reflections |
-    /// | 2 | resolution, to 70% |
+    /// | 1 | refreshing reflections, and MSAA |
+    /// | 2 | resolution, to 70%, and half of the shadow map's side |
     /// | 3 | FXAA |
     /// | 4 | glow |
     /// | 5 | anisotropic and bicubic filtering |
-    /// | 6 | resolution, to 50% |
-    pub const fn at_level(level: usize) -> Self {
+    /// | 6 | resolution, to 50%, and the sun's shadows |
+    #[must_use]
+    pub const fn lowered(self, level: usize) -> Self {
+        let (scale, shadow_size) = match level {
+            0..2 => (1.0, self.shadow_size),
+            2..6 => (0.7, self.shadow_size / 2),
+            _ => (0.5, 0),
+        };
         Self {
-            reflections: level < 1,
-            scale: match level {
-                0..2 => 1.0,
-                2..6 => 0.7,
-                _ => 0.5,
-            },
-            fxaa: level < 3,
-            glow: level < 4,
-            anisotropy: if level < 5 { 16 } else { 1 },
-            bicubic: level < 5,
+            reflections: self.reflections && level < 1,
+            msaa: self.msaa && level < 1,
+            scale: self.scale * scale,
+            shadow_size,
+            fxaa: self.fxaa && level < 3,
+            glow: self.glow && level < 4,
+            anisotropy: if level < 5 { self.anisotropy } else { 1 },
+            bicubic: self.bicubic && level < 5,
         }
     }
 
@@ -60,6 +84,8 @@ impl Quality {
         with_glow => glow: bool,
         with_anisotropy => anisotropy: u16,
         with_bicubic => bicubic: bool,
+        with_shadow_size => shadow_size: u32,
+        with_msaa => msaa: bool,
     );
 }
 

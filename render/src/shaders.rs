@@ -1,28 +1,41 @@
 //! The WGSL sources, joined into whole modules.
 
+use crate::{Blend, Material};
+
 macro_rules! wgsl {
     ($($name:literal),+) => { concat!($(include_str!(concat!("shaders/", $name, ".wgsl")), "\n"),+) };
 }
 
 pub(crate) const PLASTIC: &str = wgsl!("plastic");
 pub(crate) const PICTURE: &str = wgsl!("picture");
+pub(crate) const TEXTURED: &str = wgsl!("textured");
+pub(crate) const SKY: &str = wgsl!("common", "sky");
 pub(crate) const BACKDROP: &str = wgsl!("common", "backdrop");
 pub(crate) const SEA: &str = wgsl!("common", "sea");
 pub(crate) const ITEMS: &str = wgsl!("common", "items");
-pub(crate) const BALL: &str = wgsl!("common", "ball");
+pub(crate) const CHROME_BALL: &str = wgsl!("common", "ball", "chrome");
+pub(crate) const PAINTED_BALL: &str = wgsl!("common", "ball", "painted");
 pub(crate) const WIRE: &str = wgsl!("common", "wire");
 pub(crate) const SPARKS: &str = wgsl!("common", "sparks");
 pub(crate) const GLOW: &str = wgsl!("fullscreen", "glow");
 pub(crate) const COMPOSITE: &str = wgsl!("fullscreen", "composite");
 
 /// The material's source comes first, so that errors in it carry its own line numbers.
-pub(crate) fn material_module(material: &str) -> String {
-    format!("{material}\n{}", wgsl!("common", "surface"))
+pub(crate) fn material_module(material: &Material<'_>) -> String {
+    let Material { wgsl, repeats, .. } = material;
+    let receives_shadows = material.receives_shadows && material.blend != Blend::Overlay;
+    // WebGL2 allows one sampler for a texture in a shader, so the choice is made in the source.
+    let sampler = 1 + u8::from(*repeats);
+    format!(
+        "{wgsl}\n@group(0) @binding({sampler}) var material_sampler: sampler;\n\
+         const wwm_repeats = {repeats};\nconst wwm_receives_shadows = {receives_shadows};\n{}",
+        wgsl!("common", "surface")
+    )
 }
 
 pub(crate) fn validate_material(source: &str) -> Result<(), String> {
-    /// The view, the sampler, the texture and the parts.
-    const OWN_BINDINGS: usize = 4;
+    /// The view, the shadow map, the texture, a sampler for each, the parameters and the parts.
+    const OWN_BINDINGS: usize = 7;
     let (module, _) = validate(source)?;
     let bindings = module.global_variables.iter().filter(|(_, global)| global.binding.is_some()).count();
     if bindings > OWN_BINDINGS || module.overrides.iter().any(|(_, constant)| constant.init.is_none()) {
@@ -76,9 +89,29 @@ mod tests {
     }
 
     #[test]
+    fn the_docs_list_every_name_that_a_material_must_avoid() {
+        let (module, _) = validate(&material_module(&Material::PLASTIC)).unwrap();
+        let names = (module.functions.iter().map(|(_, it)| it.name.clone()))
+            .chain(module.global_variables.iter().map(|(_, it)| it.name.clone()))
+            .chain(module.constants.iter().map(|(_, it)| it.name.clone()))
+            .chain(module.overrides.iter().map(|(_, it)| it.name.clone()))
+            .chain(module.types.iter().map(|(_, it)| it.name.clone()))
+            .chain(module.entry_points.iter().map(|it| Some(it.name.clone())));
+        let listed = include_str!("material.rs").split_once("must not declare").unwrap().1;
+        for name in
+            names.flatten().filter(|name| name != "surface" && !name.to_lowercase().starts_with("wwm"))
+        {
+            assert!(listed.contains(&format!("`{name}`")), "{name}");
+        }
+    }
+
+    #[test]
     fn every_shader_translates_for_vulkan_metal_direct3d_and_webgl2() {
-        let (plastic, picture) = (material_module(PLASTIC), material_module(PICTURE));
-        for source in [&plastic, &picture, BACKDROP, SEA, ITEMS, BALL, WIRE, SPARKS, GLOW, COMPOSITE] {
+        let materials =
+            [Material::PLASTIC, Material::custom(PICTURE), Material::custom(TEXTURED).with_repeats(true)]
+                .map(|material| material_module(&material));
+        let others = [BACKDROP, SKY, SEA, ITEMS, CHROME_BALL, PAINTED_BALL, WIRE, SPARKS, GLOW, COMPOSITE];
+        for source in materials.iter().map(String::as_str).chain(others) {
             translate(source, false);
             translate(source, true);
         }

@@ -8,7 +8,7 @@ pub struct Stats {
     pub draw_calls: u32,
     /// Triangles submitted, whether or not they were seen.
     pub triangles: u64,
-    /// Render passes.
+    /// The number of render passes.
     pub passes: u32,
     /// The resolution at which the scene was drawn.
     pub scene_size: [u32; 2],
@@ -27,7 +27,7 @@ impl Stats {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuTimings {
-    /// Reflections and the scene pass.
+    /// Shadows, reflections and the scene pass.
     pub scene: Duration,
     /// Glow, FXAA and scaling.
     pub post: Duration,

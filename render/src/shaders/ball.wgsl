@@ -1,7 +1,5 @@
-// A chrome ball, ray-traced on one square so that its outline is round and smooth at any resolution.
-
-@group(1) @binding(0) var surroundings: texture_cube<f32>;
-@group(1) @binding(1) var surroundings_sampler: sampler;
+// A ball, ray-traced on one square so that its outline is round and smooth at any resolution. A finish adds the
+// fragment shader.
 
 struct Ball {
     @location(8) sphere: vec4f,
@@ -16,7 +14,8 @@ struct Square {
     @location(1) sphere: vec4f,
     @location(2) rotation: vec4f,
     @location(3) color: vec4f,
-    @location(4) glow: f32,
+    // The glow, and 1 for a texture.
+    @location(4) glow: vec2f,
 }
 
 struct Traced {
@@ -29,69 +28,62 @@ struct Traced {
 fn vertex(@builtin(vertex_index) index: u32, ball: Ball) -> Square {
     let offset = ball.sphere.xyz - view.eye;
     let range = length(offset);
-    let forward = offset / range;
+    let is_flat = view.orthographic > 0.0;
+    let forward = select(offset / range, view.forward, is_flat);
     let right = normalize(cross(forward, view.up));
     let radius = ball.sphere.w;
     // The cone of sight that touches the sphere is wider than the sphere where it passes the centre.
-    let half_size = radius * range / sqrt(max(range * range - radius * radius, 1e-6)) + 2.0 * range * view.pixel;
+    let widening = select(range / sqrt(max(range * range - radius * radius, 1e-6)), 1.0, is_flat);
+    let half_size = radius * widening + 2.0 * wwm_pixel_at(range);
     let corner = quad_corner(index) * half_size;
     let world = ball.sphere.xyz + right * corner.x + cross(right, forward) * corner.y;
-    return Square(to_clip(world), world, ball.sphere, ball.rotation, ball.color, ball.glow.x);
+    return Square(to_clip(world), world, ball.sphere, ball.rotation, ball.color, ball.glow.xy);
 }
 
-// What the ball shows where the cube map is empty. A plain sky would make it look like chalk,
-// so it sees a photographer's studio: a bright horizon, a darker dome and two lamps.
-fn studio(direction: vec3f) -> vec3f {
-    let pale = mix(view.sky.rgb, vec3f(1.0), 0.35);
-    let dome = mix(vec3f(0.25, 0.29, 0.36), vec3f(0.88, 0.92, 0.97), smoothstep(0.25, 0.95, direction.y));
-    let above = mix(pale, dome, smoothstep(0.0, 0.36, direction.y));
-    let below = mix(vec3f(0.16, 0.22, 0.3), pale * 0.8, smoothstep(0.0, 0.7, -direction.y));
-    let key = smoothstep(0.9, 0.94, dot(direction, view.sun));
-    let fill = smoothstep(0.955, 0.975, dot(direction, normalize(view.sun * vec3f(-1.0, 0.7, -1.0))));
-    return mix(below, above, smoothstep(-0.03, 0.03, direction.y)) + key + 0.6 * fill;
+struct Hit {
+    ray: vec3f,
+    world: vec3f,
+    normal: vec3f,
+    // The cosine between the normal and the line of sight.
+    facing: f32,
+    // The size of a pixel, in radii.
+    pixel: f32,
+    coverage: f32,
 }
 
-@fragment
-fn fragment(in: Square) -> Traced {
-    let ray = normalize(in.world - view.eye);
+fn trace(in: Square) -> Hit {
+    let is_flat = view.orthographic > 0.0;
+    let origin = select(view.eye, in.world, is_flat);
+    let ray = select(normalize(in.world - view.eye), view.forward, is_flat);
     let radius = in.sphere.w;
-    let along = dot(in.sphere.xyz - view.eye, ray);
-    let nearest = (view.eye + ray * along - in.sphere.xyz) / radius;
+    let along = dot(in.sphere.xyz - origin, ray);
+    let nearest = (origin + ray * along - in.sphere.xyz) / radius;
     let miss = length(nearest);
-    let pixel = along * view.pixel / radius;
-    let coverage = saturate((1.0 - miss) / pixel + 0.5);
+    let pixel = wwm_pixel_at(along) / radius;
     let facing = sqrt(saturate(1.0 - miss * miss));
     let normal = normalize(nearest - ray * facing);
-    let world = in.sphere.xyz + normal * radius;
+    return Hit(ray, in.sphere.xyz + normal * radius, normal, facing, pixel, saturate((1.0 - miss) / pixel + 0.5));
+}
 
-    let mirrored = reflect(ray, normal);
-    // Cube maps are left-handed.
-    let seen = textureSampleLevel(surroundings, surroundings_sampler, mirrored * vec3f(1.0, 1.0, -1.0), 0.0);
-    let steel = vec3f(0.92, 0.94, 0.97) * (0.6 + 0.4 * smoothstep(0.0, 0.55, facing));
-    let chrome = (seen.rgb + studio(mirrored) * (1.0 - seen.a)) * steel;
+fn rotate(q: vec4f, point: vec3f) -> vec3f {
+    return point + 2.0 * cross(q.xyz, cross(q.xyz, point) + q.w * point);
+}
 
-    // The core shows through a groove round the equator and a port at each pole, which also show the spin.
-    let q = in.rotation;
-    // The poles lie askew, so that rolling along either axis of the world moves them.
-    let pole = vec3f(0.48, 0.8, 0.36);
-    let axis = pole + 2.0 * cross(q.xyz, cross(q.xyz, pole) + q.w * pole);
-    let latitude = abs(dot(normal, normalize(axis)));
-    let gap = min(latitude - 0.075, (0.955 - latitude) * 2.6);
-    let soft = pixel / max(facing, 0.25);
-    let core = saturate(0.5 - gap / soft);
-    let lip = saturate(0.5 - (gap - 0.035) / soft);
-    let heat = saturate(in.glow);
-    let hot = mix(in.color.rgb, vec3f(1.0), 0.7 * saturate(-gap * 14.0));
-    let shell = mix(chrome, in.color.rgb, heat * 0.4 * saturate(1.0 - gap * 7.0)) * (1.0 - lip * 0.72 * (1.0 - heat));
-    let color = mix(shell, mix(in.color.rgb * (0.55 + 0.35 * facing), hot, heat), core);
-
-    let fog = fog_at(world);
-    // A see-through ball is densest at its rim, like a bubble.
-    let alpha = coverage * mix(in.color.a, min(in.color.a * 2.0, 1.0), 1.0 - facing);
-    let shaded = output(mix(color, view.sky.rgb, fog), alpha, in.color.rgb * in.glow * lip * 0.85 * (1.0 - fog));
-    if coverage <= 0.0 {
-        discard;
+// Adds shadow, fog and the ball's outline to its colour.
+fn finish(in: Square, hit: Hit, surface: vec3f, emission: vec3f) -> Traced {
+    var color = surface;
+    if wwm_shadows {
+        color *= mix(wwm_shade_beyond(hit.world, in.sphere.xyz, in.sphere.w), vec3f(1.0), 0.5 * saturate(in.glow.x));
     }
-    let clip = to_clip(world);
+    let fog = fog_at(hit.world);
+    // A see-through ball is densest at its rim, like a bubble.
+    let alpha = hit.coverage * mix(in.color.a, min(in.color.a * 2.0, 1.0), 1.0 - hit.facing);
+    let shaded = output(mix(color, view.sky.rgb, fog), alpha, emission * (1.0 - fog));
+    let clip = to_clip(hit.world);
     return Traced(shaded.color, shaded.emission, clip.z / clip.w);
+}
+
+// Whether a pixel lies outside the ball. A shadow has no soft edge, so it ends halfway through.
+fn misses(hit: Hit) -> bool {
+    return hit.coverage <= select(0.0, 0.5, wwm_casting);
 }

@@ -18,15 +18,33 @@ struct View {
     sea_colors: f32,
     fog_rate: f32,
     sea_haze: f32,
+    // 1 for a picture without perspective.
+    orthographic: f32,
+    // Half of the picture's width and height, one unit in front of an eye with perspective.
+    half_size: vec2f,
     // Centre and radius of each ball that casts a shadow.
     shadows: array<vec4f, 8>,
     palette: array<vec4f, 8>,
+    sun_projection: mat4x4f,
+    // In the shadow map: the tile's centre, half of its side, and the side of a texel.
+    shadow_tile: vec4f,
+    shade: vec3f,
+    // The side of a texel of the shadow map in the world.
+    shadow_offset: f32,
+    zenith: vec4f,
+    nadir: vec4f,
+    forward: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
+@group(0) @binding(3) var wwm_shadow_map: texture_depth_2d;
+@group(0) @binding(4) var wwm_shadow_sampler: sampler_comparison;
 
 // Whether the quality level pays for bicubic magnification.
 override BICUBIC: bool = false;
+// Whether the pass reads the shadow map, and whether it draws it.
+override wwm_shadows: bool = false;
+override wwm_casting: bool = false;
 
 const TAU = 6.2831853;
 
@@ -42,6 +60,37 @@ fn output(color: vec3f, alpha: f32, emission: vec3f) -> Output {
 
 fn to_clip(world: vec3f) -> vec4f {
     return view.view_projection * vec4f(world, 1.0);
+}
+
+// The size of a pixel at this distance from the eye.
+fn wwm_pixel_at(distance: f32) -> f32 {
+    return view.pixel * select(distance, 1.0, view.orthographic > 0.0);
+}
+
+// The share of the sun that reaches a point. Four bilinear comparisons soften the edge over three texels.
+fn wwm_sunlight(world: vec3f) -> f32 {
+    let seen = (view.sun_projection * vec4f(world, 1.0)).xyz;
+    let uv = view.shadow_tile.xy + seen.xy * vec2f(1.0, -1.0) * view.shadow_tile.z;
+    var light = 0.0;
+    for (var i = 0u; i < 4u; i++) {
+        let offset = (vec2f(vec2u(i & 1u, i >> 1u)) - 0.5) * view.shadow_tile.w;
+        light += textureSampleCompareLevel(wwm_shadow_map, wwm_shadow_sampler, uv + offset, saturate(seen.z));
+    }
+    return mix(light / 4.0, 1.0, smoothstep(0.8, 0.97, length(seen.xy)));
+}
+
+// The factor by which the sun's shadows darken a surface. It is tested a little above itself, or it would be
+// in its own shadow.
+fn wwm_shade(world: vec3f, normal: vec3f) -> vec3f {
+    let facing = smoothstep(0.0, 0.3, dot(normal, view.sun));
+    let lifted = world + (normal * 1.6 + view.sun) * view.shadow_offset;
+    return mix(view.shade, vec3f(1.0), facing * wwm_sunlight(lifted));
+}
+
+// The same for something small and round, which is shaded by other things but not by itself.
+fn wwm_shade_beyond(world: vec3f, center: vec3f, radius: f32) -> vec3f {
+    let beyond = dot(center - world, view.sun) + radius + 2.0 * view.shadow_offset;
+    return mix(view.shade, vec3f(1.0), wwm_sunlight(world + view.sun * beyond));
 }
 
 // 0 in clear air, 1 where only fog is seen.

@@ -47,7 +47,7 @@ fn vertex(in: ItemVertex) -> Shaded {
     let fog = fog_at(center);
 
     if in.is_pool == 1u {
-        let world = center + vec3f(0.0, -style.hover, 0.0) + in.position * size * 1.5;
+        let world = center + vec3f(0.0, -style.hover, 0.0) + in.position * select(size * 1.5, 0.0, wwm_casting);
         return Shaded(to_clip(world), vec4f(paint, 0.42 * (1.0 - fog) * (1.0 - pop)), vec3f(0.0), in.position.xz);
     }
 
@@ -59,7 +59,10 @@ fn vertex(in: ItemVertex) -> Shaded {
     // A gem: facets range from deep to pale, and paler still toward the top.
     let light = dot(normal, normalize(view.sun + 0.9 * view.right)) + 0.35 * in.position.y;
     let bright = mix(min(paint * 1.35, vec3f(1.0)), vec3f(1.0), 0.5);
-    let gem = mix(paint * (1.0 + 0.3 * min(light, 0.0)), bright, saturate(light * abs(light) * 0.8 + pop));
+    var gem = mix(paint * (1.0 + 0.3 * min(light, 0.0)), bright, saturate(light * abs(light) * 0.8 + pop));
+    if wwm_shadows {
+        gem *= mix(wwm_shade_beyond(world, center, size * 1.5 + abs(rise)), vec3f(1.0), 0.6 * saturate(style.glow));
+    }
     let emission = min(paint * 1.2, vec3f(1.0)) * style.glow * (1.0 - fog);
     return Shaded(to_clip(world), vec4f(mix(gem, view.sky.rgb, fog), 1.0), emission, vec2f(0.0));
 }

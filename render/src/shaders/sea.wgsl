@@ -4,6 +4,8 @@
 struct Facet {
     @builtin(position) clip: vec4f,
     @location(0) color: vec4f,
+    // The position, and how little of the sea has faded into the sky.
+    @location(1) world: vec4f,
 }
 
 const ROW_HEIGHT = 0.8660254;
@@ -43,10 +45,14 @@ fn vertex(@builtin(vertex_index) index: u32) -> Facet {
 
     let reach = (0.5 * view.sea.w - 1.5) * view.sea.y * ROW_HEIGHT;
     let fade = mix(view.sea_haze, 1.0, smoothstep(0.35, 1.0, distance(world.xz, view.sea_center) / reach));
-    return Facet(to_clip(world), mix(vec4f(color, 1.0), vec4f(view.sky.rgb, 1.0) * view.sky.a, fade));
+    return Facet(to_clip(world), mix(vec4f(color, 1.0), vec4f(view.sky.rgb, 1.0) * view.sky.a, fade), vec4f(world, 1.0 - fade));
 }
 
 @fragment
 fn fragment(in: Facet) -> Output {
-    return Output(in.color, vec4f(0.0));
+    var color = in.color;
+    if wwm_shadows {
+        color *= vec4f(mix(vec3f(1.0), view.shade, (1.0 - wwm_sunlight(in.world.xyz)) * in.world.w), 1.0);
+    }
+    return Output(color, vec4f(0.0));
 }

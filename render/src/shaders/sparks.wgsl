@@ -46,7 +46,7 @@ fn vertex(@builtin(vertex_index) index: u32, burst: Burst) -> Spark {
     let is_alive = f32(spark) < count && spent < 1.0;
     // A spark thinner than a pixel would flicker, so it grows fainter instead.
     let size = burst.shape.x * (1.0 - spent * spent);
-    let width = select(0.0, max(size, distance(head, view.eye) * view.pixel), is_alive);
+    let width = select(0.0, max(size, wwm_pixel_at(distance(head, view.eye))), is_alive);
     let streak = vec2f(dot(head - tail, view.right), dot(head - tail, view.up)) + vec2f(0.0, 1e-5);
     let along = normalize(streak);
     let corner = quad_corner(index);

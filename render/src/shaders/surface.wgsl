@@ -1,7 +1,7 @@
-// Static and moving meshes. A material adds `fn surface(in: Fragment) -> Surface`.
+// Static and moving meshes. A material adds `fn surface(in: Fragment) -> Surface`, and `shaders.rs` its options.
 
-@group(0) @binding(1) var material_sampler: sampler;
 @group(1) @binding(0) var material_texture: texture_2d<f32>;
+@group(1) @binding(1) var<uniform> wwm_parameters: array<vec4f, 4>;
 // One texel a part: an offset and a scale.
 @group(2) @binding(0) var part_poses: texture_2d<f32>;
 
@@ -54,14 +54,23 @@ fn moving(in: MeshVertex, placement: Placement) -> Fragment {
 
 @fragment
 fn fragment(in: Fragment) -> Output {
-    let shaded = surface(in);
+    var shaded = surface(in);
+    if wwm_shadows && wwm_receives_shadows {
+        let shine = saturate(max(shaded.emission.r, max(shaded.emission.g, shaded.emission.b)));
+        shaded.color *= mix(wwm_shade(in.world, normalize(in.normal)), vec3f(1.0), shine);
+    }
     let fog = fog_at(in.world) * shaded.fog;
     return output(mix(shaded.color, view.sky.rgb, fog), shaded.alpha, shaded.emission * (1.0 - fog));
 }
 
 fn texel_row(first: vec2i, last: vec2i) -> mat4x4f {
-    let x = clamp(first.x + vec4i(0, 1, 2, 3), vec4i(0), vec4i(last.x));
-    let y = clamp(first.y, 0, last.y);
+    var x = clamp(first.x + vec4i(0, 1, 2, 3), vec4i(0), vec4i(last.x));
+    var y = clamp(first.y, 0, last.y);
+    if wwm_repeats {
+        // `first` is at least -2, and the remainder of a negative number is undefined in GLSL.
+        x = (first.x + vec4i(0, 1, 2, 3) + 2 * (last.x + 1)) % (last.x + 1);
+        y = (first.y + 2 * (last.y + 1)) % (last.y + 1);
+    }
     return mat4x4f(
         textureLoad(material_texture, vec2i(x.x, y), 0),
         textureLoad(material_texture, vec2i(x.y, y), 0),
@@ -122,5 +131,5 @@ fn sample_texture(uv: vec2f) -> vec4f {
     if closeness <= 0.0 {
         return filtered;
     }
-    return mix(filtered, magnified(texel, size - 1), closeness);
+    return mix(filtered, magnified(select(texel, fract(uv) * vec2f(size), wwm_repeats), size - 1), closeness);
 }

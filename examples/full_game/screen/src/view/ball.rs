@@ -4,7 +4,6 @@ use glam::{Quat, Vec3};
 use wwm_game_sim::{Phase, Player};
 use wwm_netproto::Body;
 
-use super::camera::ease;
 use crate::scenery::{Ball, PLAYER_COLORS};
 
 const FORM_SECONDS: f32 = 0.75;
@@ -49,8 +48,8 @@ impl BallView {
         self.position = body.position.into();
         self.velocity = body.velocity.into();
         self.rotation = Quat::from_array(body.rotation).normalize();
-        self.power +=
-            (f32::from(player.power || self.finished_at.is_some()) - self.power) * ease(14.0, seconds);
+        self.power += (f32::from(player.power || self.finished_at.is_some()) - self.power)
+            * (1.0 - (-14.0 * seconds).exp());
         let is_leaving =
             player.phase() == Phase::Out || player.phase() == Phase::Lost && self.velocity == Vec3::ZERO;
         self.formed =

@@ -4,7 +4,6 @@ use glam::Vec3;
 
 use wwm_render::Camera;
 
-use super::camera::blend;
 use super::{MatchView, Seat};
 use crate::scenery::{Ball, Viewport, ball_formed, map_camera, opening_camera};
 use crate::theme::{CANVAS, PAUSE_MENU_WIDTH};
@@ -26,7 +25,7 @@ impl MatchView {
             return vec![Viewport::chase(opening_camera(stage, aspect, self.opening, &first.chase.camera()))];
         }
         if self.overview > 0.0 {
-            let camera = blend(&self.camera(first), &self.overview_camera(aspect), self.overview);
+            let camera = self.camera(first).blend(&self.overview_camera(aspect), self.overview);
             return vec![if self.overview > 0.6 { Viewport::map(camera) } else { Viewport::chase(camera) }];
         }
         let panes = self.seats.iter().enumerate();
@@ -60,11 +59,11 @@ impl MatchView {
             let back = -Vec3::new(seat.chase.heading().x, 0.0, seat.chase.heading().y);
             let wide =
                 Camera::new(goal + back * 14.0 + Vec3::Y * 9.0, goal + Vec3::Y * 5.0).with_fov_y(chase.fov_y);
-            return blend(&chase, &wide, (self.time - then - 0.2) / 1.4);
+            return chase.blend(&wide, (self.time - then - 0.2) / 1.4);
         }
         let seen = ball.splash.map_or(ball.position, |(place, _)| place);
         let drop = chase.target.y - seen.y - 2.0;
-        blend(&chase, &Camera::new(chase.eye, seen).with_fov_y(chase.fov_y), drop / 4.0)
+        chase.blend(&Camera::new(chase.eye, seen).with_fov_y(chase.fov_y), drop / 4.0)
     }
 
     /// The first seat's ball comes first, because it gets true reflections.

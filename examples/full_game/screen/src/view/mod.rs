@@ -15,9 +15,10 @@ use wwm_game_sim::{Command, Error, Mode, Phase, RecordedMatch, ReplayPlayer, Ses
 use wwm_maze_core::Stage;
 use wwm_netproto::Motion;
 use wwm_physics::World;
+use wwm_render::ChaseCamera;
 
 pub(crate) use self::ball::{BallView, DRAW_IN_SECONDS};
-use self::camera::Chase;
+
 pub(crate) use self::guide::way_to_goal;
 pub(crate) use self::reactions::{Reaction, Sign};
 use crate::scenery::{Ball, sea_level};
@@ -28,7 +29,7 @@ use crate::{LoadedStage, Settings, Steering};
 #[derive(Debug)]
 pub(crate) struct Seat {
     pub player: usize,
-    pub chase: Chase,
+    pub chase: ChaseCamera,
     pub steering: Steering,
     pub wants_jump: bool,
     /// The big word in the middle of their view, and since when.
@@ -101,7 +102,7 @@ impl MatchView {
         settings: &Settings,
     ) -> Self {
         let start = loaded.prepared.ball_at(loaded.prepared.stage().start);
-        let chase = Chase::new(start, way_to_goal(&loaded, start).unwrap_or(Vec2::Y), settings);
+        let chase = camera::behind(start, way_to_goal(&loaded, start).unwrap_or(Vec2::Y), settings);
         let seat = |player| Seat {
             player,
             chase: chase.clone(),
@@ -234,13 +235,13 @@ impl MatchView {
                 continue;
             }
             // Interpolated motion shows a restart only with its next frame, a little after the effect.
-            let has_jumped = player.phase() == Phase::Forming && !seat.chase.is_at(ball.position);
+            let has_jumped =
+                player.phase() == Phase::Forming && seat.chase.focus().distance(ball.position) > 1.0;
             if std::mem::take(&mut seat.is_restarting) || has_jumped {
                 let heading = way_to_goal(&self.loaded, ball.position).unwrap_or(seat.chase.heading());
-                seat.chase = Chase::new(ball.position, heading, settings);
+                seat.chase = camera::behind(ball.position, heading, settings);
             }
-            seat.chase.steer(seconds, ball.velocity, seat.steering, settings);
-            seat.chase.follow(seconds, (ball.position, player.grounded), &self.obstacles, settings);
+            seat.follow(seconds, ball, player.grounded, &self.obstacles, settings);
         }
     }
 

@@ -131,7 +131,10 @@ impl Rig {
         assert!(ball.formed > 0.9, "the ball is invisible at {} frames a second", self.rate);
         let way = way_to_goal(&self.view().loaded, ball.position).unwrap();
         let chase = &self.view().seats[0].chase;
-        assert!(chase.is_at(ball.position) && chase.heading().dot(way) > 0.99, "the camera faces away");
+        assert!(
+            chase.focus().distance(ball.position) < 1.0 && chase.heading().dot(way) > 0.99,
+            "the camera faces away"
+        );
     }
 }
 
