@@ -1,20 +1,20 @@
 //! Painted balls on a tiled court under the sun, with their players' names drawn by egui.
 //!
-//! `cargo run -p wwm-render --example name_tags -- name_tags.png`
+//! `cargo run -p wwm-render --features egui --example name_tags -- name_tags.png`
 
 mod common;
 
 use wwm_render::glam::{Mat4, Quat, Vec2, Vec3};
 use wwm_render::{
-    Ball, BallFinish, Camera, Color, Environment, Error, Frame, Item, ItemStyle, Material, Merger, Mesh,
-    Offscreen, Quality, Renderer, Scene, SkyGradient, TextureId, View,
+    Ball, BallFinish, Camera, Color, EguiOverlay, Environment, Error, Frame, Item, ItemStyle, Material,
+    Merger, Mesh, Offscreen, Quality, Renderer, Scene, SkyGradient, TextureId, View,
 };
 
 const PLAYERS: [(&str, u32, [f32; 3]); 4] = [
-    ("Red", 0xff5340, [-2.6, 0.7, 2.2]),
+    ("Red", 0xff5340, [-3.4, 0.7, 4.2]),
     ("Blue", 0x2f8bff, [0.4, 2.3, 0.6]),
-    ("Gold", 0xffb81f, [3.4, 0.7, 2.6]),
-    ("Chequers", 0x63e08a, [-0.4, 0.7, 4.0]),
+    ("Gold", 0xffb81f, [4.0, 0.7, 2.2]),
+    ("Chequers", 0x63e08a, [0.9, 0.7, 4.4]),
 ];
 
 fn chequers(scene: &mut Scene, squares: [u32; 2], dark: Color) -> Result<TextureId, Error> {
@@ -64,52 +64,6 @@ fn build_court(scene: &mut Scene) -> Result<(), Error> {
     Ok(())
 }
 
-/// Draws a name over each ball, on top of what is in `target`.
-fn draw_names(
-    (device, queue): (&wgpu::Device, &wgpu::Queue),
-    encoder: &mut wgpu::CommandEncoder,
-    target: &Offscreen,
-    camera: &Camera,
-) {
-    let size = Vec2::from(target.size().map(|side| side as f32));
-    let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size.to_array().into()));
-    let context = egui::Context::default();
-    let mut output = context.run_ui(egui::RawInput { screen_rect, ..Default::default() }, |ui| {
-        for (name, _, position) in PLAYERS {
-            let Some(at) = camera.project(Vec3::from(position) + Vec3::Y * 1.15, size) else { continue };
-            let text = ui.painter().layout_no_wrap(
-                name.into(),
-                egui::FontId::proportional(20.0),
-                egui::Color32::WHITE,
-            );
-            let rect = egui::Rect::from_center_size(at.to_array().into(), text.size());
-            ui.painter().rect_filled(
-                rect.expand2(egui::vec2(10.0, 3.0)),
-                14.0,
-                egui::Color32::from_black_alpha(190),
-            );
-            ui.painter().galley(rect.min, text, egui::Color32::WHITE);
-        }
-    });
-
-    // A game keeps egui's context and renderer from frame to frame.
-    let mut renderer = egui_wgpu::Renderer::new(device, Offscreen::FORMAT, Default::default());
-    for (id, deltas) in output.textures_delta.set.drain() {
-        for delta in deltas {
-            renderer.update_texture(device, queue, id, &delta);
-        }
-    }
-    let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: target.size(), pixels_per_point: 1.0 };
-    let primitives = context.tessellate(std::mem::take(&mut output.shapes), 1.0);
-    renderer.update_buffers(device, queue, encoder, &primitives, &screen);
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-    let attachment =
-        wgpu::RenderPassColorAttachment { view: target.view(), depth_slice: None, resolve_target: None, ops };
-    let descriptor =
-        wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
-    renderer.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &primitives, &screen);
-}
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (device, queue) = common::open_device()?;
     let mut renderer = Renderer::new(&device, &queue, Offscreen::FORMAT);
@@ -133,6 +87,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let frame =
         Frame::new(target.size(), &views).with_balls(&balls).with_quality(Quality::FINEST.with_fxaa(false));
     renderer.render(&mut encoder, target.view(), &mut scene, &frame)?;
-    draw_names((&device, &queue), &mut encoder, &target, &camera);
+    // A game keeps the overlay from frame to frame.
+    EguiOverlay::new(&device, &queue, Offscreen::FORMAT).draw(&mut encoder, target.view(), 720.0, |ui| {
+        for (name, _, position) in PLAYERS {
+            if let Some(at) = camera.project(Vec3::from(position) + Vec3::Y * 1.15, Vec2::new(1280.0, 720.0))
+            {
+                EguiOverlay::label(ui, at, name, 20.0, Color::BLACK.with_alpha(0.75));
+            }
+        }
+    });
     common::save("name_tags.png", target.size(), &target.finish(encoder)?)
 }

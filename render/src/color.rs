@@ -26,6 +26,13 @@ impl Color {
         self
     }
 
+    /// The colour that lies `share` of the way, from 0 to 1, toward `other`.
+    #[must_use]
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let mixed = glam::Vec4::from(self.to_floats()).lerp(other.to_floats().into(), share.clamp(0.0, 1.0));
+        Self(mixed.to_array().map(|channel| (channel * 255.0 + 0.5) as u8))
+    }
+
     pub(crate) fn to_floats(self) -> [f32; 4] {
         self.0.map(|channel| f32::from(channel) / 255.0)
     }

@@ -69,6 +69,9 @@ pub enum Error {
         /// How many materials, models or batches of static geometry need it.
         users: usize,
     },
+    /// The adapter cannot draw to a window's surface.
+    #[error("the graphics adapter cannot draw to this window")]
+    Surface,
 }
 
 pub(crate) fn check_limit(what: &'static str, size: usize, limit: u64) -> Result<(), Error> {

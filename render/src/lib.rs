@@ -26,6 +26,10 @@ mod material;
 mod merge;
 mod mesh;
 mod offscreen;
+mod onscreen;
+#[cfg(feature = "egui")]
+mod overlay;
+
 mod painter;
 mod parts;
 mod post;
@@ -46,6 +50,8 @@ mod uniforms;
 mod vector;
 mod wire;
 
+#[cfg(feature = "egui")]
+pub use egui;
 pub use {bytemuck, glam, wgpu};
 
 #[cfg(feature = "gltf")]
@@ -64,6 +70,9 @@ pub use material::{Blend, Material};
 pub use merge::{Batch, Merged, Merger, PartId};
 pub use mesh::{Mesh, Vertex};
 pub use offscreen::Offscreen;
+pub use onscreen::Onscreen;
+#[cfg(feature = "egui")]
+pub use overlay::EguiOverlay;
 pub use parts::PartPose;
 pub use quality::Quality;
 pub use renderer::{Renderer, RendererOptions, ScenePass};

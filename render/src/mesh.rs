@@ -59,6 +59,24 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// A white mesh from separate lists, as `wwm-triangulate` and most generators give them. Vertices beyond the end of
+    /// `normals` face up, and those beyond the end of `uvs` are at (0, 0).
+    pub fn from_arrays(
+        positions: &[[f32; 3]],
+        normals: &[[f32; 3]],
+        uvs: &[[f32; 2]],
+        triangles: &[[u32; 3]],
+    ) -> Self {
+        let vertex = |(index, &position): (usize, &[f32; 3])| Vertex {
+            uv: uvs.get(index).copied().unwrap_or_default(),
+            ..Vertex::new(position.into(), normals.get(index).map_or(Vec3::Y, |&normal| normal.into()))
+        };
+        Self {
+            vertices: positions.iter().enumerate().map(vertex).collect(),
+            indices: triangles.as_flattened().to_vec(),
+        }
+    }
+
     /// Adds a flat triangle.
     pub fn push_triangle(&mut self, [a, b, c]: [Vec3; 3]) {
         let normal = (b - a).cross(c - a).normalize_or(Vec3::Y);

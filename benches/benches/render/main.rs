@@ -1,5 +1,6 @@
 //! `wwm-render` beside the plain ways of doing the same with wgpu. Needs an adapter; a software one will do.
 
+mod culling;
 mod encode;
 mod glow;
 mod gpu;
@@ -29,6 +30,7 @@ fn main() {
     };
     println!("adapter: {}", gpu.device.adapter_info().name);
     encode::bench(&mut criterion);
+    culling::bench(&mut criterion, &gpu);
     glow::bench(&mut criterion, &gpu);
     #[cfg(feature = "game")]
     stage::bench(&mut criterion, &gpu);

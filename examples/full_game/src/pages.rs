@@ -84,7 +84,7 @@ pub(crate) trait ProgressSink {
     fn warn(&self, warning: String);
 }
 
-/// Opens pages.
+/// Turns an address, a file or the name of a bundled page into a page.
 #[derive(Debug)]
 pub(crate) struct Opener {
     options: CaptureOptions,

@@ -48,6 +48,12 @@ impl QrCode {
     pub fn modules(&self) -> &[bool] {
         &self.dark
     }
+
+    /// A picture of [`size`](Self::size) pixels on a side, as rows of RGBA bytes from the top. Enlarge it without
+    /// smoothing.
+    pub fn to_rgba(&self) -> Vec<u8> {
+        self.dark.iter().flat_map(|&is_dark| if is_dark { [0, 0, 0, 255] } else { [255; 4] }).collect()
+    }
 }
 
 impl fmt::Display for QrCode {

@@ -11,6 +11,7 @@ use super::Endpoint;
 use super::background::{Background, EventSender, Inbox, Wake, mailbox};
 use super::datagrams::DatagramSender;
 use super::socket::{Content, Socket, carry};
+use crate::sim::{Conditions, Pipe};
 use crate::{Client, LinkAction, MAX_SERVER_MESSAGE, Protocol, Reconnector, Status};
 
 const QUEUE: usize = 256;
@@ -34,6 +35,9 @@ struct Link {
     has_read: Arc<AtomicBool>,
     ask_for_datagrams_at: Duration,
     datagram_retry: Duration,
+    /// Everything passes through these, which delay and lose nothing unless the dialer has conditions.
+    incoming: Pipe,
+    outgoing: Pipe,
 }
 
 /// Keeps one [`Client`] connected, until it leaves or is refused.
@@ -42,6 +46,7 @@ struct Link {
 /// they get through.
 pub struct Dialer {
     endpoint: Endpoint,
+    conditions: Conditions,
     wake: Wake,
     link: Option<Link>,
     reconnector: Reconnector,
@@ -55,7 +60,22 @@ impl Dialer {
     /// If the system cannot start a thread. A server that cannot be reached shows in [`Dialer::error`].
     pub fn new(endpoint: Endpoint, wake: impl Fn() + Send + Sync + 'static) -> io::Result<Self> {
         let background = Background::new(1)?;
-        Ok(Self { endpoint, wake: Arc::new(wake), link: None, reconnector: Reconnector::new(), background })
+        Ok(Self {
+            endpoint,
+            conditions: Conditions::PERFECT,
+            wake: Arc::new(wake),
+            link: None,
+            reconnector: Reconnector::new(),
+            background,
+        })
+    }
+
+    /// Adds delay and loss to the real connection, both ways, to try a game on a bad network. What is held back moves
+    /// on in a later [`pump`](Self::pump), without a call of `wake`. The real connection decides whether there are
+    /// datagrams.
+    #[must_use]
+    pub fn with_conditions(self, conditions: Conditions) -> Self {
+        Self { conditions, ..self }
     }
 
     /// Moves messages both ways, and connects again when needed. Call it each frame, and at least once a second.
@@ -64,14 +84,26 @@ impl Dialer {
             if link.has_read.swap(false, Ordering::Relaxed) {
                 client.receive_partial(now);
             }
+            let mut closed = None;
             while let Some(event) = link.inbox.poll() {
                 match event {
                     Event::Opened => self.reconnector.opened(client),
-                    Event::Message(bytes) => self.reconnector.receive(now, client, &bytes),
+                    Event::Message(bytes) => link.incoming.send(now, bytes),
                     #[cfg(feature = "webtransport")]
-                    Event::Datagram(bytes) => _ = client.receive_datagram(now, &bytes),
-                    Event::Closed(cause) => self.reconnector.closed(now, client, &cause),
+                    Event::Datagram(bytes) => link.incoming.send_datagram(now, bytes),
+                    Event::Closed(cause) => closed = Some(cause),
                 }
+            }
+            // The last words before a close, such as a refusal, are not held back.
+            let due = if closed.is_some() { Duration::MAX } else { now };
+            while let Some(bytes) = link.incoming.receive(due) {
+                self.reconnector.receive(now, client, &bytes);
+            }
+            while let Some(bytes) = link.incoming.receive_datagram(now) {
+                _ = client.receive_datagram(now, &bytes);
+            }
+            if let Some(cause) = closed {
+                self.reconnector.closed(now, client, &cause);
             }
             link.transmit(now, client);
         }
@@ -105,6 +137,8 @@ impl Dialer {
             has_read: Arc::clone(&has_read),
             ask_for_datagrams_at: Duration::ZERO,
             datagram_retry: DATAGRAM_RETRY,
+            incoming: Pipe::new(self.conditions.with_datagrams(true), 1),
+            outgoing: Pipe::new(self.conditions.with_datagrams(true), 2),
         };
         let endpoint = self.endpoint.clone();
         let stop = self.background.stop.clone();
@@ -129,11 +163,17 @@ impl Link {
     /// If the socket is gone, its `Closed` is on the way.
     fn transmit<P: Protocol>(&mut self, now: Duration, client: &mut Client<P>) {
         while let Some(bytes) = client.poll_transmit(now) {
+            self.outgoing.send(now, bytes);
+        }
+        while let Some(bytes) = self.outgoing.receive(now) {
             self.sender.send(Content::Binary(bytes)).ok();
         }
         while self.datagrams.is_attached()
             && let Some(bytes) = client.poll_datagram(now)
         {
+            self.outgoing.send_datagram(now, bytes);
+        }
+        while let Some(bytes) = self.outgoing.receive_datagram(now) {
             self.datagrams.send(bytes);
         }
         if client.uses_datagrams(now) {

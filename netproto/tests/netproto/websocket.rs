@@ -64,6 +64,26 @@ fn a_stream_survives_the_loss_of_its_socket() {
 }
 
 #[test]
+fn a_dialer_with_conditions_delays_both_ways() {
+    let mut hub = Hub::new(|| {});
+    let address = hub.listen(([127, 0, 0, 1], 0).into()).unwrap();
+    let mut server = Server::<Ledger>::new(ServerOptions::DEFAULT);
+    let mut client = Client::<Ledger>::new(random_token(), ClientOptions::DEFAULT);
+    let dialer = Dialer::new(format!("ws://{address}").parse().unwrap(), || {}).unwrap();
+    let mut dialer = dialer.with_conditions(Conditions::PERFECT.with_delay(ms(150)));
+    for now in (0..5000).map(ms) {
+        std::thread::sleep(ms(1));
+        hub.receive(now, &mut server);
+        hub.send(server.flush(now, |_| History::default()));
+        dialer.pump(now, &mut client);
+        if let Some(Cue::Snapshot(_)) = client.poll(now) {
+            return assert!(now >= ms(300), "{now:?}");
+        }
+    }
+    panic!("no snapshot: {:?}", dialer.error());
+}
+
+#[test]
 fn a_snapshot_that_outlasts_both_timeouts_arrives_whole() {
     let mut hub = Hub::new(|| {});
     let address = hub.listen(([127, 0, 0, 1], 0).into()).unwrap();

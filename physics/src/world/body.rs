@@ -4,7 +4,7 @@ use glam::Vec3;
 use rapier3d::prelude::{Collider, ColliderHandle, RigidBodyHandle};
 
 use super::World;
-use crate::{BallId, Error, FieldId, Groups, Material, PropId, SurfaceId};
+use crate::{BallId, BallState, Error, FieldId, Groups, Material, PropId, SurfaceId};
 
 /// Anything in a [`World`]. Each kind of id converts into it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -79,8 +79,32 @@ pub(super) struct Mover {
     pub from: Vec3,
 }
 
-/// Tags and groups.
+/// What balls, props and the rest have in common.
 impl World {
+    /// Where a ball or a prop is and how it moves.
+    ///
+    /// # Errors
+    /// If the body has been removed, or is of another kind.
+    pub fn state(&self, body: impl Into<Body>) -> Result<BallState, Error> {
+        match body.into() {
+            Body::Ball(ball) => self.ball(ball),
+            Body::Prop(prop) => self.prop(prop),
+            Body::Surface(_) | Body::Field(_) => Err(Error::NotDynamic),
+        }
+    }
+
+    /// Does what [`set_ball`](Self::set_ball) or [`set_prop`](Self::set_prop) does.
+    ///
+    /// # Errors
+    /// If the body has been removed or is of another kind, or a value is out of range.
+    pub fn set_state(&mut self, body: impl Into<Body>, state: BallState) -> Result<(), Error> {
+        match body.into() {
+            Body::Ball(ball) => self.set_ball(ball, state),
+            Body::Prop(prop) => self.set_prop(prop, state),
+            Body::Surface(_) | Body::Field(_) => Err(Error::NotDynamic),
+        }
+    }
+
     /// Attaches a number of yours to a body, such as a player's index or an entity's bits. It comes back in
     /// [`ContactEvent`](crate::ContactEvent)s. Each body begins with 0.
     ///

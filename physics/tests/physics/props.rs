@@ -191,3 +191,18 @@ proptest! {
         prop_assert_eq!(&crossings[..], if aside < 2.05 { &through[..] } else { &[] });
     }
 }
+
+#[test]
+fn balls_and_props_have_their_state_read_and_set_alike() {
+    let mut world = World::new(60).unwrap();
+    let ball = world.add_ball(Vec3::ZERO, BallOptions::DEFAULT).unwrap();
+    let prop =
+        world.add_prop(&Shape::cuboid(Vec3::ONE).unwrap(), Vec3::X * 5.0, PropOptions::DEFAULT).unwrap();
+    let state = PropState::at(Vec3::new(1.0, 2.0, 3.0)).with_velocity(Vec3::Z).with_spin(Vec3::Y);
+    for body in [Body::from(ball), Body::from(prop)] {
+        world.set_state(body, state).unwrap();
+        assert_eq!(world.state(body).unwrap(), state);
+    }
+    let floor = world.add_static(&Mesh::cuboid(Vec3::ONE).unwrap(), Vec3::ZERO, Material::DEFAULT).unwrap();
+    assert!(matches!(world.state(floor), Err(wwm_physics::Error::NotDynamic)));
+}

@@ -9,9 +9,9 @@ fn fragment(in: Square) -> Traced {
     let local = rotate(in.rotation * vec4f(-1.0, -1.0, -1.0, 1.0), hit.normal);
     let blur = hit.pixel / max(hit.facing, 0.25);
 
-    // The level is chosen by hand, because the longitude jumps at the seam.
+    // One level serves the whole ball: the longitude jumps at the seam, and Mesa draws a line where levels meet.
     let size = vec2f(textureDimensions(wrapping));
-    let level = max(log2(blur * size.x / TAU), 0.0);
+    let level = max(log2(1.4 * hit.pixel * size.x / TAU), 0.0);
     let margin = min(0.5 * exp2(ceil(level)) / size.y, 0.5);
     let latitude = clamp(acos(clamp(local.y, -1.0, 1.0)) * 2.0 / TAU, margin, 1.0 - margin);
     let picture = textureSampleLevel(wrapping, repeating, vec2f(atan2(local.x, local.z) / TAU + 0.5, latitude), level);

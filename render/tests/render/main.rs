@@ -8,6 +8,8 @@ mod gltf;
 mod governor;
 mod light;
 mod meshes;
+#[cfg(feature = "egui")]
+mod overlay;
 mod pictures;
 mod references;
 mod resources;

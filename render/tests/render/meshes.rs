@@ -127,3 +127,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn arrays_become_vertices_even_where_normals_and_uvs_run_out() {
+    let positions = [[0.0; 3], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]];
+    let mesh = Mesh::from_arrays(&positions, &[[1.0, 0.0, 0.0]], &[[0.0; 2], [0.5, 1.0]], &[[0, 1, 2]]);
+    assert_eq!(mesh.indices, [0, 1, 2]);
+    let [first, second, third] = mesh.vertices[..] else { panic!("{mesh:?}") };
+    assert_eq!((first.normal, second.normal), ([1.0, 0.0, 0.0], [0.0, 1.0, 0.0]));
+    assert_eq!((second.uv, third.uv, third.position), ([0.5, 1.0], [0.0; 2], positions[2]));
+}
+
+#[test]
+fn colours_mix_between_their_ends() {
+    let mix = |share| wwm_render::Color::BLACK.mix(wwm_render::Color::hex(0xff6400), share).0;
+    assert_eq!([-1.0, 0.25, 9.0].map(mix), [[0, 0, 0, 255], [64, 25, 0, 255], [255, 100, 0, 255]]);
+}

@@ -33,11 +33,11 @@ impl From<crate::scenery::Error> for GraphicsError {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Gpu {
-    /// The adapter.
+    /// The graphics card or software rasteriser that was chosen.
     pub adapter: wgpu::Adapter,
-    /// Its device, with the limits of WebGL2.
+    /// The adapter's device, with the limits of WebGL2.
     pub device: wgpu::Device,
-    /// Its queue.
+    /// The device's queue.
     pub queue: wgpu::Queue,
 }
 

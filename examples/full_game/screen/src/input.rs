@@ -35,9 +35,9 @@ pub enum Action {
     Right,
     /// In a menu.
     Confirm,
-    /// In a menu.
+    /// Leaves the open menu.
     Back,
-    /// During play.
+    /// Makes the ball jump during play.
     Jump,
     /// Pauses and shows the map, or resumes.
     Menu,

@@ -29,7 +29,7 @@ pub enum Board {
 pub enum RecordingId {
     /// Every stage of a run.
     Run(i64),
-    /// One stage.
+    /// A single stage of a run.
     Stage(i64),
 }
 

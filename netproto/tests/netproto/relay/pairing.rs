@@ -102,5 +102,6 @@ fn a_link_fits_a_small_qr_code_with_a_margin() {
     let code = QrCode::new("https://192.168.100.200:8443/#123456-0123456789abcdef").unwrap();
     assert_eq!((code.size(), code.modules().iter().position(|&dark| dark)), (35, Some(3 * 35 + 3)));
     assert_eq!(format!("{code:#}").lines().count(), 18);
+    assert_eq!(code.to_rgba()[4 * (3 * 35 + 2)..][..8], [255, 255, 255, 255, 0, 0, 0, 255]);
     assert!(QrCode::new(&"x".repeat(4000)).is_err());
 }

@@ -20,7 +20,7 @@ pub(crate) struct Phones {
     pub outbox: Vec<(u64, String)>,
     connections: BTreeMap<u64, Connection>,
     joined: u32,
-    /// As JSON.
+    /// The stage's map as JSON, kept for phones that join later.
     map: Option<String>,
 }
 

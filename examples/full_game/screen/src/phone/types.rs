@@ -60,7 +60,6 @@ pub(crate) enum PhoneInput {
     Navigate(PhoneId, Navigation),
     /// The text field changed.
     Text {
-        /// Whose.
         phone: PhoneId,
         /// All of the field, without control characters.
         text: String,
@@ -97,7 +96,6 @@ pub(crate) struct StageMap {
     pub rings: Vec<Vec<[f32; 2]>>,
     /// Decks and lifts.
     pub bridges: Vec<MapBridge>,
-    /// The goal.
     pub goal: [f32; 2],
 }
 
@@ -121,13 +119,10 @@ impl StageMap {
 /// A bridge on a [`StageMap`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct MapBridge {
-    /// One end.
     pub from: [f32; 2],
-    /// The other end.
     pub to: [f32; 2],
-    /// Across.
+    /// In the stage's pixels, like its ends.
     pub width: f32,
-    /// Whether it is a lift.
     pub lift: bool,
 }
 
@@ -138,7 +133,6 @@ pub(crate) struct Hud {
     pub ball: Option<[f32; 2]>,
     /// Whole seconds left, if there is a clock.
     pub seconds: Option<u32>,
-    /// Points.
     pub score: u32,
     /// Spare balls, if they are counted.
     pub balls: Option<u32>,

@@ -61,7 +61,7 @@ pub enum Sound {
 pub enum Music {
     /// For the title and the menus.
     Title,
-    /// For play.
+    /// For a match, until time runs short.
     Play,
     /// For the last thirty seconds.
     Hurry,
