@@ -8,7 +8,8 @@ mod tests {
 
     #[test]
     fn it_names_the_current_versions() {
-        let (protocol, phone) = (MazeProtocol::VERSION, crate::phone::VERSION);
+        let protocol = MazeProtocol::VERSION;
+        let phone = crate::phone::VERSION;
         assert!(
             super::BUILD_ID
                 .ends_with(&format!("protocol {protocol}, simulation {SIMULATION_VERSION}, phone {phone}."))

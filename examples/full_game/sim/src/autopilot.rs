@@ -134,7 +134,8 @@ impl Autopilot {
             return f32::INFINITY;
         };
         let Some(trip) = state.lifts.get(lift) else { return f32::INFINITY };
-        let (near, far) = (self.corners[far - 1], self.corners[far]);
+        let near = self.corners[far - 1];
+        let far = self.corners[far];
         let has_crossed = (floor.y - far.position.y).abs() < 0.2;
         let is_aboard = (floor - near.position).xz().dot((far.position - near.position).xz()) > 0.0
             && (floor - far.position).xz().length() < far.distance - near.distance + 1.0;
@@ -160,8 +161,10 @@ fn corners(prepared: &PreparedStage, route: &Route) -> Vec<Corner> {
     let mut distance = 0.0;
     let corner = |index: usize| {
         let here = &points[index];
-        let (before, after) = (&points[index.saturating_sub(1)], &points[(index + 1).min(points.len() - 1)]);
-        let (into, out) = ((here.position - before.position).xz(), (after.position - here.position).xz());
+        let before = &points[index.saturating_sub(1)];
+        let after = &points[(index + 1).min(points.len() - 1)];
+        let into = (here.position - before.position).xz();
+        let out = (after.position - here.position).xz();
         distance += into.length();
         // The widest arc that stays within `room` of the corner.
         let room = (here.clearance.min(after.clearance) - BALL_RADIUS).clamp(0.1, 0.5);

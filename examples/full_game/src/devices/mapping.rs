@@ -83,7 +83,8 @@ impl Mapping {
             Control::Key(_) => f32::from(raw != 0),
             Control::Axis(code) => match self.axes.get(&code).filter(|axis| axis.least < axis.most) {
                 Some(axis) => {
-                    let (least, most) = (axis.least as f32, axis.most as f32);
+                    let least = axis.least as f32;
+                    let most = axis.most as f32;
                     (2.0 * (raw as f32 - least) / (most - least) - 1.0).clamp(-1.0, 1.0)
                 }
                 None => return Vec::new(),

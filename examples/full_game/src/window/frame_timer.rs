@@ -36,7 +36,8 @@ mod tests {
     #[test]
     fn a_press_on_a_phone_is_drawn_at_once_in_a_menu_that_sleeps_for_seconds() {
         for rate in [30, 60, 144] {
-            let (start, frame) = (Instant::now(), Duration::from_secs(1) / rate);
+            let start = Instant::now();
+            let frame = Duration::from_secs(1) / rate;
             let mut screen = Screen::new(Settings::default(), "en");
             screen.handle(Event::Action(Device::Keyboard, Action::Confirm));
             for index in 0..rate {

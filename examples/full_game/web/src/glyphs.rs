@@ -25,7 +25,8 @@ pub(crate) fn rasterizer() -> GlyphRasterizer {
     GlyphRasterizer::new("browser", |request| {
         let glyph =
             draw_glyph(request.cluster, request.font_size_px, *request.family != FontFamily::Proportional)?;
-        let (pixels, width) = (glyph.pixels(), glyph.width());
+        let pixels = glyph.pixels();
+        let width = glyph.width();
         let image =
             ColorImage::from_rgba_unmultiplied([width, pixels.len().checked_div(4 * width)?], &pixels);
         let is_color = egui::has_emoji_presentation(request.cluster);

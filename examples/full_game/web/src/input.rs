@@ -27,7 +27,8 @@ impl Guest {
     pub fn point(&mut self, x: f32, y: f32, pressed: Option<bool>) {
         let pos = pos2(x, y) / self.presenter.interface().context().zoom_factor();
         self.events.push(Event::PointerMoved(pos));
-        let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+        let button = PointerButton::Primary;
+        let modifiers = Modifiers::NONE;
         self.events.extend(pressed.map(|pressed| Event::PointerButton { pos, button, pressed, modifiers }));
     }
 }

@@ -45,7 +45,8 @@ struct Orbit {
 impl Orbit {
     fn of(camera: &Camera) -> Self {
         let back = camera.eye - camera.target;
-        let (yaw, pitch) = (back.x.atan2(back.z), back.y.atan2(back.xz().length()));
+        let yaw = back.x.atan2(back.z);
+        let pitch = back.y.atan2(back.xz().length());
         Self { target: camera.target, yaw, pitch, distance: back.length().max(0.01), fov: camera.fov_y }
     }
 

@@ -139,7 +139,8 @@ impl Scenery {
         }
         for shell in 0..14 {
             // Golden-ratio steps scatter the shells without clumps.
-            let (turn, scatter) = (shell as f32 * 0.381_966, (shell as f32 * 0.618_034).fract());
+            let turn = shell as f32 * 0.381_966;
+            let scatter = (shell as f32 * 0.618_034).fract();
             let (sin, cos) = (turn * TAU).sin_cos();
             let offset = Vec3::new(cos, 0.0, sin) * (4.0 + 4.0 * scatter)
                 + Vec3::Y * (3.0 + (shell as f32 * 1.7).min(7.0 + 4.0 * scatter));

@@ -91,7 +91,8 @@ pub(super) struct Props {
 
 impl Props {
     pub(super) fn new(scene: &mut Scene, plastic: MaterialId, stage: &Stage) -> Result<Self, Error> {
-        let (goal, sea_level) = (stage.floor_at(stage.goal), super::sea_level(stage));
+        let goal = stage.floor_at(stage.goal);
+        let sea_level = super::sea_level(stage);
         let beacon = scene
             .add_material(Material::custom(include_str!("beacon.wgsl")).with_blend(Blend::Translucent))?;
         let marker =
@@ -131,7 +132,8 @@ impl Props {
     /// Gates turn to the camera, so that a ball rolls through them from any side.
     pub(super) fn portals(&self, camera: &Camera, time: f32, shown: f32) -> impl Iterator<Item = Placement> {
         let back = camera.eye - camera.target;
-        let (size, turn) = (Vec3::splat(overshoot(shown)), Quat::from_rotation_y(back.x.atan2(back.z)));
+        let size = Vec3::splat(overshoot(shown));
+        let turn = Quat::from_rotation_y(back.x.atan2(back.z));
         self.portals.iter().map(move |&at| {
             Placement::new(self.gate, Mat4::from_scale_rotation_translation(size, turn, at))
                 .with_glow(0.6 + 0.25 * (time * 3.0).sin())

@@ -39,7 +39,8 @@ impl Railing {
         if let [first, .., last] = feet
             && first != last
         {
-            let (radius, top) = (HANDRAIL * 0.72, Geometry::RAIL_HEIGHT + 0.05);
+            let radius = HANDRAIL * 0.72;
+            let top = Geometry::RAIL_HEIGHT + 0.05;
             let profile = [Vec2::new(radius * 0.8, -0.1), Vec2::new(radius, top - 0.04), Vec2::new(0.0, top)];
             let post = Mesh::lathe(&profile, 6).with_color(palette::RAIL);
             for &foot in [first, last] {

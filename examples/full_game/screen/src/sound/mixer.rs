@@ -146,7 +146,8 @@ mod tests {
     const LOUD: Soundscape = Soundscape { music: None, rolling: 0.0, music_volume: 1.0, effects_volume: 1.0 };
 
     fn listen(soundscape: Soundscape, sounds: &[Sound], seconds: u32) -> Vec<f32> {
-        let (mut mixer, mut samples) = (Mixer::new(RATE), vec![0.0; (2 * RATE * seconds) as usize]);
+        let mut mixer = Mixer::new(RATE);
+        let mut samples = vec![0.0; (2 * RATE * seconds) as usize];
         mixer.set_soundscape(soundscape);
         mixer.render(&mut samples);
         for &sound in sounds.iter() {

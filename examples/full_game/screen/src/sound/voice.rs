@@ -128,7 +128,8 @@ impl Voice {
         let skipped = frames.len().min(self.wait as usize);
         self.wait -= skipped as u32;
         for frame in &mut frames[skipped..] {
-            let (phase, level) = (self.phase, self.level);
+            let phase = self.phase;
+            let level = self.level;
             let wave = match self.timbre {
                 Timbre::Sine => sine(phase),
                 Timbre::Mallet => sine(phase) + 0.45 * level * level * level * sine(4.0 * phase),

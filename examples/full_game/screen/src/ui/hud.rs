@@ -75,7 +75,8 @@ impl Canvas<'_> {
                     egui::StrokeKind::Inside,
                 );
             }
-            let (room, scale) = (pane.shrink(MARGIN), if height < 1.0 { 0.6 } else { 1.0 });
+            let room = pane.shrink(MARGIN);
+            let scale = if height < 1.0 { 0.6 } else { 1.0 };
             time_and_score(pen, room, view, seat, &screen.words);
             balls_or_name(pen, room, view, seat, &screen.words);
             if view.ended_at.is_none() {
@@ -93,7 +94,8 @@ impl Canvas<'_> {
             if let (Mode::Practice, Some(PlayPhase::Rolling), None, Some(ball)) =
                 (view.state().mode(), phase, view.ended_at, view.balls.first())
             {
-                let (way, heading) = (self.guide.direction(view, ball.position), seat.chase.heading());
+                let way = self.guide.direction(view, ball.position);
+                let heading = seat.chase.heading();
                 compass(
                     pen,
                     room.center_top() + vec2(0.0, 36.0),
@@ -142,7 +144,8 @@ impl Canvas<'_> {
         let pen = self.pen.faded(self.entrance(0.2).min((0.9 - view.opening) * 12.0));
         let card = Rect::from_min_size(self.full.left_bottom() + vec2(24.0, -134.0), vec2(460.0, 104.0));
         pen.panel(card);
-        let (mut room, words) = (card.shrink2(vec2(22.0, 12.0)), &self.screen.words);
+        let mut room = card.shrink2(vec2(22.0, 12.0));
+        let words = &self.screen.words;
         let stage = words.with("stage-of", [("number", (run.index + 1).into()), ("count", run.count.into())]);
         pen.left(take_top(&mut room, 22.0, 0.0), &stage, heavy(15.0), DEEP_TEAL);
         pen.left(take_top(&mut room, 34.0, 0.0), &view.stage().title, heavy(25.0), INK);

@@ -27,7 +27,8 @@ impl Canvas<'_> {
         }
         // A ball hops from letter to letter.
         let phase = if self.screen.settings.reduced_motion { 2.0 } else { self.screen.menus.dwell * 1.3 };
-        let (x, hop) = (1.0 - ((phase % 4.0) - 2.0).abs(), 4.0 * phase.fract() * (1.0 - phase.fract()));
+        let x = 1.0 - ((phase % 4.0) - 2.0).abs();
+        let hop = 4.0 * phase.fract() * (1.0 - phase.fract());
         self.pen.ball(logo.center() + vec2(-4.0 + 96.0 * x, -32.0 - 34.0 * hop), 13.0, BLUE);
         self.pen.paragraph(
             take_top(&mut room, 48.0, 20.0),
@@ -125,7 +126,8 @@ impl Canvas<'_> {
 
     /// A heading over all the menu's rows.
     pub(super) fn list(&mut self, heading: &str, width: f32, row_height: f32) {
-        let (count, gap) = (self.menu.rows.len().saturating_sub(1), row_height / 9.0);
+        let count = self.menu.rows.len().saturating_sub(1);
+        let gap = row_height / 9.0;
         let mut room = self.panel(width, 152.0 + count as f32 * (row_height + gap));
         self.pen.heading(take_top(&mut room, 38.0, 12.0), &self.word(heading));
         self.rows(&mut room, 0..count, row_height, gap);

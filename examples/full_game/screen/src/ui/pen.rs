@@ -137,7 +137,8 @@ impl Pen {
 
     /// A triangle that points along `direction`.
     pub(super) fn arrow(&self, centre: Pos2, direction: Vec2, size: f32, colour: Color32) {
-        let (along, across) = (direction * size, direction.rot90() * size * 0.85);
+        let along = direction * size;
+        let across = direction.rot90() * size * 0.85;
         let points = vec![centre + along, centre - along * 0.6 - across, centre - along * 0.6 + across];
         self.0.add(Shape::convex_polygon(points, colour, Stroke::NONE));
     }

@@ -73,7 +73,8 @@ impl Canvas<'_> {
     }
 
     fn medal(&self, rect: Rect, ticks: u32, par: u32) {
-        let (pen, medal) = (&self.pen, Medal::for_time(ticks, par * TICK_RATE));
+        let pen = &self.pen;
+        let medal = Medal::for_time(ticks, par * TICK_RATE);
         pen.0.rect_filled(rect, 16.0, MIST);
         let mut room = rect.shrink(14.0);
         let centre = take_left(&mut room, 100.0, 14.0).center();
@@ -95,7 +96,8 @@ impl Canvas<'_> {
     }
 
     fn standings(&self, mut room: Rect, view: &MatchView) {
-        let (order, rules) = (view.state().standings(), view.state().mode().rules());
+        let order = view.state().standings();
+        let rules = view.state().mode().rules();
         let height = (room.height() / order.len() as f32 - 8.0).min(76.0);
         for (rank, &index) in order.iter().enumerate() {
             let player = &view.state().players[index];

@@ -54,7 +54,8 @@ impl Canvas<'_> {
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         pen.0.image(map.id(), Rect::from_center_size(preview.center(), size), whole, PAPER);
         if is_own {
-            let (page, frame) = (self.pictures.page(self.ui.ctx(), loaded, lobby.stage), room.shrink(10.0));
+            let page = self.pictures.page(self.ui.ctx(), loaded, lobby.stage);
+            let frame = room.shrink(10.0);
             let top = whole.with_max_y(frame.aspect_ratio().recip());
             pen.0.add(RectShape::filled(frame, 8.0, PAPER).with_texture(page.id(), top));
         }
@@ -85,7 +86,8 @@ impl Canvas<'_> {
     }
 
     fn members(&self, mut room: Rect, lobby: &Lobby) {
-        let (pen, you) = (&self.pen, lobby.you as usize);
+        let pen = &self.pen;
+        let you = lobby.you as usize;
         // Whoever is beyond the last line still sees themselves.
         for (index, member) in
             lobby.members.iter().enumerate().skip(you.saturating_sub(LINES - 1)).take(LINES)

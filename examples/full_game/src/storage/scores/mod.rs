@@ -124,7 +124,8 @@ impl Scores {
         let query = format!(
             "SELECT recording, png FROM takes LEFT JOIN textures ON textures.id = texture WHERE {column} = ?1 ORDER BY takes.id"
         );
-        let (mut statement, mut takes) = (self.connection.prepare(&query)?, Vec::new());
+        let mut statement = self.connection.prepare(&query)?;
+        let mut takes = Vec::new();
         for row in statement
             .query_map([id], |row| Ok((row.get::<_, Vec<u8>>(0)?, row.get::<_, Option<Vec<u8>>>(1)?)))?
         {

@@ -34,7 +34,8 @@ fn main() -> Result<()> {
     for (name, bytes) in files {
         let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
         encoder.write_all(&bytes)?;
-        let (packed, path) = (encoder.finish()?, folder.join(name + ".gz"));
+        let packed = encoder.finish()?;
+        let path = folder.join(name + ".gz");
         total += packed.len();
         std::fs::write(&path, packed).with_context(|| format!("cannot write {}", path.display()))?;
     }
