@@ -18,7 +18,6 @@ use crate::phone::Phone;
 const STEPS_PER_SECOND: u32 = 120;
 const MAX_TILT: f32 = 25_f32.to_radians();
 const CAMERA_OFFSET: Vec3 = Vec3::new(0.0, 13.0, 10.0);
-const SKY: Color = Color::srgb(0.36, 0.6, 0.86);
 
 #[derive(Resource)]
 struct Physics {
@@ -26,6 +25,8 @@ struct Physics {
     prizes: Ghosts<Prize>,
     ball: BallId,
     start: BallState,
+    middle: Vec3,
+
     /// The ball's pose before the last step, to draw between the two.
     previous: Pose,
 }
@@ -36,7 +37,7 @@ struct Ball;
 fn main() -> AppExit {
     App::new()
         .add_plugins(DefaultPlugins)
-        .insert_resource(ClearColor(SKY))
+        .insert_resource(ClearColor(Color::srgb(0.36, 0.6, 0.86)))
         .insert_resource(Time::<Fixed>::from_hz(STEPS_PER_SECOND.into()))
         .add_systems(Startup, (set_up, phone::start))
         .add_systems(PreUpdate, phone::listen)
@@ -54,19 +55,14 @@ fn set_up(
     let bundled = concat!(env!("CARGO_MANIFEST_DIR"), "/../full_game/pages/welcome/page.png");
     let path = std::env::args_os().nth(1).unwrap_or(bundled.into());
     let mut world = wwm_physics::World::new(STEPS_PER_SECOND)?;
-    let Spawned { start, prizes } =
+    let Spawned { start, middle, prizes } =
         maze::spawn(path.as_ref(), &mut world, &mut commands, &mut meshes, &mut materials, &mut images)?;
     let ball = world.add_ball(start.position, BallOptions::DEFAULT)?;
-    commands.insert_resource(Physics { world, prizes, ball, start, previous: start.pose() });
+    commands.insert_resource(Physics { world, prizes, ball, start, middle, previous: start.pose() });
 
     let paint = StandardMaterial { perceptual_roughness: 0.25, ..Color::srgb(0.95, 0.2, 0.25).into() };
     commands.spawn((Ball, Mesh3d(meshes.add(Sphere::new(0.5))), MeshMaterial3d(materials.add(paint))));
-    commands.spawn((
-        Camera3d::default(),
-        Tonemapping::None,
-        AmbientLight { brightness: 450.0, ..default() },
-        DistanceFog { color: SKY, falloff: FogFalloff::Linear { start: 25.0, end: 70.0 }, ..default() },
-    ));
+    commands.spawn((Camera3d::default(), Tonemapping::None, AmbientLight { brightness: 450.0, ..default() }));
     commands.spawn((
         DirectionalLight { illuminance: 2200.0, shadow_maps_enabled: true, ..default() },
         Transform::from_xyz(-3.0, 6.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y),
@@ -80,7 +76,7 @@ fn roll(
     keys: Res<ButtonInput<KeyCode>>,
     mut commands: Commands,
 ) -> Result {
-    let Physics { world, prizes, ball, start, previous } = &mut *physics;
+    let Physics { world, prizes, ball, start, previous, .. } = &mut *physics;
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let arrows =
         Vec2::new(axis(KeyCode::ArrowLeft, KeyCode::ArrowRight), axis(KeyCode::ArrowDown, KeyCode::ArrowUp));
@@ -103,7 +99,10 @@ fn roll(
     Ok(())
 }
 
+/// The camera shows the whole maze until the ball first moves.
 fn follow_ball(
+    mut closeness: Local<f32>,
+    frame_time: Res<Time>,
     physics: Res<Physics>,
     time: Res<Time<Fixed>>,
     mut ball: Single<&mut Transform, With<Ball>>,
@@ -114,8 +113,12 @@ fn follow_ball(
     let share = time.overstep_fraction();
     ball.translation = Vec3::from(from).lerp(to.into(), share);
     ball.rotation = Quat::from_array(from_rotation).slerp(Quat::from_array(to_rotation), share);
-    **camera =
-        Transform::from_translation(ball.translation + CAMERA_OFFSET).looking_at(ball.translation, Vec3::Y);
+    if *closeness > 0.0 || ball.translation.distance(physics.start.position.to_array().into()) > 0.3 {
+        closeness.smooth_nudge(&1.0, 2.5, frame_time.delta_secs());
+    }
+    let target = physics.middle.lerp(ball.translation, *closeness);
+    let offset = CAMERA_OFFSET * (physics.middle.length() / 6.0).lerp(1.0, *closeness);
+    **camera = Transform::from_translation(target + offset).looking_at(target, Vec3::Y);
     Ok(())
 }
 

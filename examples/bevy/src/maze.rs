@@ -17,6 +17,7 @@ pub enum Prize {
 
 pub struct Spawned {
     pub start: BallState,
+    pub middle: Vec3,
     pub prizes: Ghosts<Prize>,
 }
 
@@ -69,7 +70,9 @@ pub fn spawn(
     }
     add(Torus::new(0.7, 0.95).into(), &pink, at(stage.goal));
     prizes.add(Ghost::sphere(above(stage.goal), 0.5, Prize::Goal))?;
-    Ok(Spawned { start: BallState::at(above(stage.start)), prizes })
+    let corners = geometry.floor.positions.iter().map(|corner| Vec3::from(corner.to_array()));
+    let middle = corners.clone().fold(Vec3::MAX, Vec3::min).midpoint(corners.fold(Vec3::MIN, Vec3::max));
+    Ok(Spawned { start: BallState::at(above(stage.start)), middle, prizes })
 }
 
 pub fn image([width, height]: [u32; 2], rgba: Vec<u8>) -> Image {
