@@ -10,9 +10,17 @@ use super::tab::text;
 /// Streams, beacons and media are not waited for.
 const SHOWN: [&str; 6] = ["Image", "Font", "Stylesheet", "Script", "XHR", "Fetch"];
 
+/// A body that the script never reads is never reported as finished, so it counts as that after this much silence.
+const UNREAD: Duration = Duration::from_secs(1);
+
+struct Request {
+    began: Instant,
+    /// When `fetch` last got a part of the response.
+    last_data: Option<Instant>,
+}
+
 pub(super) struct Requests {
-    /// When each began.
-    pending: BTreeMap<String, Instant>,
+    pending: BTreeMap<String, Request>,
     finished: usize,
     last_traffic: Instant,
 }
@@ -31,17 +39,22 @@ impl Requests {
                 let is_for_worker = params["loaderId"] == "";
                 if SHOWN.iter().any(|&kind| params["type"] == kind) && !is_for_worker {
                     self.last_traffic = Instant::now();
-                    self.pending.entry(id).or_insert(self.last_traffic);
+                    self.pending.entry(id).or_insert(Request { began: self.last_traffic, last_data: None });
                 }
                 return;
             }
             "Network.responseReceived" => {
                 let kind = text(&params["response"]["mimeType"]);
-                let is_stream = kind == "text/event-stream" || kind == "multipart/x-mixed-replace";
-                // A body that the script never reads is never reported as finished.
-                let is_unread =
-                    params["type"] == "Fetch" && params["response"]["status"].as_u64() >= Some(400);
-                is_stream || is_unread || params["response"]["status"] == 204
+                if let Some(request) = self.pending.get_mut(&id).filter(|_| params["type"] == "Fetch") {
+                    request.last_data = Some(Instant::now());
+                }
+                kind == "text/event-stream" || kind == "multipart/x-mixed-replace"
+            }
+            "Network.dataReceived" => {
+                if let Some(Request { last_data: Some(last_data), .. }) = self.pending.get_mut(&id) {
+                    *last_data = Instant::now();
+                }
+                false
             }
             "Network.loadingFailed" | "Network.loadingFinished" => true,
             _ => false,
@@ -59,11 +72,15 @@ impl Requests {
 
     /// Whether none is pending, nor has been for `calm`.
     pub(super) fn are_calm(&self, calm: Duration) -> bool {
-        self.pending.is_empty() && self.last_traffic.elapsed() >= calm
+        self.active().next().is_none() && self.last_traffic.elapsed() >= calm
     }
 
     pub(super) fn any_began_before(&self, moment: Instant) -> bool {
-        self.pending.values().any(|&began| began < moment)
+        self.active().any(|request| request.began < moment)
+    }
+
+    fn active(&self) -> impl Iterator<Item = &Request> {
+        self.pending.values().filter(|request| request.last_data.is_none_or(|last| last.elapsed() < UNREAD))
     }
 
     /// Stops waiting for those that are pending.

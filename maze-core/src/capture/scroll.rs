@@ -20,6 +20,8 @@ const WIDEST: u32 = 3 * Page::WIDTH;
 const MOST_WINDOWS: usize = 64;
 /// How long a page may go on moving after one step.
 const SETTLING: Duration = Duration::from_secs(4);
+/// How long a frame or a canvas may go on changing.
+const DRAWING: Duration = Duration::from_millis(1200);
 /// How long after a step the requests that it caused may begin.
 const REACTION: Duration = Duration::from_millis(500);
 
@@ -152,7 +154,7 @@ impl<'a, 'b> Scroller<'a, 'b> {
         if let Some(view) = self.script.call::<Option<View>>(self.tab, &format!("look({shift})"))? {
             let png = match png {
                 Some(png) => png,
-                None if view.has_frames => self.steady_screenshot()?,
+                None if view.draws_unseen => self.steady_screenshot()?,
                 None => self.screenshot()?,
             };
             self.windows.screenshots.push(Screenshot { view, png });
@@ -186,10 +188,14 @@ impl<'a, 'b> Scroller<'a, 'b> {
         png.map_err(|error| CaptureError::Browser(format!("its picture is not Base64: {error}")))
     }
 
-    /// Another process begins to draw a frame only when that comes into view, and nothing tells when it is done.
+    /// Frames and charts begin to draw when they come into view, and nothing tells when they are done.
     fn steady_screenshot(&mut self) -> Result<Vec<u8>, CaptureError> {
         let mut last = self.screenshot()?;
-        for _ in 0..3 {
+        let began = Instant::now();
+        for count in 0.. {
+            if count >= 2 && began.elapsed() > DRAWING {
+                break;
+            }
             self.tab.pause(Duration::from_millis(150))?;
             let next = self.screenshot()?;
             if next == last {

@@ -23,8 +23,8 @@ pub(super) struct View {
     pub(super) right: f64,
     pub(super) top: f64,
     pub(super) bottom: f64,
-    /// Whether it shows a frame, which another process may draw.
-    pub(super) has_frames: bool,
+    /// Whether it shows a frame or a canvas, whose drawing the script cannot follow.
+    pub(super) draws_unseen: bool,
 }
 
 pub(super) struct Screenshot {

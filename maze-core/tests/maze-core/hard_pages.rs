@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use wwm_maze_core::capture::{CaptureError, CaptureOptions, Captured, Warning};
+use wwm_maze_core::image::Rgba;
 use wwm_maze_core::{BoxKind, Page, Source};
 
 use crate::capturing::{GREEN, RED, colour, shows, try_capture};
@@ -31,7 +32,9 @@ fn captured(source: &Source) -> Captured {
 }
 
 fn tiles(page: &Page) -> f32 {
-    page.picture().pixels().filter(|pixel| pixel.0[..3] == GREEN).count() as f32 / (200.0 * 100.0)
+    // Another site's frame is drawn at half the density, which softens its edges.
+    let is_lime = |&&Rgba([r, g, b, _]): &&Rgba<u8>| r < 128 && g == 255 && b < 128;
+    page.picture().pixels().filter(is_lime).count() as f32 / (200.0 * 100.0)
 }
 
 /// Whole tiles, nothing red and no warning.
@@ -62,14 +65,23 @@ fn the_window_keeps_its_size_and_what_is_drawn_only_in_it_shows() {
         let moved = true; onscroll = () => moved = true;
         setInterval(() => { if (moved) for (const part of document.querySelectorAll('section'))
           part.classList.toggle('in', part.getBoundingClientRect().top < innerHeight / 2); moved = false }, 200)</script>";
+    let tween = "<style>section { opacity: 0 }</style><script>
+        const watcher = new IntersectionObserver((entries) => entries.forEach(({ target, isIntersecting }) => {
+          const began = performance.now();
+          const step = () => (target.style.opacity = (performance.now() - began) / 1800) < 1 && requestAnimationFrame(step);
+          if (isIntersecting) step(), watcher.unobserve(target);
+        }), { threshold: 0.5 });
+        document.querySelectorAll('section').forEach((part) => watcher.observe(part))</script>";
     let server = Server::start([
         html("/vh", &format!("{canvas}{}", sections(2, "100vh"))),
         html("/list", &list),
+        html("/tween", &format!("{}{tween}", sections(2, "600px"))),
         html("/reveal", &format!("{}<div style='height: 400px'></div>{reveal}", sections(6, "250px"))),
     ]);
     assert_eq!(assert_right(&server.source("/vh"), 3).height(), 1650);
     assert_right(&server.source("/list"), 12);
     assert_right(&server.source("/reveal"), 6);
+    assert_right(&server.source("/tween"), 2);
 }
 
 #[test]
@@ -113,7 +125,7 @@ fn frames_show_wherever_they_are_and_one_that_holds_the_page_is_scrolled() {
         html("/tile", TILE),
         html("/below", &format!("{}{embed}", sections(2, "900px"))),
     ]);
-    for path in ["/same", "/same?again"] {
+    for path in ["/same", "/foreign"] {
         let page = assert_right(&server.source(path), 4);
         assert_eq!(page.height(), 100 + 1630 + 50, "{path}");
         assert!(
@@ -153,10 +165,15 @@ fn content_that_comes_late_is_waited_for() {
             "503 Busy\r\nContent-Type: text/html\r\nRefresh: 2; url=data",
             "You are in the queue.".into(),
         ),
+        html(
+            "/framed",
+            "<iframe src=splash style='position: fixed; inset: 0; width: 100%; height: 100%'></iframe>",
+        ),
+        html("/beacon", &format!("{content}<script>fetch('data', {{ cache: 'no-store' }})</script>")),
         html("/live", &format!("<meta http-equiv=refresh content=3>{content}")),
     ]);
     assert_right(&server.source("/fetching"), 4);
-    for path in ["/splash", "/moved", "/countdown", "/busy", "/live"] {
+    for path in ["/splash", "/moved", "/countdown", "/busy", "/framed", "/beacon", "/live"] {
         assert_right(&server.source(path), 2);
     }
 }
@@ -184,6 +201,10 @@ fn a_spinner_that_stays_is_a_warning_and_a_test_for_humans_an_error() {
 fn consent_goes_wherever_it_hides_and_takes_its_blur_with_it() {
     let content = format!("<main>{}</main>", sections(2, "600px"));
     let sheet = "<div style=\"position: fixed; inset: auto 0 0; height: 200px; background: red\"><button>Fine</button></div>";
+    let wordy = format!(
+        "<p style='background: red'>{}<a href=#>Agree</a>",
+        "Our partners want to know. ".repeat(300)
+    );
     let dimmed = "<style>main { filter: blur(4px) brightness(0.6); opacity: 0.8 }
         body::after { content: ''; position: fixed; inset: 0; background: #0006 }</style>";
     let server = Server::start([
@@ -197,8 +218,12 @@ fn consent_goes_wherever_it_hides_and_takes_its_blur_with_it() {
             "/declared",
             &format!("{content}{dimmed}<div><template shadowrootmode=closed>{sheet}</template></div>"),
         ),
+        html(
+            "/wordy",
+            &format!("{content}<div style='position: fixed; inset: 0; background: #0008'>{wordy}</div>"),
+        ),
     ]);
-    for path in ["/closed", "/declared"] {
+    for path in ["/closed", "/declared", "/wordy"] {
         assert_right(&server.source(path), 2);
     }
 }

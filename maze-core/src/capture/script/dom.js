@@ -6,8 +6,8 @@ const MOST_ELEMENTS = 60000;
 /** The page's document, and that of the frame that is scrolled in its place. @type {Set<Document>} */
 export const documents = new Set([document]);
 
-/** Every element, also those in shadow roots. */
-export function elements() {
+/** Every element in `roots`, also those in shadow roots. @param {Iterable<ParentNode>} roots */
+export function elements(roots = documents) {
   /** @type {Element[]} */
   const found = [];
   /** @param {ParentNode} root */
@@ -18,8 +18,24 @@ export function elements() {
       if (element.shadowRoot) collect(element.shadowRoot);
     }
   };
-  for (const root of documents) collect(root);
+  for (const root of roots) collect(root);
   return found;
+}
+
+/** The frame that holds the content of a page which has little else. */
+export function mainFrame() {
+  if (pageOf().scrollHeight > innerHeight + 100) return undefined;
+  const frames = elements([document]).filter((element) => element.matches("iframe, frame, object, embed"));
+  const large = frames.filter((frame) => coverage(frame) > 0.3 && shows(frame));
+  return /** @type {HTMLIFrameElement | undefined} */ (large.sort((a, b) => coverage(b) - coverage(a))[0]);
+}
+
+/** Makes the main frame's document part of the page, if it can be reached. */
+export function enterMainFrame() {
+  documents.clear();
+  documents.add(document);
+  const inner = mainFrame()?.contentDocument;
+  if (inner) documents.add(inner);
 }
 
 /** @param {Element} element @param {Record<string, string>} styles */
@@ -118,8 +134,8 @@ export function hasScripts() {
 
 /**
  * Whether the page has a timer that may answer something that happened `since` milliseconds ago, and that is due
- * `within` milliseconds of it. See hooks.js.
- * @param {{ since: number, within: number, repeating: boolean }} query
+ * `within` milliseconds of it. Loops count only with `repeating`, and frame callbacks with `animating`. See hooks.js.
+ * @param {{ since: number, within: number, repeating: boolean, animating?: boolean }} query
  */
 export function hasTimer(query) {
   const ask = () => new CustomEvent("wwm-has-timer", { cancelable: true, detail: JSON.stringify(query) });

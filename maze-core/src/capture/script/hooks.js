@@ -43,9 +43,29 @@
     });
   }
 
+  /** The pending frame callbacks. @type {Set<number>} */
+  const frames = new Set();
+  window.requestAnimationFrame = new Proxy(window.requestAnimationFrame, {
+    apply(request, _, [callback]) {
+      const id = request((/** @type {number} */ time) => {
+        frames.delete(id);
+        callback(time);
+      });
+      frames.add(id);
+      return id;
+    },
+  });
+  window.cancelAnimationFrame = new Proxy(window.cancelAnimationFrame, {
+    apply(cancel, _, [id]) {
+      frames.delete(id);
+      cancel(id);
+    },
+  });
+
   // `hasTimer` in dom.js asks by this event, and cancelling it means yes.
   addEventListener("wwm-has-timer", (event) => {
-    const { since, within, repeating } = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    const { since, within, repeating, animating } = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    if (animating && frames.size > 0) event.preventDefault();
     const begin = now() - since;
     for (const timer of timers.values()) {
       // A loop that began earlier gets one turn to notice what happened at `begin`.

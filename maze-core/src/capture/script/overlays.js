@@ -1,20 +1,33 @@
 // Removes what lies over a page, such as banners and dialogs, without answering it.
 
-import { boxOf, coverage, elementAt, force, holds, ownText, parentOf, textOf } from "./dom.js";
+import { boxOf, coverage, elementAt, elements, force, holds, ownText, parentOf, textOf } from "./dom.js";
 
 const CONSENT = /cookie|consent|gdpr|onetrust|didomi|usercentrics|sp_message|クッキー|куки/i;
+const ACCEPT =
+  /^(yes,? )?(i )?(accept|agree|allow all|got it)\b|akzeptieren|zustimmen|einverstanden|accepter|j.accepte|aceptar|accetta|принять|соглас|同意/i;
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+
+/** Whether an element asks for consent, by its name or by its words and buttons. @param {Element} element @param {string} text */
+function asksConsent(element, text) {
+  if (CONSENT.test(`${element.getAttribute("id")} ${element.getAttribute("class")}`)) return true;
+  if (text.length > 10000) return false;
+  const inside = elements(element.shadowRoot ? [element, element.shadowRoot] : [element]);
+  const accepts = (/** @type {Element} */ button) => textOf(button).length < 40 && ACCEPT.test(textOf(button));
+  if (inside.some((button) => button.matches("button, a, [role=button]") && accepts(button))) return true;
+  return text.length < 2000 && CONSENT.test(text) && inside.some((button) => button.matches("button"));
+}
 
 /** Whether a floating element lies over the page rather than being part of it. @param {Element} element @param {number} pageText */
 function isOverlay(element, pageText) {
   const box = boxOf(element);
   const text = textOf(element);
   if (element.matches(DIALOG)) return true;
-  if (text.length >= pageText * 0.9) return false;
-  const names = `${element.getAttribute("id")} ${element.getAttribute("class")}`;
-  if (CONSENT.test(names) || (text.length < 2000 && CONSENT.test(text) && element.querySelector("button"))) return true;
+  const style = getComputedStyle(element);
+  const isNearlyAll = text.length >= pageText * 0.9 && (pageText - text.length < 100 || !isVeil(style));
+  if (isNearlyAll) return false;
+  if (asksConsent(element, text)) return true;
+  if (style.position === "absolute") return false;
   if (box.width > innerWidth * 0.9 && box.height > innerHeight * 0.9) {
-    const style = getComputedStyle(element);
     const isInFront = holds(element, elementAt(innerWidth / 2, innerHeight / 2));
     const isRaised = Number(style.zIndex) > 0 || isVeil(style);
     const holdsPage = text.length >= pageText / 2 && !element.querySelector(DIALOG) && !isVeil(style);
@@ -98,10 +111,11 @@ export function clearOverlays(all, belongsToPage) {
   // Removing one can bring another to the front.
   for (let round = 0; round < 3; round++) {
     const floating = all.filter((element) => {
-      const { position } = getComputedStyle(element);
+      const { position, zIndex } = getComputedStyle(element);
       const floats = position === "fixed" || element.matches("dialog[open], [aria-modal=true]");
-      const isDialog = position === "absolute" && element.matches(DIALOG);
-      return (floats || isDialog) && !element.matches("body") && element.getClientRects().length > 0;
+      const isOnTop = position === "absolute" && Number(zIndex) > 0 && parentOf(element)?.matches("body, body > *") && coverage(element) > 0;
+      const mayBeDialog = isOnTop || (position === "absolute" && element.matches(DIALOG));
+      return (floats || mayBeDialog) && !element.matches("body") && element.getClientRects().length > 0;
     });
     const candidates = floating.filter((element) => !belongsToPage(element));
     const pageText = candidates.length > 0 ? all.filter((e) => e.matches("body")).map(textOf).join("").length : 0;

@@ -1,6 +1,6 @@
 // Tells a page from what stands in for it: a spinner, a splash screen, a waiting page or a refusal.
 
-import { boxOf, coverage, elementAt, elements, hasScripts, hasTimer, ownText, pageOf, parentOf, shows, textOf } from "./dom.js";
+import { boxOf, coverage, elementAt, documents, elements, enterMainFrame, hasScripts, hasTimer, ownText, pageOf, parentOf, shows, textOf } from "./dom.js";
 
 const WAITING =
   /\bloading\b|please wait|(one|a) moment|redirect|checking your|being prepared|wird geladen|bitte warten|einen moment|chargement|patienter|cargando|загрузка|подождите|読み込み|お待ち|加载|請稍|请稍/i;
@@ -9,6 +9,8 @@ const REFUSING =
 const INDICATOR_NAMES = /spinner|skeleton|shimmer|splash|preloader|(^|[\s_-])(loader|loading)($|[\s_-])/i;
 /** A page with fewer characters than this, and no large picture, may be only a stand-in. */
 const LITTLE_TEXT = 400;
+/** For how many milliseconds a short page gets the benefit of the doubt. */
+const EARLY = 5000;
 
 /** The text nodes of the file as it was saved. @type {string[]} */
 let savedText = [];
@@ -74,6 +76,7 @@ function isSpinning() {
  * @param {number} left For how many more it can be.
  */
 export function readiness(waited, left) {
+  enterMainFrame();
   const all = elements();
   const splash = findSplash();
   let text = splash ? textOf(splash) : "";
@@ -83,11 +86,13 @@ export function readiness(waited, left) {
     const own = ownText(element);
     if (own.length > 0 && shows(element)) text += ` ${own.map((node) => node.data.trim()).join(" ")}`;
     if (element.matches("img, svg, canvas, video, iframe, frame, embed, object") && shows(element)) {
+      const inner = /** @type {HTMLIFrameElement} */ (element).contentDocument;
+      if (inner && documents.has(inner)) continue;
       const { width, height } = boxOf(element);
       pictures += (width * height) / (innerWidth * innerHeight);
     }
   }
-  const isShort = splash !== undefined || pageOf().scrollHeight < 1.5 * innerHeight;
+  const isShort = splash !== undefined || [...documents].every((root) => pageOf(root).scrollHeight < 1.5 * innerHeight);
   const isSparse = text.length < LITTLE_TEXT && pictures < 0.25;
   const isNotice = isShort && text.length < 2 * LITTLE_TEXT;
   const isEmpty = isSparse && isShort && text.trim().length < 20;
@@ -97,11 +102,14 @@ export function readiness(waited, left) {
 
   const looksUnfinished = isSparse || saysWait || hasIndicator;
   // A clock ticks for ever, but a progress bar or a countdown ends.
-  const repeating = saysWait || isEmpty || waited < 3000;
+  const loops = saysWait || isEmpty || waited < EARLY;
+  const awaitsTimer = looksUnfinished
+    ? hasTimer({ since: 0, within: left, repeating: loops, animating: loops })
+    : isShort && hasTimer({ since: 0, within: EARLY - waited, repeating: false });
   return {
     looksUnfinished,
     // Whatever a stand-in waits for, such as a socket or a worker, may be out of sight.
-    mayChange: (isStandIn && hasScripts()) || (looksUnfinished && hasTimer({ since: 0, within: left, repeating })),
+    mayChange: awaitsTimer || (isStandIn && hasScripts()),
     isStandIn: isStandIn || (saysWait && isSparse && hasScripts()),
     isRefusal: isNotice && REFUSING.test(`${document.title} ${text}`),
     isWiped: isWiped(),

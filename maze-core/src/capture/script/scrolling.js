@@ -1,8 +1,8 @@
 // Goes down the page a window at a time, and says where each window belongs in the whole picture.
 
-import { boxOf, coverage, documents, elements, force, hasScripts, holds, ownText, pageOf, parentOf, shows, textOf, visiblePart } from "./dom.js";
+import { boxOf, coverage, elements, enterMainFrame, force, hasScripts, holds, mainFrame, ownText, pageOf, parentOf, shows, textOf, visiblePart } from "./dom.js";
 import { clearOverlays } from "./overlays.js";
-import { adopt, disturb, finishAnimations, pinRevealed, unseen } from "./settling.js";
+import { adopt, displaced, disturb, finishAnimations, pinRevealed, unseen } from "./settling.js";
 import { recordBoxes } from "./survey.js";
 
 /**
@@ -64,15 +64,11 @@ function findScroller(all, wasLocked) {
   const container = containers.find((element) => scrolls.test(getComputedStyle(element).overflowY));
   if (container) return { kind: "script", element: container, viewport: container };
 
-  const frame = large.find((element) => element.matches("iframe, frame, object, embed"));
-  const inner = /** @type {HTMLIFrameElement | undefined} */ (frame)?.contentDocument;
-  if (frame && inner && !documents.has(inner) && frame.ownerDocument === document) {
-    documents.add(inner);
-    const inside = elements();
-    clearOverlays(inside, () => false);
-    return overflows(pageOf(inner)) ? { kind: "script", element: pageOf(inner), viewport: frame } : findScroller(inside, wasLocked);
-  }
-  if (frame && !inner) return { kind: "opaque", element: frame, viewport: frame };
+  const frame = mainFrame();
+  const inner = frame?.contentDocument;
+  if (inner && overflows(pageOf(inner))) return { kind: "script", element: pageOf(inner), viewport: frame };
+  const closed = large.find((element) => element.matches("iframe, frame, object, embed") && !(inner && element === frame));
+  if (closed) return { kind: "opaque", element: closed, viewport: closed };
   if (!hasScripts()) return page;
 
   // The innermost of the wrappers that hold more than a window is the one that a script moves.
@@ -92,7 +88,9 @@ function findScroller(all, wasLocked) {
 export function requiredWidth() {
   const page = pageOf();
   const isClipped = [page, document.body].some((root) => root && /hidden|clip/.test(getComputedStyle(root).overflowX));
-  if (page.scrollWidth <= innerWidth + 8 || isClipped) return innerWidth;
+  // What a page clips is mostly meant to be out of sight, unless its body is that wide itself.
+  if (isClipped) return Math.max(innerWidth, document.body?.offsetWidth ?? 0);
+  if (page.scrollWidth <= innerWidth + 8) return innerWidth;
   const inFlow = elements().filter((element) => !/fixed/.test(getComputedStyle(element).position));
   const wide = inFlow.map(boxOf).filter((box) => box.right > innerWidth + 8 || box.left < -8);
   let covered = 0;
@@ -113,6 +111,8 @@ export function begin() {
   adopt(elements());
   finishAnimations();
   const wasLocked = clearOverlays(elements(), () => false);
+  // A dialog that was a frame may have hidden the main one.
+  enterMainFrame();
   scroller = findScroller(elements(), wasLocked);
   // The wheel would go on to the page once a frame has reached its end.
   if (scroller.kind === "opaque") force(document.documentElement, { overflow: "hidden" });
@@ -194,20 +194,22 @@ export function look(shift) {
   const marks = inView.filter((element) => ownText(element).length > 0 && isInside(element) && shows(element));
   landmarks = marks.slice(-200).map((element) => [element, boxOf(element).top]);
   lastPosition = position();
-  const hasFrames = inView.some((element) => element.matches("iframe, frame, object, embed") && coverage(element) > 0.005);
-  return { offset, from, left: area.left, right: area.right, top: area.top, bottom: area.bottom, hasFrames };
+  const drawsUnseen = inView.some((element) => element.matches("iframe, frame, object, embed, canvas") && coverage(element) > 0.005);
+  return { offset, from, left: area.left, right: area.right, top: area.top, bottom: area.bottom, drawsUnseen };
 }
 
 /** How much of the window can be trusted: scripts reveal things only once they are well inside it. @param {DOMRect} area */
 function stepLength(area) {
   if (!hasScripts()) return area.height;
   let step = area.height * 0.85;
-  for (const element of unseen) {
-    const { top, height } = boxOf(element);
-    if (!tried.has(element) && height > 8 && top > area.top + area.height / 4 && top < area.bottom) {
+  for (const element of [...unseen, ...displaced]) {
+    const { top } = boxOf(element);
+    const { offsetWidth, offsetHeight } = /** @type {HTMLElement} */ (element);
+    const isLarge = offsetWidth * offsetHeight > 3000;
+    if (isLarge && !tried.has(element) && top > area.top + area.height / 4 && top < area.bottom) {
       tried.add(element);
       // They mostly slide up into their place.
-      step = Math.min(step, Math.max(top - area.top - 100, area.height / 4));
+      step = Math.min(step, Math.max(top - area.top - 100, area.height / (unseen.has(element) ? 4 : 2)));
     }
   }
   return Math.floor(step);

@@ -9,6 +9,8 @@ const TIMER_HORIZON = 600;
 const known = new WeakSet();
 /** Elements that were invisible when first seen, and may fade in. @type {Set<Element>} */
 export const unseen = new Set();
+/** Elements that were moved, clipped or blurred when first seen, and may slide in. @type {Set<Element>} */
+export const displaced = new Set();
 /** Frames that began to load after the page had. @type {Set<HTMLIFrameElement>} */
 const lateFrames = new Set();
 /** Elements that change all the time, and are not waited for. @type {WeakSet<Element>} */
@@ -55,11 +57,14 @@ export function adopt(all) {
     const isHidden = style.visibility === "hidden" && element.parentElement !== null && shows(element.parentElement);
     // What floats is mostly menus, and the slides of carousels, which take turns and must not be piled up.
     if ((Number(style.opacity) < 0.1 || isHidden) && !floats) unseen.add(element);
+    else if (!floats && [style.transform, style.translate, style.scale, style.clipPath, style.filter].some((value) => value !== "none")) {
+      displaced.add(element);
+    }
   }
   isFirstLook = false;
 }
 
-/** Brings transitions and animations to their end, and stops those that have none. */
+/** Brings transitions and animations to their end, and pauses those that have none. */
 export function finishAnimations() {
   for (const animation of [...roots].flatMap((root) => root.getAnimations())) {
     const end = animation.effect?.getComputedTiming().endTime;
@@ -72,10 +77,9 @@ export function finishAnimations() {
 export function pinRevealed() {
   for (const element of unseen) {
     const { opacity, visibility, transform } = getComputedStyle(element);
-    if (Number(opacity) > 0.1 && visibility === "visible") {
+    if (Number(opacity) > 0.95 && visibility === "visible") {
       force(element, { opacity, visibility, transform, transition: "none" });
-      if (Number(opacity) > 0.95) unseen.delete(element);
-      else /** @type {HTMLElement} */ (element).style?.removeProperty("opacity");
+      unseen.delete(element);
     }
   }
 }
@@ -129,9 +133,10 @@ export async function settle(patience) {
     const changed = takeChanges();
     for (const element of changed) {
       if (!changing.has(element)) changing.set(element, now);
-      // Only what carries the whole page, as in smooth scrolling, is worth a long wait.
-      const carriesPage = boxOf(element).height > 1.2 * innerHeight && now - began < patience;
-      if (now - (changing.get(element) ?? now) > 1200 && !carriesPage) restless.add(element);
+      // Only a fade-in, or what carries the whole page as in smooth scrolling, is worth a long wait.
+      const isWorthIt = unseen.has(element) || boxOf(element).height > 1.2 * innerHeight;
+      const lasted = now - (changing.get(element) ?? now);
+      if (isWorthIt ? now - began >= patience : lasted > 1500) restless.add(element);
     }
     const isDue = hasTimer({ since: now - disturbed, within: TIMER_HORIZON, repeating: true });
     quiet = changed.size > 0 || isDue || loadingFrames().length > 0 ? 0 : quiet + 1;
