@@ -10,7 +10,7 @@ pub(crate) fn address(head: &[u8], text: &str) -> Option<Result<String, Error>> 
         return Some(of_property_list(head, text));
     }
     // Other sections may name other addresses, such as the icon's.
-    let mut lines = text.lines().map(str::trim);
+    let mut lines = text.split(['\r', '\n']).map(str::trim);
     let is_section = |line: &str| {
         ["[InternetShortcut]", "[Desktop Entry]"].iter().any(|name| line.eq_ignore_ascii_case(name))
     };
@@ -21,7 +21,7 @@ pub(crate) fn address(head: &[u8], text: &str) -> Option<Result<String, Error>> 
     let mut entries = lines.take_while(|line| !line.starts_with('[')).filter_map(|line| line.split_once('='));
     // KDE writes `URL[$e]`.
     let url = entries.find(|(key, _)| key.trim().trim_end_matches("[$e]").eq_ignore_ascii_case("URL"));
-    let url = url.map(|(_, value)| value.trim().to_owned());
+    let url = url.map(|(_, value)| value.trim().trim_matches('"').to_owned());
     Some(url.ok_or(Error::Unsupported { kind: "a shortcut to no web page", cure: GIVE_ADDRESS }))
 }
 

@@ -96,6 +96,7 @@ fn shortcuts_give_their_address_and_other_files_say_what_they_are() {
         (&b"[InternetShortcut]\nURL=file:///page.html"[..], "not a web address"),
         (b"[Desktop Entry]\nType=Application\nExec=true", "a shortcut to no web page"),
         (b"bplist00\xd1\x01\x02_\x10\x0fWebMainResource<html>", "Safari web archive"),
+        (b"", "an empty file"),
         (b"PK\x03\x04index.html<html>", "ZIP archive"),
         (
             b"\0\0\0\x18ftypheic\0\0\0\0mif1heic",

@@ -124,7 +124,8 @@ export function clearOverlays(all, belongsToPage) {
     for (const overlay of overlays) {
       // A button that floats in a corner blurs nothing.
       const { width, height } = boxOf(overlay);
-      wasModal ||= (coverage(overlay) > 0.01 && overlay.checkVisibility({ visibilityProperty: true })) || width * height === 0;
+      const isLarge = width > innerWidth / 5 && coverage(overlay) > 0 && overlay.checkVisibility({ visibilityProperty: true });
+      wasModal ||= isLarge || width * height === 0;
       if (overlay.matches("dialog")) /** @type {HTMLDialogElement} */ (overlay).close();
       force(overlay, { display: "none" });
     }
