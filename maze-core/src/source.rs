@@ -130,7 +130,8 @@ impl Source {
         } else if text.starts_with('<') || text.contains("<html") || has_extension(&path, &["html", "htm"]) {
             Ok(Self::Html(path))
         } else if head.is_empty() {
-            Err(Error::Unsupported { kind: "an empty file", cure: "save or download it again" }).in_file(&path)
+            Err(Error::Unsupported { kind: "an empty file", cure: "save or download it again" })
+                .in_file(&path)
         } else if has_extension(&path, &["json"]) {
             // Reading it says where it stops being JSON.
             Ok(Self::StageFile(path))

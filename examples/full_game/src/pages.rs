@@ -42,7 +42,7 @@ impl Bundled {
 
 /// What a page argument turned out to be.
 #[derive(Debug)]
-pub(crate) enum Material {
+pub(crate) enum Opened {
     Page(Page),
     /// Built earlier, and played as they are.
     Stages(Vec<TexturedStage>),
@@ -50,7 +50,7 @@ pub(crate) enum Material {
     Both(Page, Vec<TexturedStage>),
 }
 
-impl Material {
+impl Opened {
     pub(crate) fn into_stages(self, seed: Option<u64>) -> Result<PageStages> {
         let has_other_seed = |stages: &[TexturedStage]| {
             stages.iter().any(|textured| seed.is_some_and(|seed| seed != textured.stage.seed))
@@ -101,43 +101,43 @@ impl Opener {
     }
 
     /// Opens what this machine's user named. A file of a bundled page's name wins over that page.
-    pub(crate) fn open(&self, argument: &OsStr, sink: &dyn ProgressSink) -> Result<Material> {
+    pub(crate) fn open(&self, argument: &OsStr, sink: &dyn ProgressSink) -> Result<Opened> {
         if let Some(bundled) = Bundled::named(argument).filter(|_| !Path::new(argument).exists()) {
-            return bundled.page().map(Material::Page);
+            return bundled.page().map(Opened::Page);
         }
         Ok(match Source::identify(argument)? {
             Source::StageFolder(folder) => open_folder(folder, sink)?,
-            Source::StageFile(file) => Material::Stages(vec![TexturedStage::load(file)?]),
+            Source::StageFile(file) => Opened::Stages(vec![TexturedStage::load(file)?]),
             source => capture_page(&source, &self.options, sink)?,
         })
     }
 
     /// Opens an address that a page or a guest chose: never a file, this machine or its network.
-    pub(crate) fn open_public(&self, address: &str, sink: &dyn ProgressSink) -> Result<Material> {
+    pub(crate) fn open_public(&self, address: &str, sink: &dyn ProgressSink) -> Result<Opened> {
         capture_page(&Source::web(address)?, &self.options.clone().with_public_only(true), sink)
     }
 }
 
 /// `capture` and `build` may both have written to a folder. If they wrote different pages, the later one counts.
-fn open_folder(folder: PathBuf, sink: &dyn ProgressSink) -> Result<Material> {
+fn open_folder(folder: PathBuf, sink: &dyn ProgressSink) -> Result<Opened> {
     let stages = TexturedStage::load_all(&folder)?;
-    let Ok(page) = Page::load(&folder) else { return Ok(Material::Stages(stages)) };
+    let Ok(page) = Page::load(&folder) else { return Ok(Opened::Stages(stages)) };
     if stages.iter().all(|textured| textured.texture == page.texture(&textured.stage)) {
-        return Ok(Material::Both(page, stages));
+        return Ok(Opened::Both(page, stages));
     }
     let written = |name: &str| folder.join(name).metadata().and_then(|metadata| metadata.modified()).ok();
     let is_page_newer = written("page.png") > written("stage-1.json");
     let chosen = if is_page_newer { "page.png is newer, and is" } else { "the stages are newer, and are" };
     sink.warn(format!("the stages in {} were not built from its page.png; {chosen} used", folder.display()));
-    Ok(if is_page_newer { Material::Page(page) } else { Material::Stages(stages) })
+    Ok(if is_page_newer { Opened::Page(page) } else { Opened::Stages(stages) })
 }
 
-fn capture_page(source: &Source, options: &CaptureOptions, sink: &dyn ProgressSink) -> Result<Material> {
+fn capture_page(source: &Source, options: &CaptureOptions, sink: &dyn ProgressSink) -> Result<Opened> {
     let captured = capture(source, options, |step| sink.progress(Progress::Capturing(step.fraction())))?;
     for warning in &captured.warnings {
         sink.warn(warning.to_string());
     }
-    Ok(Material::Page(captured.page))
+    Ok(Opened::Page(captured.page))
 }
 
 #[cfg(test)]

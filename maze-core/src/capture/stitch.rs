@@ -107,7 +107,8 @@ pub(super) fn find_shift(
     window_width: u32,
     most: f64,
 ) -> Result<Option<f64>, Error> {
-    let (old, new) = (picture::decode(&before.png)?, picture::decode(after)?);
+    let old = picture::decode(&before.png)?;
+    let new = picture::decode(after)?;
     if old.dimensions() != new.dimensions() {
         return Ok(None);
     }

@@ -266,7 +266,8 @@ impl Visit<'_> {
         }
 
         self.begin(Step::Scrolling);
-        let (patience, max_height) = (self.patience(), self.options.max_height.clamp(WINDOW_HEIGHT, HIGHEST));
+        let patience = self.patience();
+        let max_height = self.options.max_height.clamp(WINDOW_HEIGHT, HIGHEST);
         let windows = Scroller::new(&mut self.tab, &script, patience).run(max_height)?;
         if script.call(&mut self.tab, "isWiped()")? {
             return Ok(Attempt::Wiped);
@@ -382,7 +383,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("page.html");
         std::fs::write(&path, "<title>Over a socket</title><h1>Hello</h1>").unwrap();
-        let (source, options) = (Source::Html(path), CaptureOptions::default());
+        let source = Source::Html(path);
+        let options = CaptureOptions::default();
         let (page, _) = visit_over(Transport::WebSocket, &source, &options, &mut |_| ()).unwrap();
         assert_eq!((page.title(), page.picture().dimensions()), ("Over a socket", (2560, 1600)));
     }

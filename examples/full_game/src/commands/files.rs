@@ -7,12 +7,12 @@ use wwm_maze_core::capture::Cancel;
 
 use super::{StderrProgress, open_stages};
 use crate::cli::{Options, ToFolder};
-use crate::pages::{Material, Opener};
+use crate::pages::{Opened, Opener};
 use crate::terminal::{say, say_json};
 
 /// Always takes a new picture: whoever asks for a capture wants the page as it is now.
 pub(super) fn capture(job: &ToFolder, options: &Options) -> Result<()> {
-    let (Material::Page(page) | Material::Both(page, _)) =
+    let (Opened::Page(page) | Opened::Both(page, _)) =
         Opener::new(&Cancel::default()).open(&job.page, &StderrProgress)?
     else {
         bail!(

@@ -58,8 +58,9 @@ impl Outcome {
 
 pub(super) fn autoplay(page: &OsStr, record: Option<&Path>, options: &Options) -> Result<()> {
     let stages = open_stages(page, options)?;
-    let (mut setup, mut recording, mut failures) =
-        (Setup::new(Mode::Solo, ["Autopilot"]), Recording::default(), 0);
+    let mut setup = Setup::new(Mode::Solo, ["Autopilot"]);
+    let mut recording = Recording::default();
+    let mut failures = 0;
     for index in 0..stages.count() {
         let textured = stages.stage(index);
         let take = Trial::run_with(&Arc::new(PreparedStage::new(&textured.stage)?), &setup)?.take;

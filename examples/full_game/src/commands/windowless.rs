@@ -39,8 +39,8 @@ pub(super) fn run(reason: &str, page: Option<&OsStr>, options: &Options) -> Resu
         level.textured.plan().save(&plan).with_context(|| format!("cannot write {}", plan.display()))?;
         report("plan", &plan);
         if let Some(gpu) = gpu.as_ref().filter(|_| index == 0) {
-            let (picture, seconds) =
-                (folder.join("shot.png"), wwm_game_sim::seconds(level.trial.take.ticks) * 0.3);
+            let picture = folder.join("shot.png");
+            let seconds = wwm_game_sim::seconds(level.trial.take.ticks) * 0.3;
             shot::render(gpu, &level, (seconds, View::Chase), ([1280, 720], Quality::FULL), &picture)?;
             report("picture", &picture);
         }

@@ -5,12 +5,12 @@ const REASON: &str = "A game is being played";
 
 /// Inhibits the screen saver while that is wanted. Where the system offers no way, the display sleeps as usual.
 #[derive(Default)]
-pub(crate) struct Wakefulness {
+pub(crate) struct DisplayLock {
     is_wanted: bool,
     inhibitor: Option<Inhibitor>,
 }
 
-impl Wakefulness {
+impl DisplayLock {
     pub(crate) fn want(&mut self, is_wanted: bool) {
         if self.is_wanted != is_wanted {
             self.is_wanted = is_wanted;
@@ -71,4 +71,39 @@ fn inhibit_on_bus() -> Option<rustbus::RpcConn> {
     let serial = sending.write_all().map_err(rustbus::connection::ll_conn::force_finish_on_error).ok()?;
     let reply = connection.wait_response(serial, timeout).ok()?;
     (reply.typ == rustbus::MessageType::Reply).then_some(connection)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::time::Duration;
+
+    use rustbus::connection::Timeout;
+    use rustbus::{RpcConn, standard_messages};
+
+    #[test]
+    #[ignore = "needs dbus-run-session"]
+    fn the_desktop_is_asked_to_stay_awake() {
+        // The test runs itself again, on a bus of its own.
+        if std::env::var_os("WWM_TEST_BUS").is_none() {
+            let mut again = std::process::Command::new("dbus-run-session");
+            again.arg("--").arg(std::env::current_exe().unwrap()).args(["--ignored", "the_desktop_is_asked"]);
+            return assert!(again.env("WWM_TEST_BUS", "1").output().unwrap().status.success());
+        }
+        assert!(super::inhibit_on_bus().is_none(), "nobody offers the service yet");
+
+        let timeout = Timeout::Duration(Duration::from_secs(30));
+        let mut desktop = RpcConn::session_conn(timeout).unwrap();
+        let mut claim = standard_messages::request_name("org.freedesktop.ScreenSaver", 0);
+        let serial = desktop.send_message(&mut claim).unwrap().write_all().unwrap();
+        desktop.wait_response(serial, timeout).unwrap();
+
+        let game = std::thread::spawn(|| super::inhibit_on_bus().is_some());
+        let call = desktop.wait_call(timeout).unwrap();
+        assert_eq!(call.dynheader.member.as_deref(), Some("Inhibit"));
+        assert_eq!(call.body.parser().get2::<&str, &str>().unwrap(), (super::APPLICATION, super::REASON));
+        let mut reply = call.dynheader.make_response();
+        reply.body.push_param(7u32).unwrap();
+        desktop.send_message(&mut reply).unwrap().write_all().unwrap();
+        assert!(game.join().unwrap());
+    }
 }

@@ -173,8 +173,8 @@ mod tests {
     #[test]
     fn buttons_work_the_menus() {
         let (sender, inputs) = mpsc::channel();
-        let (mut gamepads, mut screen) =
-            (Gamepads { inputs, pads: BTreeMap::new() }, Screen::new(Settings::default(), "en"));
+        let mut gamepads = Gamepads { inputs, pads: BTreeMap::new() };
+        let mut screen = Screen::new(Settings::default(), "en");
         for (input, place) in
             [(Input::Moved(Axis::PadY, -1.0), "title"), (Input::South, "lobby"), (Input::East, "title")]
         {

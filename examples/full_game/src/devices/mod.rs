@@ -9,6 +9,6 @@ mod mapping;
 mod pads;
 mod speaker;
 
-pub(crate) use display::Wakefulness;
+pub(crate) use display::DisplayLock;
 pub(crate) use gamepads::Gamepads;
 pub(crate) use speaker::Speaker;

@@ -10,7 +10,7 @@ use wwm_game_sim::Recording;
 use wwm_maze_core::capture::{Cancel, find_browser};
 
 use super::EventSender;
-use crate::pages::{BUNDLED, Bundled, Material, Opener, ProgressSink};
+use crate::pages::{BUNDLED, Bundled, Opened, Opener, ProgressSink};
 use crate::storage::Home;
 
 /// The page that the autopilot plays behind the title.
@@ -65,8 +65,8 @@ impl Loader {
         let seed = self.seed;
         self.spawn(move |job| {
             let opener = Opener::new(&job.cancel).cached_in(&home);
-            let material = match &page {
-                PageChoice::Bundled(name) => Material::Page(
+            let opened = match &page {
+                PageChoice::Bundled(name) => Opened::Page(
                     Bundled::named(name.as_ref()).context("there is no such bundled page")?.page()?,
                 ),
                 PageChoice::File(path) => opener.open(path.as_os_str(), job)?,
@@ -75,7 +75,7 @@ impl Loader {
                 other => anyhow::bail!("cannot open {other:?}"),
             };
             job.progress(Progress::Building);
-            let stages = material.into_stages(seed)?;
+            let stages = opened.into_stages(seed)?;
             job.progress(Progress::Testing);
             for index in (0..stages.count()).take_while(|_| !job.cancel.is_cancelled()) {
                 job.post(Event::Stage(Arc::new(stages.load(index)?), stages.count()));

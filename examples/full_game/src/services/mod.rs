@@ -21,7 +21,7 @@ use self::phones::PhoneRelay;
 use self::room_link::RoomLink;
 use self::score_store::{Job, ScoreStore};
 use crate::cli::Options;
-use crate::devices::{Gamepads, Speaker, Wakefulness};
+use crate::devices::{DisplayLock, Gamepads, Speaker};
 use crate::storage::{Home, Played};
 
 /// How other threads reach the screen. Each event wakes the window.
@@ -59,7 +59,7 @@ pub(crate) struct Services {
     phones: Option<PhoneRelay>,
     gamepads: Gamepads,
     speaker: Speaker,
-    wakefulness: Wakefulness,
+    display_lock: DisplayLock,
     game: Option<MatchThread>,
     room: Option<RoomLink>,
     pub should_quit: bool,
@@ -75,7 +75,7 @@ impl Services {
         Self {
             gamepads: Gamepads::start(move || wake()),
             speaker: Speaker::open(),
-            wakefulness: Wakefulness::default(),
+            display_lock: DisplayLock::default(),
             loader: Loader::start(home, options.seed, &events),
             store: ScoreStore::start(home, &events),
             phones: PhoneRelay::start(&options.for_phones(home), options.json, &events),
@@ -140,7 +140,7 @@ impl Services {
             room.flush(screen);
         }
         self.speaker.set_soundscape(screen.soundscape());
-        self.wakefulness.want(screen.wants_display_awake());
+        self.display_lock.want(screen.wants_display_awake());
         while let Some(request) = screen.poll_request() {
             if let Err(request) = self.handle(request) {
                 self.warn(format!("this program cannot do {request:?}"));

@@ -11,9 +11,18 @@ use crate::ms;
 
 /// `nats-server` on loopback, and its port. -1 picks one.
 fn nats(port: &str) -> (Process, String) {
+    nats_with(port, &[])
+}
+
+fn nats_with(port: &str, options: &[&str]) -> (Process, String) {
     // Debian puts it where only root's PATH looks.
-    let spawn =
-        |program| Command::new(program).args(["-a", "127.0.0.1", "-p", port]).stderr(Stdio::piped()).spawn();
+    let spawn = |program| {
+        Command::new(program)
+            .args(["-a", "127.0.0.1", "-p", port])
+            .args(options)
+            .stderr(Stdio::piped())
+            .spawn()
+    };
     let child = spawn("nats-server").or_else(|_| spawn("/usr/sbin/nats-server"));
     let mut process = Process(child.expect("nats-server is installed"));
     let mut log = BufReader::new(process.0.stderr.take().unwrap()).lines().map_while(Result::ok);
@@ -80,4 +89,12 @@ fn a_room_that_was_split_while_nats_was_away_becomes_one_again() {
 
     let _server = nats(&port);
     assert_reunion(&mut screen, &mut phone, seat.id);
+}
+
+#[test]
+#[ignore = "needs nats-server"]
+fn a_password_is_decoded_from_its_url() {
+    let (_server, port) = nats_with("-1", &["--user", "relay", "--pass", "p@ss/w%rd"]);
+    let (_relay, url) = start(&["--nats", &format!("nats://relay:p%40ss%2Fw%25rd@127.0.0.1:{port}")]);
+    assert!(url.contains("127.0.0.1"), "{url}");
 }

@@ -75,7 +75,9 @@ fn copies_that_run_at_once_lose_nothing() {
         for _ in 0..3 {
             scope.spawn(|| {
                 let mut scores = Scores::open(&home).unwrap();
-                (0..5).for_each(|_| _ = scores.add(None, &played()).unwrap());
+                for _ in 0..5 {
+                    scores.add(None, &played()).unwrap();
+                }
             });
         }
     });
@@ -95,7 +97,8 @@ fn a_full_disk_fails_the_write_and_nothing_else() {
 
 #[test]
 fn a_crash_in_mid_write_is_rolled_back() {
-    let ((_folder, home), (_other, wreck)) = (scratch(), scratch());
+    let (_folder, home) = scratch();
+    let (_other, wreck) = scratch();
     let mut scores = Scores::open(&home).unwrap();
     scores.add(None, &played()).unwrap();
     // With hardly any cache, the unfinished change reaches the file. A copy made now is what a crash leaves.
