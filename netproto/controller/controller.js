@@ -90,10 +90,24 @@ function onMotion({ accelerationIncludingGravity: a }) {
   if (Math.hypot(a.x, a.y, a.z) > 0) read({ motion: [a.x, a.y, a.z] });
 }
 
+/** @type {WakeLockSentinel | undefined} */
+let wakeLock;
+
+function stayAwake() {
+  if (wakeLock && !wakeLock.released) return;
+  navigator.wakeLock?.request("screen").then(
+    (lock) => (wakeLock = lock),
+    () => {},
+  );
+}
+
+// The lock ends whenever the page is hidden, and Safari grants it again only inside a tap.
+document.addEventListener("pointerup", stayAwake, true);
+
 $("tilt").onclick = async () => {
   // Both must be asked for inside the tap.
   const asked = /** @type {any} */ (window.DeviceOrientationEvent)?.requestPermission?.().catch(() => {});
-  navigator.wakeLock?.request("screen").catch(() => {});
+  stayAwake();
   screenAngle = window.orientation ?? screen.orientation?.angle ?? 0;
   neutral = null;
   if (gravity()) {

@@ -32,11 +32,9 @@ impl LocalPage {
 
     /// Copies the archive into `scratch` as the browser needs it: named `.mhtml`, with CR LF line ends.
     pub(super) fn mhtml(path: &Path, scratch: &Path) -> Result<Self, Error> {
-        let mut bytes = files::read(path, MAX_BYTES)?;
-        bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes).trim_ascii_start().into();
-        if bytes.split(|&byte| byte == b'\n').next().is_some_and(|line| !line.ends_with(b"\r")) {
-            bytes = bytes.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
-        }
+        let file = files::read(path, MAX_BYTES)?;
+        let bytes =
+            with_mime_line_ends(file.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&file).trim_ascii_start());
         let copy = scratch.join("saved").join("page.mhtml");
         files::write(&copy, &bytes)?;
         Ok(Self { path: copy.canonicalize().in_file(&copy)?, html: Vec::new(), runs_scripts: true })
@@ -88,6 +86,18 @@ impl LocalPage {
             ("Fetch.failRequest", json!({"requestId": request_id, "errorReason": "BlockedByClient"}))
         }
     }
+}
+
+/// Editors and version control change line ends, and the browser reads only CR LF with nothing trailing before it.
+fn with_mime_line_ends(archive: &[u8]) -> Vec<u8> {
+    const BINARY: &[u8] = b"Content-Transfer-Encoding: binary\r\n";
+    // Phones store pictures unencoded, and every byte of those counts.
+    if archive.windows(BINARY.len()).any(|line| line.eq_ignore_ascii_case(BINARY)) {
+        return archive.into();
+    }
+    let line_end = if archive.contains(&b'\n') { b'\n' } else { b'\r' };
+    let lines: Vec<_> = archive.split(|&byte| byte == line_end).map(<[u8]>::trim_ascii_end).collect();
+    lines.join(&b"\r\n"[..])
 }
 
 fn html_type(bytes: &[u8]) -> &'static str {

@@ -227,6 +227,7 @@ fn saved_pages_work_in_any_encoding_and_under_any_name() {
             "迷路",
         ),
         ("saved.html", mhtml.into(), "Café"),
+        ("saved.html", mhtml.replacen('\n', " \r\n", 5).into(), "Café"),
     ] {
         std::fs::write(scratch.path().join(name), bytes).unwrap();
         let page = page_of(&Source::identify(scratch.path().join(name)).unwrap());

@@ -167,7 +167,7 @@ fn content_that_comes_late_is_waited_for() {
         ),
         html(
             "/framed",
-            "<iframe src=splash style='position: fixed; inset: 0; width: 100%; height: 100%'></iframe>",
+            "<iframe src=splash style='position: fixed; inset: 0; border: 0; width: 100%; height: 100%'></iframe>",
         ),
         html("/beacon", &format!("{content}<script>fetch('data', {{ cache: 'no-store' }})</script>")),
         html("/live", &format!("<meta http-equiv=refresh content=3>{content}")),
