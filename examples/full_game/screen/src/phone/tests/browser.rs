@@ -215,16 +215,15 @@ fn a_wake_lock_that_has_ended_is_taken_again_at_the_next_tap() {
     let game = &mut Game::start();
     let mut browser = Browser::start();
     let link = game.link();
-    let script = format!(
-        "await phone.open({link:?}, {{}}); await phone.tilt(35, 0); await page.waitForSelector('#begin');
-        await page.evaluate(() => {{
+    browser.run(game, &format!("await phone.open({link:?}); await phone.tilt(35, 0)"));
+    let script = "await page.waitForSelector('#begin');
+        await page.evaluate(() => {
           window.locks = [];
-          navigator.wakeLock.request = async () => locks[locks.push({{ released: false }}) - 1];
-        }});
+          navigator.wakeLock.request = async () => locks[locks.push({ released: false }) - 1];
+        });
         await phone.tap('#begin'); await phone.tap('#left');
         const held = await page.evaluate(() => ((locks[0].released = true), locks.length));
         await phone.tap('#left');
-        return [held, await page.evaluate(() => locks.length)]"
-    );
-    assert_eq!(browser.run(game, &script), json!([1, 2]));
+        return [held, await page.evaluate(() => locks.length)]";
+    assert_eq!(browser.run(game, script), json!([1, 2]));
 }
