@@ -36,8 +36,9 @@ struct Widths {
 
 impl Widths {
     fn new(options: &BuildOptions) -> Self {
-        let usual = options.bridge_width.unwrap_or(3.0) * DIAMETER;
-        let long = options.bridge_width.unwrap_or(4.0) * DIAMETER;
+        // With whole pixels, a bridge's corner is either on a corner of the coast or well apart from it.
+        let usual = (options.bridge_width.unwrap_or(3.0) * DIAMETER).round();
+        let long = (options.bridge_width.unwrap_or(4.0) * DIAMETER).round();
         Self { narrow: usual.min(2.0 * DIAMETER), angled: usual.min(26.0), usual, long }
     }
 }

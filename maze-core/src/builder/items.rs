@@ -66,29 +66,30 @@ fn best<T>(candidates: impl Iterator<Item = T>, score: impl Fn(&T) -> f32) -> Op
         .map(|best| best.1)
 }
 
-/// A place with room, toward the island's top left (`side` -1) or bottom right (1), and out of its doorways.
+/// A place with room, toward the island's top left (`side` -1) or bottom right (1), and out of its bridges' ends.
 fn roomy_corner(stage: &Stage, grounds: &[Ground], island: usize, side: f32) -> Vec2 {
     let own =
         stage.bridges.iter().flat_map(|bridge| bridge.islands.into_iter().zip([bridge.from, bridge.to]));
-    let doors: Vec<Vec2> = own.filter(|end| end.0 == island).map(|end| end.1).collect();
+    let bridge_ends: Vec<Vec2> = own.filter(|end| end.0 == island).map(|end| end.1).collect();
     let score = |&(at, room): &(Vec2, f32)| {
-        let to_door = doors.iter().map(|door| door.distance(at)).fold(60.0, f32::min);
-        30.0 * room.min(ROOMY) + 3.0 * to_door + side * at.element_sum()
+        let to_bridge = bridge_ends.iter().map(|end| end.distance(at)).fold(60.0, f32::min);
+        30.0 * room.min(ROOMY) + 3.0 * to_bridge + side * at.element_sum()
     };
     let fallback = || Bounds::of(&stage.islands[island].outline).centre();
     best(grounds[island].open_nodes(), score).map_or_else(fallback, |(at, _)| at)
 }
 
-/// One at the heart of each of the islands that are most out of the way, and far from one another.
+/// One at the middle of each of the islands that are most out of the way, and far from one another.
 fn large_items(stage: &Stage, grounds: &[Ground]) -> Vec<Spot> {
     let exits = stage.exits();
     let main = way(&exits, stage.start.island, stage.goal.island);
     let mut sites: Vec<(f32, Spot)> = Vec::new();
     for (island, ground) in grounds.iter().enumerate() {
         let centre = Bounds::of(&stage.islands[island].outline).centre();
-        let heart = best(ground.open_nodes(), |&(at, room)| room - 0.001 * (at - centre).abs().element_sum());
+        let middle =
+            best(ground.open_nodes(), |&(at, room)| room - 0.001 * (at - centre).abs().element_sum());
         if let Some((at, room)) =
-            heart.filter(|_| island != stage.start.island && island != stage.goal.island)
+            middle.filter(|_| island != stage.start.island && island != stage.goal.island)
         {
             let is_aside = main.iter().all(|step| step.1.to != island);
             let worth =
@@ -146,15 +147,15 @@ fn small_items(stage: &Stage, grounds: &[Ground], lines: &[Vec<Vec2>], random: &
                 let is_free =
                     |at: &Vec2| taken.iter().all(|other| other.distance_squared(*at) >= apart * apart);
                 let string = |heading: Vec2| {
-                    let beads = (0..missing.min(STRING_LENGTH))
+                    let points = (0..missing.min(STRING_LENGTH))
                         .map(move |n| from + heading * (n as f32 * STRING_SPACING));
-                    beads.take_while(|at| is_on_inset_line(ground, *at) && is_free(at))
+                    points.take_while(|at| is_on_inset_line(ground, *at) && is_free(at))
                 };
                 let heading =
                     if string(Vec2::X).count() >= string(Vec2::Y).count() { Vec2::X } else { Vec2::Y };
-                let beads: Vec<Vec2> = string(heading).collect();
-                if beads.len() >= shortest.min(missing) {
-                    taken.extend(beads);
+                let points: Vec<Vec2> = string(heading).collect();
+                if points.len() >= shortest.min(missing) {
+                    taken.extend(points);
                 }
             }
         }

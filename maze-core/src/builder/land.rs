@@ -7,13 +7,16 @@ use super::bridges::Network;
 use super::{
     BuildOptions, CELL, DropReason, Dropped, heights, islands, items, loops, maze, outline, piers, rails,
 };
-use crate::grid::{Grid, Mask};
+use crate::grid::{Grid, Mask, Window};
 use crate::stage::ground::Ground;
 use crate::stage::validate::RADII;
 use crate::{Error, Island, Stage, Strictness};
 
 /// Land is judged for a ball of this radius, so that the real one passes with room to spare.
 const CAUTIOUS_RADIUS: f32 = 1.25 * Stage::BALL_RADIUS;
+
+/// Rounding makes up to five points of a corner. A mask with more keeps them square, to stay within the limits.
+const MOST_ROUNDED_CORNERS: usize = 6000;
 
 /// A stage that was built from a mask or from polygons, and what did not become part of it.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,7 +66,7 @@ pub fn build_from_polygons(polygons: &[Island], options: &BuildOptions) -> Resul
 ///
 /// Pixels of 128 or more are land. The stage has the mask's size, and [`BuildOptions::ball_radius`] is in
 /// its pixels: for a map of tiles, 0.25 makes a corridor of one tile two diameters wide. Coasts follow the mask
-/// to within a third of a diameter, with rounded corners. Land narrower than two diameters is left out.
+/// to within a third of a diameter, and up to 6,000 corners are rounded. Land narrower than two diameters is left out.
 ///
 /// # Errors
 /// [`Error::BadOption`]; [`Error::NoLand`]; or [`Error::Unplayable`] if the mask is beyond the limits of
@@ -72,8 +75,12 @@ pub fn build_from_mask(mask: &GrayImage, options: &BuildOptions) -> Result<Built
     options.check(RADII)?;
     let size = [mask.width(), mask.height()];
     empty_stage(size, options).check_dimensions()?;
-    let coverage = coverage(mask, CELL as f32 * options.scale());
-    let land = islands::rollable_parts(&coverage.map(|share| share >= 128));
+    let cell = CELL as f32 * options.scale();
+    let coverage = coverage(mask, cell);
+    // Only whole cells can be land. The margin keeps rounding from losing the last one.
+    let [columns, rows] = size.map(|side| (side as f32 / cell + 0.001) as usize);
+    let whole_cells = coverage.crop(&Window { x: 0..columns, y: 0..rows });
+    let land = islands::rollable_parts(&whole_cells.map(|share| share >= 128));
 
     let mut kept = Mask::new(coverage.width, coverage.height, false);
     for island in &land {
@@ -90,13 +97,15 @@ pub fn build_from_mask(mask: &GrayImage, options: &BuildOptions) -> Result<Built
         area: (blob.sum(&coverage) * CELL * CELL) as f32 / 255.0,
     });
 
-    let working_size = [coverage.width, coverage.height].map(|cells| (cells * CELL) as u32);
+    let working_size = [columns, rows].map(|cells| (cells * CELL) as u32);
     let mut stage = Stage { ball_radius: Stage::BALL_RADIUS, ..empty_stage(working_size, options) };
     stage.islands = land.iter().map(outline::trace).collect();
     if stage.islands.is_empty() {
         return Err(Error::NoLand);
     }
-    outline::smooth_coasts(&mut stage);
+    if stage.islands.iter().flat_map(Island::coast).count() <= MOST_ROUNDED_CORNERS {
+        outline::smooth_coasts(&mut stage);
+    }
     stage.check_land()?;
     let mut built = finish(stage, size, options)?;
     for dropped in &mut built.dropped {
@@ -115,7 +124,7 @@ fn empty_stage([width, height]: [u32; 2], options: &BuildOptions) -> Stage {
     }
 }
 
-/// The share of land, from 0 to 255, in each whole cell of `cell` pixels. Any land at all counts as 1.
+/// The share of land, from 0 to 255, in each cell of `cell` pixels. Any land at all counts as 1.
 fn coverage(mask: &GrayImage, cell: f32) -> Grid<u8> {
     // The pixels whose centres are in a cell, or else the pixel that holds the cell's centre.
     let pixels = |index: usize, count: u32| {
@@ -124,8 +133,7 @@ fn coverage(mask: &GrayImage, cell: f32) -> Grid<u8> {
         let middle = (count - 1).min(((index as f32 + 0.5) * cell) as u32);
         if cell >= 1.0 && first < end { first..end } else { middle..middle + 1 }
     };
-    // The margin keeps rounding from losing the last cell of a mask that holds a whole number of them.
-    let cells = |side: u32| (side as f32 / cell + 0.001) as usize;
+    let cells = |side: u32| (side as f32 / cell).ceil() as usize;
     let mut coverage = Grid::new(cells(mask.width()), cells(mask.height()), 0);
     for y in 0..coverage.height {
         let rows = pixels(y, mask.height());

@@ -71,7 +71,7 @@ fn document_of(url: &str) -> &str {
 fn site(stage: &Stage, island: usize, link: Bounds) -> Option<Vec2> {
     let ends =
         stage.bridges.iter().flat_map(|bridge| bridge.islands.into_iter().zip([bridge.from, bridge.to]));
-    let doors = ends.clone().filter(|end| end.0 == island).count();
+    let bridges = ends.clone().filter(|end| end.0 == island).count();
     let landmarks = [&stage.start, &stage.goal].into_iter().chain(&stage.large_items);
     let places = ends.chain(landmarks.map(|spot| (spot.island, spot.at)));
     let places: Vec<Vec2> = places.filter(|place| place.0 == island).map(|place| place.1).collect();
@@ -83,7 +83,7 @@ fn site(stage: &Stage, island: usize, link: Bounds) -> Option<Vec2> {
             && places.iter().all(|&a| places.iter().all(|&b| Segment { a, b }.distance(at) >= OFF_THE_WAY))
     };
     // Where there is through traffic, a ball must be able to pass beside the portal.
-    let least_room = if doors > 1 { 16.0 } else { 12.0 };
+    let least_room = if bridges > 1 { 16.0 } else { 12.0 };
     let ground = Ground::new(&stage.islands[island], stage.ball_radius);
     let near = link.grown(REACH);
     let sites = ground

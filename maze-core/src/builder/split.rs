@@ -76,7 +76,7 @@ impl Profile {
             let lopsided = (2.0 * before / area as f32 - 1.0).abs();
             before += self.land[at] as f32;
             (
-                (self.dirt(at) + 0.02) * (1.0 + 2.5 * lopsided * lopsided)
+                (self.ink_share(at) + 0.02) * (1.0 + 2.5 * lopsided * lopsided)
                     + 0.25 * lopsided * lopsided * lopsided,
                 at,
             )
@@ -88,7 +88,7 @@ impl Profile {
 
         // Take all of a clean gap but a margin. A long piece of text gives up a little more, for a real bridge.
         let mut channel = at..at + GAP;
-        let spend = extent as f32 > FULL_EXTENT * 0.7 && self.dirt(at) > 0.5;
+        let spend = extent as f32 > FULL_EXTENT * 0.7 && self.ink_share(at) > 0.5;
         for turn in 0..2 * WIDE_CHANNEL {
             let wanted = |a: usize, b: usize| {
                 self.ink[a] + self.ink[b] == 0 || (spend && channel.len() < WIDE_CHANNEL)
@@ -103,7 +103,7 @@ impl Profile {
     }
 
     /// How much a channel at `at` cuts into or grazes content: 0 in a wide gap, about 1 in running text.
-    fn dirt(&self, at: usize) -> f32 {
+    fn ink_share(&self, at: usize) -> f32 {
         let weighted = |values: &[u32]| -> f32 {
             [0.03, 0.12, 0.35, 0.35, 0.12, 0.03]
                 .iter()

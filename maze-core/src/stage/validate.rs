@@ -167,7 +167,7 @@ impl Stage {
         let highest = 20_000.0 * self.ball_radius;
         for (index, island) in self.islands.iter().enumerate() {
             let points = island.rings().map(<[Vec2]>::len).sum::<usize>() as f32;
-            let limits = [(Sound, [3.0, MAX_ISLAND_POINTS])];
+            let limits = [(Sound, [3.0, MAX_POINTS]), (Classic, [3.0, MAX_ISLAND_POINTS])];
             list.within(|| format!("the number of points of island {index}"), points, &limits)?;
             let limits = [(Sound, [-highest, highest]), (Classic, [-5000.0, 5000.0])];
             list.within(|| format!("the height of island {index}"), island.height, &limits)?;
