@@ -94,7 +94,7 @@ export const relay = {
     expect(seated(phones), 16, "seats");
     expect(phones.filter((phone) => phone.ending === "room-full").length, 84, "refusals");
   }),
-  "relay: 256 of 900 connections from one address": onRelay(async (enter) => {
+  "relay: 256 of 900 rooms from one address": onRelay(async (enter) => {
     expect(seated(await crowd(900, () => enter("screen", "new"))), 256, "seats");
     expect(seated([await enter("screen", "new", 1)]), 1, "seats for another address");
   }),
@@ -105,10 +105,10 @@ export const relay = {
     await until("all to have left", () => members.every((member) => member.ending));
     await sleep(1000);
   }, [10, 100], ["--max-connections", "300"]),
-  "relay: 8 of 200 wrong codes": onRelay(async (enter) => {
+  "relay: 40 of 200 wrong codes": onRelay(async (enter) => {
     const guessers = await crowd(200, () => enter("phone", { code: "000000" }));
-    expect(guessers.filter((phone) => phone.ending === "wrong-code").length, 8, "guesses");
-    expect(guessers.filter((phone) => phone.ending === "too-many-guesses").length, 192, "refusals");
+    expect(guessers.filter((phone) => phone.ending === "wrong-code").length, 40, "guesses");
+    expect(guessers.filter((phone) => phone.ending === "too-many-guesses").length, 160, "refusals");
   }),
   "relay: 200 MB for a phone that does not read": onRelay(async (enter) => {
     const [screen, phone] = await pair(enter, "screen");

@@ -1,7 +1,7 @@
 // Draws, with the system's fonts, a character that the game's font lacks.
 
-const canvas = document.createElement("canvas");
-const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
+/** Made on first use: the worker loads this module too, and has no document. @type {HTMLCanvasElement | undefined} */
+let canvas;
 /** No character of the interface is larger. One with a hundred accents is not drawn. */
 const MAX_SIDE = 1024;
 
@@ -10,6 +10,8 @@ const MAX_SIDE = 1024;
  * @param {string} cluster @param {number} size @param {boolean} isHeavy
  */
 export function drawGlyph(cluster, size, isHeavy) {
+  canvas ??= document.createElement("canvas");
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   // The language decides between the Japanese and the Chinese shapes of a character.
   canvas.lang = document.documentElement.lang;
   const font = (pen.font = `${isHeavy ? 700 : 400} ${size}px system-ui, sans-serif`);
