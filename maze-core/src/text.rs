@@ -9,6 +9,7 @@ use crate::Error;
 use crate::files::MAX_JSON_BYTES;
 
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark; anything else is taken as Windows-1252.
+#[cfg(feature = "encodings")]
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     // A byte-order mark overrides this.
     let encoding = match bytes {
@@ -18,6 +19,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
         _ => encoding_rs::WINDOWS_1252,
     };
     encoding.decode(bytes).0
+}
+
+#[cfg(not(feature = "encodings"))]
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes))
 }
 
 /// One line of at most 2,000 characters that cannot steer a terminal.

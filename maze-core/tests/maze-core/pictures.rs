@@ -115,6 +115,7 @@ fn an_enormous_picture_is_refused_by_its_header() {
 }
 
 #[test]
+#[cfg(feature = "encodings")]
 fn boxes_are_read_in_any_encoding_and_scaled_with_the_page() {
     let png = encoded(RgbaImage::new(64, 40), ImageFormat::Png);
     let json = r#"{"title": "Café\u001b[2J", "width": 640, "extra": 1, "boxes": [
