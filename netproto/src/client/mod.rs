@@ -185,7 +185,7 @@ impl<P: Protocol> Client<P> {
     ///
     /// # Errors
     /// If it takes more than [`MAX_INPUT`] bytes.
-    pub fn push_input(&mut self, now: Duration, tick: u32, input: &P::Input) -> Result<(), SendError> {
+    pub fn push_input(&mut self, now: Duration, tick: u32, input: &impl Payload) -> Result<(), SendError> {
         let payload = input.to_bytes();
         if payload.len() > MAX_INPUT {
             return Err(SendError::InputTooLarge(payload.len()));

@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use options::PredictorOptions;
 use smoothing::Smoothing;
 
-use crate::{Client, Frame, Interpolator, Protocol};
+use crate::{Client, Frame, Interpolator, Payload, Protocol};
 
 /// The most steps beyond the server's frame, whatever tick rate the server claims.
 const MAX_STEPS: f64 = 1024.0;
@@ -19,7 +19,9 @@ const MAX_STEPS: f64 = 1024.0;
 ///
 /// Only the bodies that [`save`](Self::save) writes are predicted; the others are shown interpolated. Save the
 /// player's own alone, or also those that it can touch, so that a bump is felt at once.
-pub trait Simulation<P: Protocol> {
+///
+/// `I` is the type of the stamped inputs. Name it only if it is not the protocol's [`Input`](Protocol::Input).
+pub trait Simulation<P: Protocol, I = <P as Protocol>::Input> {
     /// Why a step can fail. Use [`Infallible`](std::convert::Infallible) if it cannot.
     type Error;
 
@@ -38,7 +40,7 @@ pub trait Simulation<P: Protocol> {
     ///
     /// # Errors
     /// As the game sees fit.
-    fn step(&mut self, tick: u32, input: &P::Input) -> Result<(), Self::Error>;
+    fn step(&mut self, tick: u32, input: &I) -> Result<(), Self::Error>;
 }
 
 /// Shows a player's input at once, however far away the server is.
@@ -47,10 +49,10 @@ pub trait Simulation<P: Protocol> {
 /// stamped with its tick. With each frame from the server it restores that frame and steps through the inputs since
 /// then again. What that changes is smoothed away. The server reads the inputs with
 /// [`Server::take_inputs`](crate::Server::take_inputs). [The crate's first page](crate#action-games) has an example.
-pub struct Predictor<P: Protocol> {
+pub struct Predictor<P: Protocol, I = <P as Protocol>::Input> {
     options: PredictorOptions,
     /// The inputs of the ticks that the server has not confirmed, in order and ending at `current`.
-    inputs: VecDeque<(u32, P::Input)>,
+    inputs: VecDeque<(u32, I)>,
     feedback: Option<P::Feedback>,
     /// The client's count of frames when the newest was restored, and that frame's tick.
     confirmed: Option<(u64, u32)>,
@@ -63,7 +65,7 @@ pub struct Predictor<P: Protocol> {
     last_update: Duration,
 }
 
-impl<P: Protocol> Predictor<P> {
+impl<P: Protocol, I: Payload> Predictor<P, I> {
     /// A predictor that begins at the client's newest frame.
     pub fn new(options: PredictorOptions) -> Self {
         Self {
@@ -90,12 +92,12 @@ impl<P: Protocol> Predictor<P> {
     ///
     /// # Panics
     /// If an input takes more than [`MAX_INPUT`](crate::MAX_INPUT) bytes.
-    pub fn update<S: Simulation<P>>(
+    pub fn update<S: Simulation<P, I>>(
         &mut self,
         now: Duration,
         client: &mut Client<P>,
         simulation: &mut S,
-        input: impl FnMut(u32) -> P::Input,
+        input: impl FnMut(u32) -> I,
     ) -> Result<Option<&Frame>, S::Error> {
         let Some(interpolated) = client.frame(now) else { return Ok(None) };
         self.shown.clone_from(interpolated);
@@ -116,12 +118,12 @@ impl<P: Protocol> Predictor<P> {
         self.smoothing.correction(id)
     }
 
-    fn predict<S: Simulation<P>>(
+    fn predict<S: Simulation<P, I>>(
         &mut self,
         now: Duration,
         client: &mut Client<P>,
         simulation: &mut S,
-        mut input: impl FnMut(u32) -> P::Input,
+        mut input: impl FnMut(u32) -> I,
     ) -> Result<(), S::Error> {
         let (Some(clock), Some(tick_rate)) = (client.input_tick(now), client.tick_rate()) else {
             return Ok(());
@@ -152,7 +154,7 @@ impl<P: Protocol> Predictor<P> {
     }
 
     /// Restores `frame`, and steps through the known inputs again, as far as `limit`.
-    fn roll_back<S: Simulation<P>>(
+    fn roll_back<S: Simulation<P, I>>(
         &mut self,
         frame: &Frame,
         limit: u32,
@@ -196,19 +198,19 @@ impl<P: Protocol> Predictor<P> {
     }
 }
 
-fn save<P: Protocol>(simulation: &impl Simulation<P>, tick: u32, frame: &mut Frame) {
+fn save<P: Protocol, I>(simulation: &impl Simulation<P, I>, tick: u32, frame: &mut Frame) {
     frame.reset(tick);
     simulation.save(frame);
     frame.motion.tick = tick;
 }
 
-impl<P: Protocol> Default for Predictor<P> {
+impl<P: Protocol, I: Payload> Default for Predictor<P, I> {
     fn default() -> Self {
         Self::new(PredictorOptions::DEFAULT)
     }
 }
 
-impl<P: Protocol> fmt::Debug for Predictor<P> {
+impl<P: Protocol, I: Payload> fmt::Debug for Predictor<P, I> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Predictor").field("tick", &self.tick()).finish_non_exhaustive()
     }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::wire::{InputAck, Inputs, MAX_WAITING_INPUTS};
-use crate::{DecodeError, MAX_INPUT, Payload};
+use crate::{DecodeError, MAX_INPUT};
 
 #[derive(Debug, Default)]
 pub(super) struct InputQueue {
@@ -15,7 +15,7 @@ pub(super) struct InputQueue {
 
 impl InputQueue {
     /// Takes the changes that are new. After an error nothing has changed.
-    pub(super) fn receive<I: Payload>(&mut self, inputs: Inputs) -> Result<(), DecodeError> {
+    pub(super) fn receive(&mut self, inputs: Inputs) -> Result<(), DecodeError> {
         if inputs.changes.len() > MAX_WAITING_INPUTS {
             return Err(DecodeError::TooLarge { what: "inputs in a message", limit: MAX_WAITING_INPUTS });
         }
@@ -28,7 +28,6 @@ impl InputQueue {
             if change.payload.len() > MAX_INPUT {
                 return Err(DecodeError::TooLarge { what: "bytes in an input", limit: MAX_INPUT });
             }
-            I::read(&change.payload)?;
         }
 
         let ack = self.ack.get_or_insert_default();

@@ -153,9 +153,14 @@ impl<P: Protocol> Server<P> {
     /// Takes the changes of `client`'s [stamped input](crate::Client::push_input) that are due by `tick`, in order and
     /// each once. Call it before stepping from `tick` to the next, and keep the last: it holds until another comes.
     /// There is more than one only if some came late. A new connection begins with the input in force.
+    /// A change that cannot be read is passed over.
     pub fn take_inputs(&mut self, client: ClientId, tick: u32) -> impl Iterator<Item = P::Input> {
+        self.take_inputs_as(client, tick)
+    }
+
+    /// [`take_inputs`](Self::take_inputs), for stamped inputs of another type than the protocol's.
+    pub fn take_inputs_as<I: Payload>(&mut self, client: ClientId, tick: u32) -> impl Iterator<Item = I> {
         let mut link = self.sessions.get_mut(&client).and_then(|session| session.attachment.as_mut());
-        // Each was read once already, when it arrived.
         std::iter::from_fn(move || link.as_mut()?.inputs.pop_due(tick))
             .filter_map(|bytes| Payload::read(&bytes).ok())
     }

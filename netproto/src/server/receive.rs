@@ -46,7 +46,7 @@ impl<P: Protocol> Server<P> {
         };
         let datagram: ClientDatagram = wire::decode(bytes, MAX_DATAGRAM)?;
         if let Some(inputs) = datagram.inputs {
-            link.inputs.receive::<P::Input>(inputs)?;
+            link.inputs.receive(inputs)?;
         }
         link.frames.acknowledge_datagram(now, datagram.number, datagram.hears, datagram.frame);
         Ok(())
@@ -97,7 +97,7 @@ impl<P: Protocol> Server<P> {
         if let Some(link) = &mut session.attachment {
             link.pong = link.pong.max(message.ping);
             if let Some(inputs) = message.inputs {
-                link.inputs.receive::<P::Input>(inputs)?;
+                link.inputs.receive(inputs)?;
             }
             if let Some(request) = message.download {
                 link.upload.start(request.id, request.offset, self.offers.get(&request.id));

@@ -23,7 +23,8 @@ impl Protocol for MazeProtocol {
     type Command = ClientMessage;
     type Effect = Effect;
     type Object = ();
-    type Input = Command;
+    /// A predicting client stamps [`Command`]s with ticks instead.
+    type Input = ();
     type Feedback = Feedback;
 }
 
@@ -94,7 +95,7 @@ impl Host {
     pub fn step(&mut self, server: &mut Server<MazeProtocol>) -> Result<(), Error> {
         let tick = self.game().tick();
         for (&client, players) in &self.seats {
-            for input in server.take_inputs(client, tick) {
+            for input in server.take_inputs_as::<Command>(client, tick) {
                 if players.contains(&(input.player as usize)) {
                     // In front of commands that wait for a later tick, and behind those that are due.
                     let queue = &mut self.waiting[input.player as usize];

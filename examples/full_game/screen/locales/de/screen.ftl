@@ -185,4 +185,4 @@ continue = Weiter
 other-page = Neue Seite
 capturing = Der Host baut aus der Seite ein Labyrinth …
 capture-failed = Aus dieser Seite wurde kein Labyrinth: { $reason }
-own-room-hint = Dieser Raum gehört dir. Die Uhr läuft beim Host, daher gibt es keine Pause.
+own-room-hint = Das Spiel läuft auf diesem Gerät, du kannst es also pausieren.

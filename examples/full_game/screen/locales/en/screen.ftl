@@ -185,4 +185,4 @@ continue = Continue
 other-page = New page
 capturing = The host is making a maze of the page…
 capture-failed = That page gave no maze: { $reason }
-own-room-hint = This room is yours. The host keeps the clock, so there is no pause.
+own-room-hint = The match runs on this device, so you can pause it.

@@ -185,4 +185,4 @@ continue = 次へ
 other-page = 新しいページ
 capturing = ホストがページを迷路にしています…
 capture-failed = このページは迷路にできませんでした：{ $reason }
-own-room-hint = あなただけのルームです。時計はホストが動かすので、一時停止はできません。
+own-room-hint = このデバイス上でプレイするので、一時停止できます。

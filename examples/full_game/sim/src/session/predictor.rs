@@ -14,7 +14,7 @@ use crate::{Command, Error, Feedback, MazeProtocol, Phase, PreparedStage, RoomRe
 /// Runs the match's own physics ahead of the server. It knows no other balls, so a bump arrives as a correction.
 #[derive(Debug)]
 pub(crate) struct Predictor {
-    predictor: wwm_netproto::Predictor<MazeProtocol>,
+    predictor: wwm_netproto::Predictor<MazeProtocol, Command>,
     own: OwnBall,
     /// What the player holds, with a jump that no tick has taken yet.
     input: Command,
@@ -92,7 +92,7 @@ impl Predictor {
     }
 }
 
-impl wwm_netproto::Simulation<MazeProtocol> for Rollback<'_> {
+impl wwm_netproto::Simulation<MazeProtocol, Command> for Rollback<'_> {
     type Error = Error;
 
     fn save(&self, frame: &mut Frame) {
