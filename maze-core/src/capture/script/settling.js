@@ -84,10 +84,11 @@ export function pinRevealed() {
   }
 }
 
+/** @returns {Promise<boolean>} Whether a frame was drawn within a second. */
 function nextFrame() {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, 1000);
+    requestAnimationFrame(() => setTimeout(resolve, 0, true));
+    setTimeout(resolve, 1000, false);
   });
 }
 
@@ -116,7 +117,7 @@ function loadingFrames() {
 }
 
 /**
- * Resolves when two frames have passed without a change or a timer, or after `patience` milliseconds.
+ * Resolves when some frames have passed without a change or a timer, or after `patience` milliseconds.
  * @param {number} patience
  */
 export async function settle(patience) {
@@ -126,8 +127,10 @@ export async function settle(patience) {
   if (!runsCallbacks() || (!hasScripts() && lateFrames.size === 0)) return;
   /** When each element was first seen to change. @type {Map<Element, number>} */
   const changing = new Map();
-  for (let quiet = 0; quiet < 2; ) {
-    await nextFrame();
+  // On a busy machine a fade-in can begin several frames late, and stands still while no frame is drawn.
+  const mayFadeIn = [...unseen].some((element) => !restless.has(element) && coverage(element) > 0);
+  for (let quiet = 0; quiet < (mayFadeIn ? 8 : 2); ) {
+    const counts = (await nextFrame()) || !mayFadeIn;
     finishAnimations();
     const now = performance.now();
     const changed = takeChanges();
@@ -139,7 +142,7 @@ export async function settle(patience) {
       if (isWorthIt ? now - began >= patience : lasted > 1500) restless.add(element);
     }
     const isDue = hasTimer({ since: now - disturbed, within: TIMER_HORIZON, repeating: true });
-    quiet = changed.size > 0 || isDue || loadingFrames().length > 0 ? 0 : quiet + 1;
+    quiet = changed.size > 0 || isDue || loadingFrames().length > 0 ? 0 : quiet + Number(counts);
     if (now - began >= patience) break;
   }
   for (const frame of loadingFrames()) lateFrames.delete(frame);
