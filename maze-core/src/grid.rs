@@ -203,6 +203,33 @@ impl Mask {
         dilated.crop(&Window { x: 3 * by..3 * by + self.width, y: 2 * by..2 * by + self.height })
     }
 
+    /// The largest block of set cells that is at least two cells on each side.
+    pub(crate) fn largest_rectangle(&self) -> Option<Window> {
+        let mut best: Option<Window> = None;
+        // How many set cells end on the current row, in each column and in one beyond the last.
+        let mut heights = vec![0; self.width + 1];
+        for y in 0..self.height {
+            for (height, &is_set) in heights.iter_mut().zip(self.row(y)) {
+                *height = if is_set { *height + 1 } else { 0 };
+            }
+            // The blocks that are still growing to the right: their first column and their height.
+            let mut open: Vec<(usize, usize)> = Vec::new();
+            for (x, &height) in heights.iter().enumerate() {
+                let mut first = x;
+                while let Some((start, rows)) = open.pop_if(|&mut (_, rows)| rows >= height) {
+                    first = start;
+                    let block = Window { x: start..x, y: y + 1 - rows..y + 1 };
+                    if rows.min(x - start) > 1 && best.as_ref().is_none_or(|best| block.area() > best.area())
+                    {
+                        best = Some(block);
+                    }
+                }
+                open.push((first, height));
+            }
+        }
+        best
+    }
+
     /// The 4-connected parts, ordered by their first cell.
     pub(crate) fn blobs(&self) -> Vec<Blob> {
         let mut runs: Vec<(usize, Range<usize>)> = Vec::new();
@@ -280,7 +307,7 @@ impl DisjointSets {
         self.parents.len()
     }
 
-    fn add(&mut self) -> usize {
+    pub(crate) fn add(&mut self) -> usize {
         self.parents.push(self.parents.len());
         self.parents.len() - 1
     }

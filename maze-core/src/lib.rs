@@ -25,14 +25,19 @@ mod text;
 pub use builder::{
     BuildOptions, Built, DropReason, Dropped, build, build_from_mask, build_from_polygons, build_stage,
 };
+pub use element::ferry::Ferry;
 pub use element::lift::Lift;
+pub use element::spring::Flight;
+pub use element::tiles::Tile;
+pub use element::{Element, ElementKind};
 pub use error::Error;
-pub use geometry::{DeckPart, Geometry, IslandPart, Mesh, ShadedMesh};
+pub use geometry::{DeckPart, ElementPart, Geometry, IslandPart, Mesh, ShadedMesh};
 pub use page::{BoxKind, Page, PageBox};
 pub use plan::draw_plan;
 pub use route::{Navigator, Route, Surface, Waypoint};
 pub use source::Source;
 pub use stage::{
-    Bridge, BridgeKind, Island, Portal, Rail, Spot, Stage, StageFault, Strictness, TexturedStage,
+    AirItem, Bridge, BridgeKind, Difficulty, Island, Portal, Rail, Spot, Stage, StageFault, Strictness,
+    TexturedStage,
 };
 pub use {glam, image};

@@ -9,7 +9,7 @@ use crate::page::picture;
 use crate::plane::{self, Bounds, Segment};
 use crate::stage::mouth;
 use crate::stage::validate::MAX_SIDE;
-use crate::{BridgeKind, Navigator, Stage, Strictness};
+use crate::{BridgeKind, Element, ElementKind, Navigator, Stage, Strictness};
 
 type Colour = [u8; 3];
 
@@ -21,6 +21,8 @@ const RAIL: Colour = [0xff, 0xcf, 0x26];
 const ITEM: Colour = [0x31, 0xa4, 0xae];
 const ROUTE: Colour = [0xe0, 0x2f, 0xb5];
 const PORTAL: Colour = [0x85, 0x52, 0xe0];
+const FERRY: Colour = [0xff, 0x8a, 0x1f];
+const BOLD_ROUTE: Colour = [0xff, 0x6a, 0x00];
 const WHITE: Colour = [0xff; 3];
 const DARK: Colour = [0x1d, 0x27, 0x38];
 
@@ -29,7 +31,7 @@ const DARK: Colour = [0x1d, 0x27, 0x38];
 ///
 /// The sea veils the page, and higher islands cast longer shadows. Decks are green, lifts red, rails yellow,
 /// items teal, portals violet, restart points small dark dots; a magenta line leads
-/// from the white start to the chequered goal.
+/// from the white start to the chequered goal. Ferries and the bold way are orange, and each kind of element has a colour.
 /// A stage that the builder has not finished is drawn as far as it goes.
 pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
     // For a stage of another scale, the strokes and the marks must suit the ball.
@@ -53,10 +55,19 @@ pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
             canvas.stroke(edge, 1.5, COAST);
         }
     }
-    for bridge in &stage.bridges {
-        let colour = if bridge.kind == BridgeKind::Lift { LIFT } else { DECK };
+    for element in &stage.elements {
+        canvas.draw_element(element, stage.ball_radius);
+    }
+    for bridge in stage.crossings() {
+        let (colour, opacity) = match bridge.kind {
+            BridgeKind::Deck => (DECK, 1.0),
+            BridgeKind::Lift => (LIFT, 1.0),
+            BridgeKind::Ferry => (FERRY, 1.0),
+            BridgeKind::Gap if stage.spring_over(bridge).is_some() => continue,
+            BridgeKind::Gap => (BOLD_ROUTE, 0.35),
+        };
         if let Some(ends) = stage.mouths_of(bridge) {
-            canvas.fill(plane::edges(&mouth::outline(&ends)), |pixel, _| blend(pixel, colour, 1.0));
+            canvas.fill(plane::edges(&mouth::outline(&ends)), |pixel, _| blend(pixel, colour, opacity));
         }
     }
     for piece in stage.rails.iter().flat_map(|rail| plane::segments(&rail.points)) {
@@ -64,12 +75,14 @@ pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
     }
     if stage.check(Strictness::Playable).is_ok()
         && let Ok(navigator) = Navigator::new(stage)
-        && let Some(route) = navigator.route(stage.start, stage.goal)
     {
-        let points: Vec<Vec2> =
-            route.waypoints.iter().map(|point| stage.from_world(point.position).0).collect();
-        for piece in plane::segments(&points) {
-            canvas.stroke(piece, 0.9, ROUTE);
+        let bold = navigator.bold_route(stage.start, stage.goal).filter(|_| !stage.shortcuts.is_empty());
+        for (route, colour) in [(bold, BOLD_ROUTE), (navigator.route(stage.start, stage.goal), ROUTE)] {
+            let waypoints = route.iter().flat_map(|route| &route.waypoints);
+            let points: Vec<Vec2> = waypoints.map(|point| stage.from_world(point.position).0).collect();
+            for piece in plane::segments(&points) {
+                canvas.stroke(piece, 0.9, colour);
+            }
         }
     }
     canvas.draw_spots(stage);
@@ -85,7 +98,63 @@ fn blend(pixel: &mut [u8; 4], colour: Colour, opacity: f32) {
 struct Canvas(RgbaImage);
 
 impl Canvas {
+    fn draw_element(&mut self, element: &Element, ball_radius: f32) {
+        let colour = match element.kind {
+            ElementKind::Spring => BOLD_ROUTE,
+            ElementKind::Bumper => [0xf5, 0x3d, 0x8d],
+            ElementKind::Boost => [0xff, 0xb3, 0x00],
+            ElementKind::Ice => [0x8f, 0xe3, 0xff],
+            ElementKind::Conveyor => [0x55, 0x62, 0x7a],
+            ElementKind::Fan => [0x2f, 0xd0, 0xa8],
+            ElementKind::Sweeper => LIFT,
+            ElementKind::Rough => [0xb0, 0x7c, 0x3f],
+            ElementKind::Tiles | ElementKind::Letters => PORTAL,
+        };
+        let radius = element.size.x / 2.0;
+        match element.kind {
+            ElementKind::Letters => {
+                let rings = crate::element::letters::oriented_rings(element);
+                self.fill(rings.iter().flat_map(|ring| plane::edges(ring)), |pixel, _| {
+                    blend(pixel, colour, 1.0)
+                });
+            }
+            ElementKind::Sweeper => {
+                for arm in [Vec2::X * radius, Vec2::Y * radius] {
+                    self.stroke(Segment { a: element.at - arm, b: element.at + arm }, 2.5, colour);
+                }
+            }
+            ElementKind::Spring | ElementKind::Bumper => {
+                self.disc(element.at, radius + 1.5, WHITE);
+                self.disc(element.at, radius, colour);
+            }
+            _ => {
+                let corners = element.area().corners();
+                self.fill(plane::edges(&corners), |pixel, _| blend(pixel, colour, 0.5));
+                let tiles =
+                    crate::element::tiles::cells(element, ball_radius).take(1000).map(Bounds::corners);
+                for edge in
+                    tiles.chain([corners]).flat_map(|corners| plane::edges(&corners).collect::<Vec<_>>())
+                {
+                    self.stroke(edge, 0.8, colour);
+                }
+            }
+        }
+        if let Some(target) = element.target {
+            self.stroke(Segment { a: element.at, b: target.at }, 1.6, colour);
+        } else if matches!(element.kind, ElementKind::Boost | ElementKind::Conveyor | ElementKind::Fan) {
+            let tip = element.at + element.direction * 5.0;
+            for side in [-6.0, 6.0] {
+                let barb = tip - element.direction * 8.0 + element.direction.perp() * side;
+                self.stroke(Segment { a: tip, b: barb }, 1.3, DARK);
+            }
+        }
+    }
+
     fn draw_spots(&mut self, stage: &Stage) {
+        for item in &stage.air_items {
+            self.disc(item.at, 4.0, WHITE);
+            self.disc(item.at, 3.0, ITEM);
+        }
         for spot in &stage.restarts {
             self.disc(spot.at, 1.5, DARK);
         }

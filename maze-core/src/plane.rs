@@ -44,6 +44,13 @@ impl Segment {
         self.bounds().overlaps(other.bounds()) && straddles(self, other) && straddles(other, self)
     }
 
+    /// The share of this segment's length at which it crosses `other`.
+    pub(crate) fn share_at(self, other: Segment) -> Option<f32> {
+        let span = other.b - other.a;
+        let share = (other.a - self.a).perp_dot(span) / (self.b - self.a).perp_dot(span);
+        (self.meets(other) && share.is_finite()).then_some(share)
+    }
+
     /// Whether any of the segment lies in a convex polygon.
     pub(crate) fn enters(self, polygon: &[Vec2]) -> bool {
         edges(polygon).any(|edge| edge.meets(self)) || encloses(polygon, self.a)
@@ -76,6 +83,52 @@ impl Bounds {
 
     pub(crate) fn overlaps(self, other: Bounds) -> bool {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+}
+
+impl Bounds {
+    pub(crate) fn around(centre: Vec2, size: Vec2) -> Self {
+        Self { min: centre - size / 2.0, max: centre + size / 2.0 }
+    }
+
+    pub(crate) fn contains(self, point: Vec2) -> bool {
+        (self.min.cmple(point) & point.cmple(self.max)).all()
+    }
+
+    pub(crate) fn union(self, other: Bounds) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// Zero for a point inside.
+    pub(crate) fn distance(self, point: Vec2) -> f32 {
+        (self.min - point).max(point - self.max).max(Vec2::ZERO).length()
+    }
+
+    /// Clockwise on a page, from the top left.
+    pub(crate) fn corners(self) -> [Vec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
+    }
+}
+
+/// All points within `radius` of a rectangle: a disc, a rectangle, or one with round corners.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footprint {
+    pub(crate) core: Bounds,
+    pub(crate) radius: f32,
+}
+
+impl Footprint {
+    pub(crate) fn grown(self, by: f32) -> Self {
+        Self { radius: self.radius + by, ..self }
+    }
+
+    pub(crate) fn bounds(self) -> Bounds {
+        self.core.grown(self.radius)
+    }
+
+    /// At most zero for a point inside.
+    pub(crate) fn distance(self, point: Vec2) -> f32 {
+        self.core.distance(point) - self.radius
     }
 }
 

@@ -10,10 +10,13 @@ use crate::plane::{self, Bounds, Segment};
 use crate::stage::Exit;
 use crate::stage::ground::{Ground, Node, STEP};
 use crate::stage::mouth::Mouth;
-use crate::{BridgeKind, Spot, Stage, StageFault, Strictness};
+use crate::{BridgeKind, ElementKind, Spot, Stage, StageFault, Strictness};
 
 /// Routes keep this many radii from rails where that costs little.
 const COMFORT: f32 = 3.5;
+/// The longest gap that a ball can jump, and the highest step, in radii.
+const LONGEST_JUMP: f32 = 11.0;
+const HIGHEST_JUMP: f32 = 2.0;
 
 /// What the ball rolls on from one [`Waypoint`] to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,10 +24,16 @@ const COMFORT: f32 = 3.5;
 pub enum Surface {
     /// The island with this index.
     Island(usize),
-    /// The deck with this index in [`Stage::bridges`].
+    /// The deck with this index in [`Stage::crossings`].
     Deck(usize),
-    /// The lift with this index in [`Stage::bridges`].
+    /// The lift with this index in [`Stage::crossings`].
     Lift(usize),
+    /// The ferry with this index in [`Stage::crossings`].
+    Ferry(usize),
+    /// Nothing: the ball jumps the gap with this index in [`Stage::crossings`].
+    Gap(usize),
+    /// Nothing: the ball is thrown by the spring with this index in [`Stage::elements`].
+    Spring(usize),
 }
 
 /// A corner of a [`Route`].
@@ -43,7 +52,8 @@ pub struct Waypoint {
 /// Straight lines that a ball can follow.
 ///
 /// Each crossing has four waypoints: one diameter inland of the bridge, the middle of its near end, the middle
-/// of its far end (the only one that is `over` the deck or lift), and one diameter inland again.
+/// of its far end (the only one that is `over` the crossing), and one diameter inland again. A spring has two: its
+/// middle and its target.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route {
@@ -66,13 +76,28 @@ pub struct Navigator {
     /// The size of the given stage's pixels, in those of `stage`.
     scale: f32,
     bounds: Vec<Bounds>,
-    exits: Vec<Vec<Exit>>,
+    /// For each island, the ways off it that a ball can take.
+    links: Vec<Vec<Link>>,
     mouths: Vec<[Mouth; 2]>,
     grounds: Vec<Ground>,
     /// For each island and node, the number of the part that a ball there can roll about in.
     parts: Vec<Grid<u32>>,
-    /// For each bridge, the parts that its ends lead to; `None` if the ball cannot cross it.
-    landings: Vec<Option<[u32; 2]>>,
+}
+
+/// A way from one island to another.
+#[derive(Clone, Copy, Debug)]
+struct Link {
+    from: Spot,
+    to: Spot,
+    /// The parts of the two islands that it joins.
+    parts: [u32; 2],
+    by: Means,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Means {
+    Crossing(Exit),
+    Spring(usize),
 }
 
 impl Navigator {
@@ -83,18 +108,35 @@ impl Navigator {
     pub fn new(stage: &Stage) -> Result<Self, StageFault> {
         stage.check(Strictness::Sound)?;
         let normalized = stage.normalized().into_owned();
-        let grounds = normalized.grounds();
+        let mut grounds = normalized.grounds();
+        for element in &normalized.elements {
+            if let Some(obstacle) = element.obstacle() {
+                grounds[element.island].block(obstacle);
+            }
+        }
+        let scale = normalized.ball_radius / stage.ball_radius;
+        Self::with_grounds(normalized, scale, grounds)
+    }
+
+    /// For a sound stage with a ball of about the default size, whose `grounds` have its obstacles.
+    pub(crate) fn with_grounds(stage: Stage, scale: f32, grounds: Vec<Ground>) -> Result<Self, StageFault> {
         let mut navigator = Self {
-            scale: normalized.ball_radius / stage.ball_radius,
-            bounds: normalized.islands.iter().map(|island| Bounds::of(&island.outline)).collect(),
-            exits: normalized.exits(),
-            mouths: normalized.mouths()?,
+            scale,
+            bounds: stage.islands.iter().map(|island| Bounds::of(&island.outline)).collect(),
+            links: Vec::new(),
+            mouths: stage.mouths()?,
             parts: grounds.iter().map(number_parts).collect(),
             grounds,
-            landings: Vec::new(),
-            stage: normalized,
+            stage,
         };
-        navigator.landings = (0..stage.bridges.len()).map(|bridge| navigator.landings_of(bridge)).collect();
+        let usable = |exits: &Vec<Exit>| exits.iter().filter_map(|&exit| navigator.link_by(exit)).collect();
+        let mut links: Vec<Vec<Link>> = navigator.stage.all_exits().iter().map(usable).collect();
+        for link in
+            (0..navigator.stage.elements.len()).filter_map(|element| navigator.link_by_spring(element))
+        {
+            links[link.from.island].push(link);
+        }
+        navigator.links = links;
         Ok(navigator)
     }
 
@@ -109,17 +151,29 @@ impl Navigator {
     /// What lies straight below or above a world position; `None` over the sea.
     pub fn surface_at(&self, position: Vec3) -> Option<Surface> {
         let (at, _) = self.stage.from_world(position);
-        let bridge =
-            || self.mouths.iter().position(|ends| plane::encloses(&crate::stage::mouth::outline(ends), at));
+        let lies_under = |&bridge: &usize| {
+            self.stage.crossing(bridge).kind != BridgeKind::Gap
+                && plane::encloses(&crate::stage::mouth::outline(&self.mouths[bridge]), at)
+        };
         self.spot_at(position)
             .map(|spot| Surface::Island(spot.island))
-            .or_else(|| Some(self.surface_of(bridge()?)))
+            .or_else(|| Some(self.surface_of((0..self.mouths.len()).find(lies_under)?)))
     }
 
-    /// The way from one spot to another, short but clear of the rails. The spots may be right at a rail.
+    /// The safe way from one spot to another, short but clear of the rails. The spots may be right at a rail.
+    /// It takes no shortcut, and goes round letters, bumpers, springs, boosts and sweepers.
     /// Among several ways it takes the one that is shortest from bridge to bridge. Slopes do not count.
     /// `None` if a spot is not on its island, or no way is wide enough for the ball.
     pub fn route(&self, from: Spot, to: Spot) -> Option<Route> {
+        self.find_route(from, to, false)
+    }
+
+    /// Does what [`route`](Self::route) does, but takes every shortcut and spring that saves time.
+    pub fn bold_route(&self, from: Spot, to: Spot) -> Option<Route> {
+        self.find_route(from, to, true)
+    }
+
+    fn find_route(&self, from: Spot, to: Spot, is_bold: bool) -> Option<Route> {
         if from.island.max(to.island) >= self.grounds.len() {
             return None;
         }
@@ -127,12 +181,22 @@ impl Navigator {
         let [from, to] = [from, to].map(|spot| Spot { at: spot.at * self.scale, ..spot });
         let mut waypoints = vec![self.waypoint(from, Surface::Island(from.island), radius)];
         let mut here = from;
-        for (island, exit) in self.crossings(from, to)? {
+        for link in self.links_between(from, to, is_bold)? {
+            let exit = match link.by {
+                Means::Crossing(exit) => exit,
+                Means::Spring(element) => {
+                    self.cross_island(here, link.from.at, &mut waypoints)?;
+                    here = link.to;
+                    waypoints.push(self.waypoint(here, Surface::Spring(element), 2.0 * radius));
+                    continue;
+                }
+            };
+            let island = link.from.island;
             let near = self.mouths[exit.bridge][exit.end];
             let far = self.mouths[exit.bridge][1 - exit.end];
             self.cross_island(here, near.approach(radius), &mut waypoints)?;
             here = Spot { island: exit.to, at: far.approach(radius) };
-            let room = self.stage.bridges[exit.bridge].width / 2.0;
+            let room = self.stage.crossing(exit.bridge).width / 2.0;
             waypoints.extend([
                 self.waypoint(Spot { island, at: near.segment().middle() }, Surface::Island(island), room),
                 self.waypoint(
@@ -148,15 +212,33 @@ impl Navigator {
     }
 
     fn node_at(&self, spot: Spot) -> Option<Node> {
-        self.grounds[spot.island].node_near(spot.at, 4.0 * self.stage.ball_radius)
+        // A ball may be in the middle of a sweeper's disc.
+        let reach = if self.stage.elements.is_empty() { 4.0 } else { 10.0 };
+        self.grounds[spot.island].node_near(spot.at, reach * self.stage.ball_radius)
     }
 
-    fn landings_of(&self, bridge: usize) -> Option<[u32; 2]> {
+    fn part_at(&self, spot: Spot) -> Option<u32> {
+        Some(self.parts[spot.island][self.node_at(spot)?])
+    }
+
+    /// `None` if the ball cannot cross.
+    fn link_by(&self, exit: Exit) -> Option<Link> {
         let radius = self.stage.ball_radius;
-        let data = &self.stage.bridges[bridge];
+        let data = self.stage.crossing(exit.bridge);
+        let [from, to] =
+            [exit.end, 1 - exit.end].map(|end| Spot { island: data.islands[end], at: data.end(end) });
+        let rise = self.stage.islands[to.island].height - self.stage.islands[from.island].height;
+        let is_jumpable = || {
+            data.length() <= LONGEST_JUMP * radius
+                && rise <= HIGHEST_JUMP * radius
+                && self.stage.spring_over(data).is_none()
+        };
+        if data.kind == BridgeKind::Gap && !is_jumpable() {
+            return None;
+        }
         let landing = |end: usize| {
             let island = data.islands[end];
-            let mouth = self.mouths[bridge][end];
+            let mouth = self.mouths[exit.bridge][end];
             let rails = self.stage.rails.iter().filter(|rail| rail.island == island);
             let mut pieces = rails.flat_map(|rail| plane::segments(&rail.points));
             // A ball may overhang a narrow bridge, but cannot squeeze between its rails.
@@ -168,61 +250,92 @@ impl Navigator {
             let node = self.grounds[island].node_under_ball(mouth.approach(radius), radius)?;
             Some(self.parts[island][node])
         };
-        Some([landing(0)?, landing(1)?])
+        Some(Link {
+            from,
+            to,
+            parts: [landing(exit.end)?, landing(1 - exit.end)?],
+            by: Means::Crossing(exit),
+        })
     }
 
-    /// The bridges to cross, each with the island that it is entered from (A*).
-    fn crossings(&self, from: Spot, to: Spot) -> Option<Vec<(usize, Exit)>> {
-        /// A place that the search has got to, and the crossing that led there from an earlier one.
+    fn link_by_spring(&self, index: usize) -> Option<Link> {
+        let element = &self.stage.elements[index];
+        let from = element.spot();
+        let to = element.target.filter(|_| element.kind == ElementKind::Spring)?;
+        Some(Link { from, to, parts: [self.part_at(from)?, self.part_at(to)?], by: Means::Spring(index) })
+    }
+
+    /// How far a fast ball rolls in the time that a link takes; `None` if it is only for the bold.
+    fn cost(&self, link: &Link, is_bold: bool) -> Option<f32> {
+        let length = link.from.at.distance(link.to.at);
+        let delay = match link.by {
+            Means::Crossing(exit) if !is_bold => {
+                return (exit.bridge < self.stage.bridges.len()).then_some(length);
+            }
+            Means::Crossing(exit) => match self.stage.crossing(exit.bridge).kind {
+                BridgeKind::Deck => 4.0,
+                BridgeKind::Gap => 8.0,
+                BridgeKind::Lift => 50.0,
+                BridgeKind::Ferry => 80.0,
+            },
+            Means::Spring(_) => 14.0,
+        };
+        is_bold.then_some(length + delay * self.stage.ball_radius)
+    }
+
+    /// The links to take, in order (A*).
+    fn links_between(&self, from: Spot, to: Spot, is_bold: bool) -> Option<Vec<Link>> {
+        /// A place that the search has got to; and the earlier one, and which of its links, that led there.
+        #[derive(Clone, Copy)]
         struct Arrival {
             spot: Spot,
             part: u32,
             length: f32,
-            by: Option<(usize, Exit)>,
+            by: Option<(usize, usize)>,
         }
-        let part_at = |spot: Spot| Some(self.parts[spot.island][self.node_at(spot)?]);
-        let goal = (to.island, part_at(to)?);
-        let mut arrivals = vec![Arrival { spot: from, part: part_at(from)?, length: 0.0, by: None }];
-        let mut is_crossed = vec![[false; 2]; self.mouths.len()];
+        let goal = (to.island, self.part_at(to)?);
+        let mut arrivals = vec![Arrival { spot: from, part: self.part_at(from)?, length: 0.0, by: None }];
+        let mut is_taken: Vec<Vec<bool>> = self.links.iter().map(|links| vec![false; links.len()]).collect();
         // Lengths are positive, so their bits sort as they do. The straight line that is left guides the search.
         let mut open = BinaryHeap::from([Reverse((0, 0))]);
         while let Some(Reverse((_, index))) = open.pop() {
             let Arrival { spot, part, length, by } = arrivals[index];
             if (spot.island, part) == goal {
-                let mut crossings = Vec::new();
-                let mut last = by;
-                while let Some((before, exit)) = last {
-                    crossings.push((arrivals[before].spot.island, exit));
-                    last = arrivals[before].by;
-                }
-                crossings.reverse();
-                return Some(crossings);
+                let steps = std::iter::successors(by, |&(before, _)| arrivals[before].by);
+                let mut links: Vec<Link> =
+                    steps.map(|(before, link)| self.links[arrivals[before].spot.island][link]).collect();
+                links.reverse();
+                return Some(links);
             }
-            if let Some((_, exit)) = by
-                && std::mem::replace(&mut is_crossed[exit.bridge][exit.end], true)
+            if let Some((before, link)) = by
+                && std::mem::replace(&mut is_taken[arrivals[before].spot.island][link], true)
             {
                 continue;
             }
-            for &exit in &self.exits[spot.island] {
-                let Some(parts) = self.landings[exit.bridge] else { continue };
-                if parts[exit.end] != part || is_crossed[exit.bridge][exit.end] {
+            for (number, link) in self.links[spot.island].iter().enumerate() {
+                let Some(cost) = self.cost(link, is_bold) else { continue };
+                if link.parts[0] != part || is_taken[spot.island][number] {
                     continue;
                 }
-                let bridge = &self.stage.bridges[exit.bridge];
-                let at = bridge.end(1 - exit.end);
-                let length = length + spot.at.distance(bridge.end(exit.end)) + bridge.length();
-                open.push(Reverse(((length + at.distance(to.at)).to_bits(), arrivals.len())));
-                let spot = Spot { island: exit.to, at };
-                arrivals.push(Arrival { spot, part: parts[1 - exit.end], length, by: Some((index, exit)) });
+                let length = length + spot.at.distance(link.from.at) + cost;
+                open.push(Reverse(((length + link.to.at.distance(to.at)).to_bits(), arrivals.len())));
+                arrivals.push(Arrival {
+                    spot: link.to,
+                    part: link.parts[1],
+                    length,
+                    by: Some((index, number)),
+                });
             }
         }
         None
     }
 
     fn surface_of(&self, bridge: usize) -> Surface {
-        match self.stage.bridges[bridge].kind {
+        match self.stage.crossing(bridge).kind {
             BridgeKind::Deck => Surface::Deck(bridge),
             BridgeKind::Lift => Surface::Lift(bridge),
+            BridgeKind::Ferry => Surface::Ferry(bridge),
+            BridgeKind::Gap => Surface::Gap(bridge),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use crate::Stage;
 use crate::setters::setters;
+use crate::{Difficulty, Stage};
 
 /// The numbers that a game is played by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,17 @@ impl Rules {
         with_second_bonus => second_bonus: u32,
         with_extra_ball_every => extra_ball_every: u32,
         with_chase_seconds => chase_seconds: u32,
+    }
+
+    /// These rules for a stage of this difficulty and [time limit](Stage::time_limit). Beyond classic, the clock is
+    /// short, and it weighs about as much in the score as the items do.
+    #[must_use]
+    pub fn for_stage(self, difficulty: Difficulty, time_limit: Option<u32>) -> Self {
+        let stage_seconds = self.stage_seconds.map(|seconds| time_limit.unwrap_or(seconds));
+        match difficulty {
+            Difficulty::Classic => Self { stage_seconds, ..self },
+            _ => Self { stage_seconds, warning_seconds: 10, small_item: 5, second_bonus: 10, ..self },
+        }
     }
 
     /// The points for reaching the goal with `ticks_left` on the clock.
@@ -112,11 +123,11 @@ pub fn standings(racers: impl IntoIterator<Item = (Option<u32>, u32)>) -> Vec<us
 /// A reward for a quick run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Medal {
-    /// A time within twice par.
+    /// For finishing; on a classic stage, within twice par.
     Bronze,
-    /// A time within one and a half times par.
+    /// For a clean run on the safe way; on a classic stage, within one and a half times par.
     Silver,
-    /// A time within par.
+    /// For a run that takes shortcuts; on a classic stage, within par.
     Gold,
 }
 
@@ -127,6 +138,45 @@ impl Medal {
         [(Self::Gold, 2), (Self::Silver, 3), (Self::Bronze, 4)]
             .into_iter()
             .find_map(|(medal, halves)| within(halves).then_some(medal))
+    }
+}
+
+/// The longest times that earn each medal on one stage, in any unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MedalTimes {
+    /// For gold.
+    pub gold: u32,
+    /// For silver.
+    pub silver: u32,
+    /// For bronze; `None` if every finish earns it.
+    pub bronze: Option<u32>,
+}
+
+impl MedalTimes {
+    /// Times with bronze for every finish.
+    pub const fn new(gold: u32, silver: u32) -> Self {
+        Self { gold, silver, bronze: None }
+    }
+
+    /// The times of a classic stage, as [`Medal::for_time`] has them.
+    pub const fn from_par(par: u32) -> Self {
+        Self { gold: par, silver: par.saturating_add(par / 2), bronze: Some(par.saturating_mul(2)) }
+    }
+
+    /// The medal that a finish in `time` earns.
+    pub fn medal_for(&self, time: u32) -> Option<Medal> {
+        self.best_within_reach(time).map(|(medal, _)| medal)
+    }
+
+    /// The best medal that a run which has taken `time` so far can still earn, and the time for it.
+    pub fn best_within_reach(&self, time: u32) -> Option<(Medal, Option<u32>)> {
+        let medals = [
+            (Medal::Gold, Some(self.gold)),
+            (Medal::Silver, Some(self.silver)),
+            (Medal::Bronze, self.bronze),
+        ];
+        medals.into_iter().find(|(_, longest)| longest.is_none_or(|longest| time <= longest))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use image::{GrayImage, Luma};
+use image::{GrayImage, Luma, RgbaImage};
 
 use super::{CELL, COLUMNS, edges, grain, pictures};
 use crate::grid::{Grid, Window};
@@ -26,10 +26,18 @@ impl Content {
     /// or as solid patches that differ from the page's backgrounds. Borders, rules, shadows and film grain
     /// are left out.
     pub fn find(page: &Page) -> Self {
+        Self::of(page, &Self::picture(page))
+    }
+
+    /// The page as the builder looks at it: one pixel for each page pixel, and without grain.
+    pub(super) fn picture(page: &Page) -> Cow<'_, RgbaImage> {
         let scaled = page.scaled();
-        let picture = grain::removed(&scaled).map_or(scaled, Cow::Owned);
-        let mut weights = edges::count(&picture);
-        let pictures = pictures::find(page, &picture, &weights);
+        grain::removed(&scaled).map_or(scaled, Cow::Owned)
+    }
+
+    pub(super) fn of(page: &Page, picture: &RgbaImage) -> Self {
+        let mut weights = edges::count(picture);
+        let pictures = pictures::find(page, picture, &weights);
         weights
             .combine(&pictures, |weight, is_picture| weight.min(9) + PICTURE_WEIGHT * u8::from(is_picture));
         for blob in weights.map(|weight| weight > 0).closed(3, 2).blobs() {
@@ -82,25 +90,23 @@ impl Content {
         weights.cells.resize(COLUMNS * rows, 0);
         Grid { height: rows, ..weights }
     }
+}
 
-    /// The same in cells that are `scale` times as large. Each has the greatest weight that it overlaps.
-    pub(super) fn resampled(&self, rows: Range<u32>, scale: f32) -> Grid<u8> {
-        let weights = self.under(rows.start, rows.end - rows.start);
-        if scale == 1.0 {
-            return weights;
-        }
-        let cells = |count: usize| (count as f32 / scale) as usize;
-        let covered =
-            |cell: usize| (cell as f32 * scale) as usize..((cell + 1) as f32 * scale).ceil() as usize;
-        let mut resampled = Grid::new(cells(weights.width), cells(weights.height), 0);
-        for y in 0..resampled.height {
-            for x in 0..resampled.width {
-                let sources = covered(y).flat_map(|row| covered(x).map(move |column| (column, row)));
-                resampled[(x, y)] = sources.filter_map(|(x, y)| weights.get(x, y)).max().unwrap_or(0);
-            }
-        }
-        resampled
+/// Weights in cells that are `scale` times as large. Each has the greatest weight that it overlaps.
+pub(super) fn resampled(weights: Grid<u8>, scale: f32) -> Grid<u8> {
+    if scale == 1.0 {
+        return weights;
     }
+    let cells = |count: usize| (count as f32 / scale) as usize;
+    let covered = |cell: usize| (cell as f32 * scale) as usize..((cell + 1) as f32 * scale).ceil() as usize;
+    let mut resampled = Grid::new(cells(weights.width), cells(weights.height), 0);
+    for y in 0..resampled.height {
+        for x in 0..resampled.width {
+            let sources = covered(y).flat_map(|row| covered(x).map(move |column| (column, row)));
+            resampled[(x, y)] = sources.filter_map(|(x, y)| weights.get(x, y)).max().unwrap_or(0);
+        }
+    }
+    resampled
 }
 
 /// The fewest even parts, or one more where that avoids cutting through content.

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::element::placer::best;
 use crate::plane::Bounds;
 use crate::random::SplitMix64;
 use crate::stage::ground::{Ground, STEP};
@@ -31,9 +32,19 @@ pub fn place_items(stage: &mut Stage) {
 }
 
 pub(super) fn place_on(stage: &mut Stage, grounds: &[Ground]) {
+    place_ends(stage, grounds, Vec2::ONE);
+    scatter(stage, grounds);
+}
+
+/// Places the start and the goal on their islands, the goal toward `onward` and the start away from it.
+pub(super) fn place_ends(stage: &mut Stage, grounds: &[Ground], onward: Vec2) {
+    stage.start.at = roomy_corner(stage, grounds, stage.start.island, -onward);
+    stage.goal.at = roomy_corner(stage, grounds, stage.goal.island, onward);
+}
+
+/// Places the large items, the restart points and the small items.
+pub(super) fn scatter(stage: &mut Stage, grounds: &[Ground]) {
     let mut random = SplitMix64::new(stage.seed, "items");
-    stage.start.at = roomy_corner(stage, grounds, stage.start.island, -1.0);
-    stage.goal.at = roomy_corner(stage, grounds, stage.goal.island, 1.0);
     stage.large_items = large_items(stage, grounds);
 
     let mut lines: Vec<Vec<Vec2>> = grounds.iter().map(inset_line).collect();
@@ -59,21 +70,14 @@ pub(super) fn place_on(stage: &mut Stage, grounds: &[Ground]) {
     stage.small_items = small_items(stage, grounds, &lines, &mut random);
 }
 
-fn best<T>(candidates: impl Iterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
-    candidates
-        .map(|candidate| (score(&candidate), candidate))
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|best| best.1)
-}
-
-/// A place with room, toward the island's top left (`side` -1) or bottom right (1), and out of its bridges' ends.
-fn roomy_corner(stage: &Stage, grounds: &[Ground], island: usize, side: f32) -> Vec2 {
+/// A place with room, toward one `side` of the island, and out of its bridges' ends.
+fn roomy_corner(stage: &Stage, grounds: &[Ground], island: usize, side: Vec2) -> Vec2 {
     let own =
         stage.bridges.iter().flat_map(|bridge| bridge.islands.into_iter().zip([bridge.from, bridge.to]));
     let bridge_ends: Vec<Vec2> = own.filter(|end| end.0 == island).map(|end| end.1).collect();
     let score = |&(at, room): &(Vec2, f32)| {
         let to_bridge = bridge_ends.iter().map(|end| end.distance(at)).fold(60.0, f32::min);
-        30.0 * room.min(ROOMY) + 3.0 * to_bridge + side * at.element_sum()
+        30.0 * room.min(ROOMY) + 3.0 * to_bridge + (side * at).element_sum()
     };
     let fallback = || Bounds::of(&stage.islands[island].outline).centre();
     best(grounds[island].open_nodes(), score).map_or_else(fallback, |(at, _)| at)

@@ -5,12 +5,12 @@ use image::GrayImage;
 
 use super::bridges::Network;
 use super::{
-    BuildOptions, CELL, DropReason, Dropped, heights, islands, items, loops, maze, outline, piers, rails,
+    BuildOptions, CELL, DropReason, Dropped, course, heights, islands, items, loops, outline, piers, rails,
 };
 use crate::grid::{Grid, Mask, Window};
 use crate::stage::ground::Ground;
 use crate::stage::validate::RADII;
-use crate::{Error, Island, Stage, Strictness};
+use crate::{Difficulty, Error, Island, Stage, Strictness};
 
 /// Land is judged for a ball of this radius, so that the real one passes with room to spare.
 const CAUTIOUS_RADIUS: f32 = 1.25 * Stage::BALL_RADIUS;
@@ -175,9 +175,9 @@ fn finish(mut stage: Stage, size: [u32; 2], options: &BuildOptions) -> Result<Bu
         dropped.push(Dropped { index: unreachable.index.map(|index| kept[index]), ..unreachable });
     }
 
-    let spare = maze::carve(&mut stage, options);
+    let mut spare = super::carve(&mut stage, &[], options);
     heights::raise(&mut stage, options);
-    loops::add(&mut stage, spare, options.loops);
+    loops::add(&mut stage, &mut spare, options.loops);
     piers::build_all(&mut stage);
     let grounds = rollable_grounds(&stage);
     items::place_on(&mut stage, &grounds);
@@ -186,7 +186,13 @@ fn finish(mut stage: Stage, size: [u32; 2], options: &BuildOptions) -> Result<Bu
     {
         return Err(Error::NoLand);
     }
-    rails::run(&mut stage, options.rails)?;
+    if options.difficulty == Difficulty::Classic {
+        rails::run(&mut stage, options.rails)?;
+    } else {
+        // Spare bridges have no piers, so every shortcut is a spring.
+        let savings = course::add_crossings(&mut stage, Vec::new(), &[], options.difficulty);
+        course::furnish(&mut stage, grounds, &[], savings, |_| {})?;
+    }
 
     let stage = stage.rescaled(options.ball_radius, size);
     stage.check(Strictness::Playable)?;

@@ -5,9 +5,9 @@ use crate::random::SplitMix64;
 use crate::stage::{Exit, walk, way};
 use crate::{Bridge, BridgeKind, Stage};
 
-/// Adds up to `count` of the `spare` bridges to a raised tree, first those that suit the islands' heights.
-pub(super) fn add(stage: &mut Stage, mut spare: Vec<Bridge>, count: usize) {
-    SplitMix64::new(stage.seed, "loops").shuffle(&mut spare);
+/// Moves up to `count` of the `spare` bridges to a raised tree, first those that suit the islands' heights.
+pub(super) fn add(stage: &mut Stage, spare: &mut Vec<Bridge>, count: usize) {
+    SplitMix64::new(stage.seed, "loops").shuffle(spare);
     let tree = stage.exits();
     let mut added = Vec::new();
     for _ in 0..count.min(spare.len()) {
@@ -28,7 +28,7 @@ fn is_gentle(stage: &Stage, bridge: &Bridge) -> bool {
 }
 
 /// Makes the tree's way between two islands level. Every other bridge of the tree keeps its rise.
-fn level(stage: &mut Stage, tree: &[Vec<Exit>], [from, to]: [usize; 2]) {
+pub(super) fn level(stage: &mut Stage, tree: &[Vec<Exit>], [from, to]: [usize; 2]) {
     let mut is_levelled = vec![false; stage.bridges.len()];
     for (_, exit) in way(tree, from, to) {
         is_levelled[exit.bridge] = true;

@@ -2,7 +2,7 @@
 //!
 //! After the first they work on a [`Stage`] in the making, which [`draw_plan`](crate::draw_plan) can draw at any
 //! point. Between them you are free to change it: add an island, remove a possible bridge, move the goal.
-//! Alone, they work with the default [`BuildOptions`].
+//! Alone, they work with the default [`BuildOptions`], and so make classic stages.
 //!
 //! ```
 //! use wwm_maze_core::builder::*;
@@ -27,8 +27,10 @@
 
 mod bridges;
 mod content;
+mod course;
 mod dropped;
 mod edges;
+mod features;
 mod grain;
 mod heights;
 mod islands;
@@ -43,13 +45,18 @@ mod piers;
 mod portals;
 mod rails;
 mod split;
+pub(crate) mod way;
 
+use std::borrow::Cow;
 use std::ops::Range;
+
+use image::RgbaImage;
 
 use self::bridges::Network;
 pub use self::bridges::{connect_islands, find_bridges};
 pub use self::content::Content;
 pub use self::dropped::{DropReason, Dropped};
+use self::features::Feature;
 pub use self::heights::raise_islands;
 pub use self::islands::{add_stepping_stones, shape_islands};
 pub use self::items::place_items;
@@ -60,8 +67,7 @@ pub use self::outline::smooth_coasts;
 pub use self::portals::place_portals;
 pub use self::rails::run_rails;
 use crate::grid::Grid;
-use crate::stage::way;
-use crate::{Bridge, Error, Island, Page, Stage};
+use crate::{Bridge, Difficulty, Error, Island, Page, Stage};
 
 /// The builder sees a page as square cells of this many pixels.
 const CELL: usize = 4;
@@ -72,6 +78,7 @@ const DIAMETER: f32 = 2.0 * Stage::BALL_RADIUS;
 const PAGE_RADII: [f32; 2] = [3.0, 18.0];
 
 const FEWEST_ISLANDS: usize = 14;
+const FEWEST_FOLDS: usize = 3;
 const MOST_ISLANDS: usize = 160;
 
 /// Makes a page into stages, from its top to its bottom: at least one, each checked.
@@ -80,13 +87,9 @@ const MOST_ISLANDS: usize = 160;
 /// # Errors
 /// [`Error::BadOption`], [`Error::BlankPage`] or, for a strip too low to hold islands, [`Error::PictureSize`].
 pub fn build(page: &Page, options: &BuildOptions) -> Result<Vec<Stage>, Error> {
-    let (content, slices) = survey(page, options)?;
+    let (survey, slices) = survey(page, options)?;
     let options = options.with_seed(options.seed.unwrap_or_else(|| page.seed()));
-    slices
-        .into_iter()
-        .enumerate()
-        .map(|(index, rows)| build_slice(page, &content, index, rows, &options))
-        .collect()
+    slices.into_iter().enumerate().map(|(index, rows)| build_slice(&survey, index, rows, &options)).collect()
 }
 
 /// Makes only the stage with this index (from 0) of those that [`build`] would make with these options.
@@ -95,12 +98,19 @@ pub fn build(page: &Page, options: &BuildOptions) -> Result<Vec<Stage>, Error> {
 /// # Errors
 /// Those of [`build`], and [`Error::NoSuchStage`].
 pub fn build_stage(page: &Page, index: usize, options: &BuildOptions) -> Result<Stage, Error> {
-    let (content, slices) = survey(page, options)?;
+    let (survey, slices) = survey(page, options)?;
     let rows = slices.get(index).ok_or(Error::NoSuchStage { index, count: slices.len() })?;
-    build_slice(page, &content, index, rows.clone(), options)
+    build_slice(&survey, index, rows.clone(), options)
 }
 
-fn survey(page: &Page, options: &BuildOptions) -> Result<(Content, Vec<Range<u32>>), Error> {
+/// What all of a page's stages are made from.
+struct Survey<'a> {
+    page: &'a Page,
+    picture: Cow<'a, RgbaImage>,
+    content: Content,
+}
+
+fn survey<'a>(page: &'a Page, options: &BuildOptions) -> Result<(Survey<'a>, Vec<Range<u32>>), Error> {
     options.check(PAGE_RADII)?;
     let lowest_page = (8.0 * options.ball_radius) as u32;
     if page.height() < lowest_page {
@@ -109,14 +119,14 @@ fn survey(page: &Page, options: &BuildOptions) -> Result<(Content, Vec<Range<u32
             format!("is too flat for a maze: it may be {} times as wide as tall", Page::WIDTH / lowest_page);
         return Err(Error::PictureSize { width, height, problem });
     }
-    let content = Content::find(page);
+    let picture = Content::picture(page);
+    let content = Content::of(page, &picture);
     let slices = content.slices();
-    if slices.is_empty() { Err(Error::BlankPage) } else { Ok((content, slices)) }
+    if slices.is_empty() { Err(Error::BlankPage) } else { Ok((Survey { page, picture, content }, slices)) }
 }
 
 fn build_slice(
-    page: &Page,
-    content: &Content,
+    Survey { page, picture, content }: &Survey<'_>,
     index: usize,
     rows: Range<u32>,
     options: &BuildOptions,
@@ -132,15 +142,32 @@ fn build_slice(
         width,
         ..Stage::empty(rows.start, height)
     };
-    let Maze { mut stage, spare } = best_maze(&empty, &content.resampled(rows, scale), options);
+    let mut weights = content.under(rows.start, size[1]);
+    let mut features = Vec::new();
+    if options.difficulty != Difficulty::Classic {
+        features = features::find(page, picture, rows.start, &weights);
+        for feature in &mut features {
+            feature.claim_land(&mut weights);
+            feature.shrink(scale);
+        }
+    }
+    let Maze { mut stage, mut spare } =
+        best_maze(&empty, &content::resampled(weights, scale), &features, options);
     if stage.islands.is_empty() {
         return Err(Error::NoLand);
     }
-    loops::add(&mut stage, spare, options.loops);
-    smooth_coasts(&mut stage);
-    place_items(&mut stage);
-    portals::place(&mut stage, page, scale);
-    rails::run(&mut stage, options.rails)?;
+    loops::add(&mut stage, &mut spare, options.loops);
+    if options.difficulty == Difficulty::Classic {
+        smooth_coasts(&mut stage);
+        place_items(&mut stage);
+        portals::place(&mut stage, page, scale);
+        rails::run(&mut stage, options.rails)?;
+    } else {
+        let savings = course::add_crossings(&mut stage, spare, &features, options.difficulty);
+        smooth_coasts(&mut stage);
+        let grounds = stage.grounds();
+        course::furnish(&mut stage, grounds, &features, savings, |stage| portals::place(stage, page, scale))?;
+    }
     let stage = stage.rescaled(options.ball_radius, size);
     stage.check(options.strictness())?;
     Ok(stage)
@@ -154,7 +181,7 @@ struct Maze {
 
 /// Most pages make a good maze as they are. A crowded one is joined up;
 /// a bare one is cut finer, and then given stepping stones.
-fn best_maze(empty: &Stage, weights: &Grid<u8>, options: &BuildOptions) -> Maze {
+fn best_maze(empty: &Stage, weights: &Grid<u8>, features: &[Feature], options: &BuildOptions) -> Maze {
     let mut best: Option<(usize, Maze)> = None;
     let mut land = empty.clone();
     let mut base = 1.0;
@@ -180,7 +207,7 @@ fn best_maze(empty: &Stage, weights: &Grid<u8>, options: &BuildOptions) -> Maze 
         let whole = area(&stage);
         Network::between_straight_coasts(&stage, options).finish(&mut stage);
         let lost = (20.0 * (1.0 - area(&stage) / whole)) as usize;
-        let spare = maze::carve(&mut stage, options);
+        let spare = carve(&mut stage, features, options);
         heights::raise(&mut stage, options);
 
         let flaws = lost + flaws(&stage, options);
@@ -194,6 +221,15 @@ fn best_maze(empty: &Stage, weights: &Grid<u8>, options: &BuildOptions) -> Maze 
     best.map_or(Maze { stage: land, spare: Vec::new() }, |(_, maze)| maze)
 }
 
+/// Keeps a tree of the stage's bridges, and returns the others.
+fn carve(stage: &mut Stage, features: &[Feature], options: &BuildOptions) -> Vec<Bridge> {
+    if options.difficulty == Difficulty::Classic {
+        return maze::carve(stage, options);
+    }
+    let interest = features::interest(features, &stage.islands);
+    maze::carve_upward(stage, &interest, options)
+}
+
 /// How far a carved and raised stage falls short of a good maze, in what the options leave open.
 fn flaws(stage: &Stage, options: &BuildOptions) -> usize {
     if stage.islands.len() < 2 {
@@ -204,8 +240,12 @@ fn flaws(stage: &Stage, options: &BuildOptions) -> usize {
     let fewest_hops = if options.route_length.is_some() { 0 } else { maze::FEWEST_HOPS };
     let relief = stage.islands.iter().map(|island| island.height).fold(0.0, f32::max);
     let is_flat = relief < 7.0 * stage.ball_radius && options.lifts != Some(0);
+    let needs_shortcuts = options.difficulty != Difficulty::Classic && options.route_length.is_none();
+    let missing_folds =
+        if needs_shortcuts { FEWEST_FOLDS - way::Way::of(stage).count_folds(FEWEST_FOLDS) } else { 0 };
     FEWEST_ISLANDS.saturating_sub(stage.islands.len())
-        + fewest_hops.saturating_sub(way(&exits, stage.start.island, stage.goal.island).len())
+        + fewest_hops.saturating_sub(crate::stage::way(&exits, stage.start.island, stage.goal.island).len())
         + 2_usize.saturating_sub((0..exits.len()).filter(is_dead_end).count())
         + usize::from(is_flat)
+        + missing_folds
 }

@@ -1,9 +1,9 @@
 use crate::setters::setters;
-use crate::{Error, Stage, Strictness};
+use crate::{Difficulty, Error, Stage, Strictness};
 
 /// How to build. Start from [`BuildOptions::DEFAULT`], which gives classic stages.
 ///
-/// With other options a stage is [`Strictness::Playable`], but may fail [`Stage::validate`].
+/// With other options than a seed and a difficulty, a stage is [`Strictness::Playable`], but may fail [`Stage::validate`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BuildOptions {
@@ -28,6 +28,9 @@ pub struct BuildOptions {
     /// The length of the way from start to goal to aim for, in diameters and before loops shorten it.
     /// The default, `None`, takes a way from the top left to the bottom right, of up to 500.
     pub route_length: Option<f32>,
+    /// Which game to build for. Normal and hard stages choose their own rails, and their way climbs the page.
+    /// Default: classic.
+    pub difficulty: Difficulty,
 }
 
 impl BuildOptions {
@@ -41,6 +44,7 @@ impl BuildOptions {
         lifts: None,
         ramps: true,
         route_length: None,
+        difficulty: Difficulty::Classic,
     };
 
     setters! {
@@ -48,6 +52,7 @@ impl BuildOptions {
         with_loops => loops: usize,
         with_rails => rails: f32,
         with_ramps => ramps: bool,
+        with_difficulty => difficulty: Difficulty,
     }
 
     /// Sets the seed; takes a number or an `Option`.
@@ -98,7 +103,8 @@ impl BuildOptions {
 
     /// What a page's stage must pass.
     pub(super) fn strictness(&self) -> Strictness {
-        if self.with_seed(None) == Self::DEFAULT { Strictness::Classic } else { Strictness::Playable }
+        let is_default = self.with_seed(None).with_difficulty(Difficulty::Classic) == Self::DEFAULT;
+        if is_default { Strictness::Classic } else { Strictness::Playable }
     }
 }
 

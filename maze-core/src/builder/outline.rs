@@ -58,7 +58,7 @@ pub(super) fn trace(blob: &Blob) -> Island {
 
 /// Rounds the corners of every coast, and leaves the mouths of the stage's bridges straight.
 pub fn smooth_coasts(stage: &mut Stage) {
-    let mouths = stage.bridges.iter().filter_map(|bridge| Some((bridge.islands, stage.mouths_of(bridge)?)));
+    let mouths = stage.crossings().filter_map(|bridge| Some((bridge.islands, stage.mouths_of(bridge)?)));
     let mut corners = vec![Vec::new(); stage.islands.len()];
     for (island, mouth) in mouths.flat_map(|(islands, ends)| islands.into_iter().zip(ends)) {
         corners[island].extend(mouth.corners);

@@ -79,6 +79,7 @@ fn site(stage: &Stage, island: usize, link: Bounds) -> Option<Vec2> {
         stage.restarts.iter().filter(|spot| spot.island == island).map(|spot| spot.at).collect();
     let is_free = |at: Vec2| {
         places.iter().all(|place| place.distance(at) >= APART)
+            && stage.elements.iter().all(|element| element.distance(at) >= OFF_THE_WAY)
             && restarts.iter().any(|restart| restart.distance(at) >= APART)
             && places.iter().all(|&a| places.iter().all(|&b| Segment { a, b }.distance(at) >= OFF_THE_WAY))
     };

@@ -57,7 +57,7 @@ pub(crate) fn choose_rise(random: &mut SplitMix64) -> f32 {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lift {
-    /// Its index in [`Stage::bridges`].
+    /// Its index in [`Stage::crossings`].
     pub bridge: usize,
     /// The lower island, then the upper.
     pub islands: [usize; 2],
@@ -75,7 +75,7 @@ pub struct Lift {
 
 impl Lift {
     pub(crate) fn new(stage: &Stage, bridge: usize, ends: &[Mouth; 2]) -> Self {
-        let data = &stage.bridges[bridge];
+        let data = stage.crossing(bridge);
         let mut stops = [0, 1].map(|end| {
             let island = data.islands[end];
             (island, stage.to_world(ends[end].segment().middle(), stage.islands[island].height))

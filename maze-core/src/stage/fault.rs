@@ -12,10 +12,10 @@ pub enum Strictness {
     /// polygons that do not touch, and bridges meet their coasts and cross nothing.
     Sound,
     /// A ball can roll from the start to every island, item and restart point. Bridges are at least 1.3
-    /// diameters wide, decks climb 10° at most, and every island has a restart point.
+    /// diameters wide, or 0.8 in format 2. Decks climb 10° at most, and every island has a restart point.
     Playable,
-    /// It follows the rules of the classic game: the size of a page, bridges that form a tree, a rail on
-    /// every coast, lifts of a set size, and a goal that is not on the start's island.
+    /// It follows the rules of the game: the size of a page, bridges that form a tree, lifts of a set size, and a
+    /// goal that is not on the start's island. A classic stage has a rail on every coast, and any other a clock.
     Classic,
 }
 
@@ -54,6 +54,18 @@ pub enum StageFault {
     Unreachable { island: usize, what: &'static str },
     #[error("no bridges lead from the start to island {island}")]
     Disconnected { island: usize },
+    #[error(
+        "a difficulty, a time limit, shortcuts, elements, air items, ferries and gaps need `\"format\": 2`"
+    )]
+    NeedsFormat2,
+    #[error("a stage of format 2 needs a `time_limit`, and a `difficulty` that is normal or hard")]
+    IncompleteFormat2,
+    #[error("bridge {bridge} is a gap, which only a hard stage or a shortcut may have")]
+    GapOnSafeWay { bridge: usize },
+    #[error("element {element} {problem}")]
+    BadElement { element: usize, problem: &'static str },
+    #[error("shortcut {shortcut} {problem}")]
+    BadShortcut { shortcut: usize, problem: &'static str },
 }
 
 /// Checking cannot or need not go on. The list holds at least one fault.

@@ -5,14 +5,16 @@ use std::collections::BinaryHeap;
 
 use glam::Vec2;
 
-use crate::grid::{Blob, Grid};
-use crate::plane::{self, Bounds, Segment};
+use crate::grid::{Blob, Grid, Window};
+use crate::plane::{self, Bounds, Footprint, Segment};
 use crate::{Island, Stage};
 
 /// The distance between nodes, in pixels.
 pub(crate) const STEP: f32 = 4.0;
 /// Clearance is exact up to this distance and a close estimate beyond.
 const EXACT: f32 = 13.0;
+/// An obstacle lowers the clearance up to this distance from it.
+const BLOCK_REACH: f32 = 36.0;
 
 pub(crate) type Node = (usize, usize);
 
@@ -47,6 +49,9 @@ impl Stage {
                     grounds[rail.island].keep_clear_of(piece);
                 }
             }
+        }
+        for element in self.elements.iter().filter(|element| element.kind.is_solid()) {
+            grounds[element.island].block(element.footprint());
         }
         grounds
     }
@@ -88,6 +93,24 @@ impl Ground {
                 *clearance = clearance.min((offset - span * offset.dot(projector).clamp(0.0, 1.0)).length());
             }
         }
+    }
+
+    /// Makes sea of an area.
+    pub(crate) fn block(&mut self, area: Footprint) {
+        let Window { x: columns, y: rows } = self.nodes_in(area.bounds().grown(BLOCK_REACH));
+        for y in rows {
+            for x in columns.clone() {
+                let distance = area.distance(self.position((x, y))).max(0.0);
+                self.clearance[(x, y)] = self.clearance[(x, y)].min(distance);
+            }
+        }
+    }
+
+    pub(crate) fn nodes_in(&self, bounds: Bounds) -> Window {
+        let first = ((bounds.min - self.origin) / STEP).ceil().as_uvec2();
+        let end = ((bounds.max - self.origin) / STEP + 1.0).as_uvec2();
+        self.clearance
+            .clip(&Window { x: first.x as usize..end.x as usize, y: first.y as usize..end.y as usize })
     }
 
     /// Carries distances inland with a chamfer sweep each way.

@@ -1,5 +1,6 @@
 //! A maze as plain data.
 
+mod difficulty;
 mod fault;
 pub(crate) mod ground;
 pub(crate) mod json;
@@ -7,25 +8,28 @@ pub(crate) mod mouth;
 mod scale;
 mod textured;
 pub(crate) mod validate;
+mod validate_elements;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+pub use self::difficulty::Difficulty;
 pub use self::fault::{StageFault, Strictness};
 pub use self::textured::TexturedStage;
 pub(crate) use self::textured::stage_numbers;
 use crate::plane::{self, Segment};
 use crate::random::Hash;
-use crate::{Error, Page, text};
+use crate::{Element, Error, Page, text};
 
 /// One maze: islands, the bridges between them, and what lies on them.
 ///
 /// Lengths are page pixels, or the units of your own mask or polygons: x right, y down from the stage's top, height up. [`Stage::to_world`] converts
 /// them. The fields are open to change; [`Stage::check`] tells whether the result can still be played.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[non_exhaustive]
 pub struct Stage {
-    /// The version of the file format, [`Stage::FORMAT`].
+    /// The version of the file format: [`Stage::FORMAT`] for a classic stage, and otherwise
+    /// [`Stage::LATEST_FORMAT`].
     pub format: u32,
     /// The page's title.
     #[serde(default)]
@@ -46,11 +50,10 @@ pub struct Stage {
     #[serde(default)]
     pub top: u32,
     /// The size of the ball that the stage is made for.
-    #[serde(serialize_with = "json::number")]
     pub ball_radius: f32,
     /// The land. Everything else refers to an island by its index here.
     pub islands: Vec<Island>,
-    /// The ways between islands. In a classic stage they form a spanning tree.
+    /// The safe ways between islands. With the default options they form a spanning tree.
     pub bridges: Vec<Bridge>,
     /// The fences. In a classic stage they run along every coast, and are open at the bridges.
     pub rails: Vec<Rail>,
@@ -67,6 +70,21 @@ pub struct Stage {
     /// Up to four of the page's links, for a game that lets the ball follow them.
     #[serde(default)]
     pub portals: Vec<Portal>,
+    /// The game that it is made for. This field and those after it need format 2.
+    #[serde(default)]
+    pub difficulty: Difficulty,
+    /// The seconds on the clock. Without them the [rules](crate::rules::Rules) decide.
+    #[serde(default)]
+    pub time_limit: Option<u32>,
+    /// Risky ways between islands that the bridges keep apart, each from the start's side to the goal's.
+    #[serde(default)]
+    pub shortcuts: Vec<Bridge>,
+    /// What lies on the islands and acts on a ball.
+    #[serde(default)]
+    pub elements: Vec<Element>,
+    /// More small items, which hang over water.
+    #[serde(default)]
+    pub air_items: Vec<AirItem>,
 }
 
 /// A level piece of land. Rings do not repeat their first point and may wind either way.
@@ -93,13 +111,17 @@ pub enum BridgeKind {
     Deck,
     /// A platform that moves up and down.
     Lift,
+    /// A platform that shuttles between the coasts.
+    Ferry,
+    /// Nothing: the ball jumps, or a spring throws it.
+    Gap,
 }
 
-/// A straight strip between two coasts. Each end lies on a single straight edge of its island.
+/// A straight strip between two coasts. Unless it is a gap, each end lies on a single straight edge of its island.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bridge {
-    /// Whether it is a deck or a lift.
+    /// What carries the ball.
     pub kind: BridgeKind,
     /// The islands at `from` and at `to`.
     pub islands: [usize; 2],
@@ -133,6 +155,25 @@ pub struct Spot {
     /// The position in page pixels.
     #[serde(with = "json")]
     pub at: Vec2,
+}
+
+/// A small item on no island: over a beam, or in the arc of a jump.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AirItem {
+    /// The position in page pixels.
+    #[serde(with = "json")]
+    pub at: Vec2,
+    /// The height of the underside of a ball that is centred on it.
+    #[serde(serialize_with = "json::number")]
+    pub height: f32,
+}
+
+impl AirItem {
+    /// An item where a floor at `height` would have one.
+    pub fn new(at: Vec2, height: f32) -> Self {
+        Self { at, height }
+    }
 }
 
 /// A link of the page, as a place that the ball can roll into.
@@ -171,8 +212,10 @@ impl Portal {
 }
 
 impl Stage {
-    /// The version of the file format that this library reads and writes.
+    /// The version of the file format of classic stages.
     pub const FORMAT: u32 = 1;
+    /// The highest version that this library reads, which normal and hard stages have.
+    pub const LATEST_FORMAT: u32 = 2;
     /// The greatest height in page pixels; longer pages make several stages.
     pub const MAX_HEIGHT: u32 = 1700;
     /// The ball's radius that the builder uses by default.
@@ -199,6 +242,11 @@ impl Stage {
             small_items: Vec::new(),
             restarts: Vec::new(),
             portals: Vec::new(),
+            difficulty: Difficulty::Classic,
+            time_limit: None,
+            shortcuts: Vec::new(),
+            elements: Vec::new(),
+            air_items: Vec::new(),
         }
     }
 
@@ -215,7 +263,7 @@ impl Stage {
     /// # Errors
     /// If it is malformed or of a newer format, or the stage fails [`Stage::check`].
     pub fn from_json_with(bytes: &[u8], strictness: Strictness) -> Result<Self, Error> {
-        let mut stage: Self = text::from_json(bytes, "stage file", Self::FORMAT)?;
+        let mut stage: Self = text::from_json(bytes, "stage file", Self::LATEST_FORMAT)?;
         stage.title = text::printable(&stage.title);
         stage.url = text::printable(&stage.url);
         for portal in &mut stage.portals {
@@ -230,7 +278,7 @@ impl Stage {
         serde_json::to_string(self).expect("a stage is plain data") + "\n"
     }
 
-    /// A hash of the geometry and the items: stages with the same identity play the same.
+    /// A hash of the geometry, the elements, the items and the clock: stages with the same identity play the same.
     /// Title, address, seed, texture and portals do not count.
     pub fn identity(&self) -> u64 {
         let mut hash = Hash::default();
@@ -250,7 +298,7 @@ impl Stage {
                 add(&[index], island.height, ring);
             }
         }
-        for Bridge { kind, islands: [a, b], from, to, width } in &self.bridges {
+        for Bridge { kind, islands: [a, b], from, to, width } in self.crossings() {
             add(&[*kind as usize, *a, *b], *width, &[*from, *to]);
         }
         for rail in &self.rails {
@@ -258,6 +306,21 @@ impl Stage {
         }
         for (_, spot) in self.spots_of_play() {
             add(&[spot.island], 0.0, &[spot.at]);
+        }
+        if self.format > Self::FORMAT {
+            add(&[self.difficulty as usize, self.shortcuts.len()], self.time_limit.unwrap_or(0) as f32, &[]);
+        }
+        for Element { kind, island, at, size, direction, target, rings } in &self.elements {
+            add(&[*kind as usize, *island], 0.0, &[*at, *size, *direction]);
+            if let Some(target) = target {
+                add(&[target.island], 0.0, &[target.at]);
+            }
+            for ring in rings {
+                add(&[], 0.0, ring);
+            }
+        }
+        for item in &self.air_items {
+            add(&[], item.height, &[item.at]);
         }
         hash.finish()
     }
@@ -282,6 +345,29 @@ impl Stage {
         self.to_world(spot.at, self.islands[spot.island].height)
     }
 
+    /// The bridges and then the shortcuts. Indices in a [`Geometry`](crate::Geometry), a
+    /// [`Route`](crate::Route) or a [`StageFault`] count in this order.
+    pub fn crossings(&self) -> impl Iterator<Item = &Bridge> + Clone {
+        self.bridges.iter().chain(&self.shortcuts)
+    }
+
+    /// The one of [`Stage::crossings`] with this index.
+    ///
+    /// # Panics
+    /// If there is none.
+    pub fn crossing(&self, index: usize) -> &Bridge {
+        self.bridges.get(index).unwrap_or_else(|| &self.shortcuts[index - self.bridges.len()])
+    }
+
+    /// The world position of the floor under each small item: those on islands, and then those in the air.
+    ///
+    /// # Panics
+    /// If an item is on an island that the stage does not have.
+    pub fn small_item_floors(&self) -> impl Iterator<Item = Vec3> + Clone {
+        let in_air = self.air_items.iter().map(|item| self.to_world(item.at, item.height));
+        self.small_items.iter().map(|&spot| self.floor_at(spot)).chain(in_air)
+    }
+
     /// Every spot, with a name for messages.
     pub(crate) fn spots(&self) -> impl Iterator<Item = (&'static str, Spot)> {
         self.spots_of_play().chain(self.portals.iter().map(|portal| ("a portal", portal.spot())))
@@ -300,8 +386,17 @@ impl Stage {
 
     /// For each island, its bridges and the islands that they lead to.
     pub(crate) fn exits(&self) -> Vec<Vec<Exit>> {
+        self.exits_by(self.bridges.iter())
+    }
+
+    /// The same with the shortcuts.
+    pub(crate) fn all_exits(&self) -> Vec<Vec<Exit>> {
+        self.exits_by(self.crossings())
+    }
+
+    fn exits_by<'a>(&self, bridges: impl Iterator<Item = &'a Bridge>) -> Vec<Vec<Exit>> {
         let mut exits = vec![Vec::new(); self.islands.len()];
-        for (bridge, &Bridge { islands: [a, b], .. }) in self.bridges.iter().enumerate() {
+        for (bridge, &Bridge { islands: [a, b], .. }) in bridges.enumerate() {
             exits[a].push(Exit { bridge, end: 0, to: b });
             exits[b].push(Exit { bridge, end: 1, to: a });
         }
@@ -414,6 +509,17 @@ impl Bridge {
     /// The distance from coast to coast, seen from above.
     pub fn length(&self) -> f32 {
         self.from.distance(self.to)
+    }
+
+    /// Sets [`kind`](Self::kind).
+    #[must_use]
+    pub fn with_kind(self, kind: BridgeKind) -> Self {
+        Self { kind, ..self }
+    }
+
+    /// The unit vector from `from` to `to`.
+    pub(crate) fn heading(&self) -> Vec2 {
+        Segment { a: self.from, b: self.to }.direction()
     }
 
     pub(crate) fn is_axis_aligned(&self) -> bool {

@@ -3,16 +3,18 @@
 use glam::Vec2;
 
 use crate::plane::{self, Segment};
-use crate::{Bridge, Island, Stage, StageFault};
+use crate::{Bridge, BridgeKind, Island, Stage, StageFault};
 
 /// Points closer than this, in pixels, are the same point.
 const WELD: f32 = 0.3;
+/// The end of a gap lies this near to its coast, in pixels.
+const GAP_TOLERANCE: f32 = 1.5;
 
 /// The stretch of coast that one end of a bridge covers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mouth {
-    pub(crate) ring: usize,
-    pub(crate) edge: usize,
+    /// The ring and its edge; `None` for a gap, which leaves the coast as it is.
+    edge: Option<(usize, usize)>,
     /// The ends of the stretch: left then right, for someone who goes from `from` to `to`.
     pub(crate) corners: [Vec2; 2],
     /// The coast's unit normal, pointing to the land.
@@ -24,6 +26,16 @@ impl Mouth {
     pub(crate) fn find(island: &Island, bridge: &Bridge, end: usize) -> Option<Self> {
         let at = bridge.end(end);
         let heading = (bridge.to - bridge.from).try_normalize()?;
+        if bridge.kind == BridgeKind::Gap {
+            let to_right = heading.perp() * (bridge.width / 2.0);
+            let inward = if end == 0 { -heading } else { heading };
+            let is_on_coast = island.coast().any(|coast| coast.distance(at) <= GAP_TOLERANCE);
+            return is_on_coast.then_some(Self {
+                edge: None,
+                corners: [at - to_right, at + to_right],
+                inward,
+            });
+        }
         let (ring, edge, coast) = island
             .rings()
             .enumerate()
@@ -42,7 +54,12 @@ impl Mouth {
             let on_line = coast.a + along * along.dot(point - coast.a);
             vertex.or((coast.distance(point) <= WELD).then_some(on_line))
         };
-        Some(Self { ring, edge, corners: [corner(at - to_right)?, corner(at + to_right)?], inward })
+        let corners = [corner(at - to_right)?, corner(at + to_right)?];
+        Some(Self { edge: Some((ring, edge)), corners, inward })
+    }
+
+    pub(crate) fn with_corners(self, corners: [Vec2; 2]) -> Self {
+        Self { corners, ..self }
     }
 
     pub(crate) fn segment(&self) -> Segment {
@@ -75,14 +92,15 @@ impl Stage {
         Some([mouth(0)?, mouth(1)?])
     }
 
+    /// Both ends of every crossing.
     pub(crate) fn mouths(&self) -> Result<Vec<[Mouth; 2]>, StageFault> {
         let both = |(bridge, data)| self.mouths_of(data).ok_or(StageFault::BridgeOffCoast { bridge });
-        self.bridges.iter().enumerate().map(both).collect()
+        self.crossings().enumerate().map(both).collect()
     }
 
     /// For each island, its rings with their mouths.
     pub(crate) fn shores(&self, mouths: &[[Mouth; 2]]) -> Vec<Vec<Shore>> {
-        let shores = self.islands.iter().zip(self.exits()).map(|(island, exits)| {
+        let shores = self.islands.iter().zip(self.all_exits()).map(|(island, exits)| {
             let own: Vec<Mouth> = exits.iter().map(|exit| mouths[exit.bridge][exit.end]).collect();
             island.rings().enumerate().map(|(ring, points)| shore(island, ring, points, &own)).collect()
         });
@@ -94,10 +112,9 @@ fn shore(island: &Island, ring: usize, points: &[Vec2], mouths: &[Mouth]) -> Sho
     let mut pieces: Vec<(Segment, bool)> = Vec::new();
     for (edge, coast) in plane::edges(points).enumerate() {
         let along = |point: Vec2| point.distance_squared(coast.a);
-        let mut gaps: Vec<[Vec2; 2]> =
-            (mouths.iter().filter(|mouth| (mouth.ring, mouth.edge) == (ring, edge)))
-                .map(|&Mouth { corners: [a, b], .. }| if along(a) < along(b) { [a, b] } else { [b, a] })
-                .collect();
+        let mut gaps: Vec<[Vec2; 2]> = (mouths.iter().filter(|mouth| mouth.edge == Some((ring, edge))))
+            .map(|&Mouth { corners: [a, b], .. }| if along(a) < along(b) { [a, b] } else { [b, a] })
+            .collect();
         gaps.sort_by(|a, b| along(a[0]).total_cmp(&along(b[0])));
         let mut a = coast.a;
         for (b, open) in gaps.into_iter().flat_map(|[a, b]| [(a, false), (b, true)]).chain([(coast.b, false)])

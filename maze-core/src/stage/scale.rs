@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use glam::Vec2;
 
-use crate::{Island, Page, Stage};
+use crate::{Element, Island, Page, Stage};
 
 /// The radii that a classic stage may have. Such a stage is used as it is.
 pub(super) const CLASSIC_RADII: [f32; 2] = [Page::WIDTH as f32 / 260.0, Page::WIDTH as f32 / 170.0];
@@ -33,16 +33,26 @@ impl Stage {
         for island in &mut self.islands {
             island.height *= factor;
         }
-        for bridge in &mut self.bridges {
+        for bridge in self.bridges.iter_mut().chain(&mut self.shortcuts) {
             bridge.width *= factor;
         }
+        for element in &mut self.elements {
+            element.size *= factor;
+        }
+        for item in &mut self.air_items {
+            item.height *= factor;
+        }
         let coasts = self.islands.iter_mut().flat_map(Island::points_mut);
-        let ends = self.bridges.iter_mut().flat_map(|bridge| [&mut bridge.from, &mut bridge.to]);
+        let crossings = self.bridges.iter_mut().chain(&mut self.shortcuts);
+        let ends = crossings.flat_map(|bridge| [&mut bridge.from, &mut bridge.to]);
         let rails = self.rails.iter_mut().flat_map(|rail| &mut rail.points);
         let items = self.large_items.iter_mut().chain(&mut self.small_items).chain(&mut self.restarts);
         let spots = items.chain([&mut self.start, &mut self.goal]).map(|spot| &mut spot.at);
         let portals = self.portals.iter_mut().map(|portal| &mut portal.at);
-        for point in coasts.chain(ends).chain(rails).chain(spots).chain(portals) {
+        let elements = self.elements.iter_mut().flat_map(Element::points_mut);
+        let in_air = self.air_items.iter_mut().map(|item| &mut item.at);
+        for point in coasts.chain(ends).chain(rails).chain(spots).chain(portals).chain(elements).chain(in_air)
+        {
             // Rounding must not move a point that is on the border beyond it.
             *point = (*point * factor).min(far_corner);
         }

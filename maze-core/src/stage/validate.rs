@@ -10,7 +10,7 @@ use super::scale::CLASSIC_RADII;
 use super::textured::is_file_name;
 use super::walk;
 use crate::plane::{self, Bounds, Segment};
-use crate::{BridgeKind, Page, Stage, StageFault, Strictness};
+use crate::{BridgeKind, Difficulty, Page, Stage, StageFault, Strictness};
 
 const MAX_ISLANDS: f32 = 1000.0;
 const MAX_BRIDGES: f32 = 4000.0;
@@ -24,14 +24,17 @@ const MAX_SIDE_IN_RADII: f32 = 1024.0;
 pub(crate) const RADII: [f32; 2] = [0.01, 1000.0];
 /// tan 10°, and a hair for rounding.
 const MAX_GRADIENT: f32 = 0.177;
+/// The same for a shortcut: tan 22°.
+const MAX_SHORTCUT_GRADIENT: f32 = 0.405;
 
 impl Stage {
-    /// Proves that this is a classic stage that can be won, as far as geometry can tell:
+    /// Proves that this stage follows the rules of its difficulty and can be won, as far as geometry can tell:
     ///
     /// - every number is in range, and islands are simple polygons that do not touch;
     /// - the bridges form a spanning tree, meet their coasts exactly and cross nothing;
     /// - decks climb 10° at most, and lifts have a size and a rise that work;
-    /// - every coast has a rail, and no rail closes a bridge;
+    /// - no rail closes a bridge, and in a classic stage every coast has one;
+    /// - elements lie on their islands;
     /// - on every island a ball can roll between all bridges, items and restart points, with room to line up.
     ///
     /// Stages that were loaded, or built from a page with the default options, have passed this already.
@@ -87,15 +90,21 @@ impl Stage {
         self.check_sizes(list)?;
         self.check_references(list)?;
         list.stop_unless_sound()?;
+        self.check_later_numbers(list)?;
+        list.stop_unless_sound()?;
         self.check_network(list)?;
 
         let stage = self.normalized();
         stage.check_islands(list)?;
         list.stop_unless_sound()?;
+        stage.check_element_places(list)?;
         let mut mouths = Vec::new();
-        for (bridge, data) in stage.bridges.iter().enumerate() {
+        for (bridge, data) in stage.crossings().enumerate() {
             let ends = stage.mouths_of(data);
-            list.require(Sound, ends.is_some(), || StageFault::BridgeOffCoast { bridge })?;
+            let as_shortcut = self.shortcut_fault(bridge, "does not meet its coasts at both ends");
+            list.require(Sound, ends.is_some(), || {
+                as_shortcut.unwrap_or(StageFault::BridgeOffCoast { bridge })
+            })?;
             mouths.extend(ends);
         }
         list.stop_unless_sound()?;
@@ -103,10 +112,12 @@ impl Stage {
         let obstacles = stage.obstacles(&mouths);
         for (bridge, ends) in mouths.iter().enumerate() {
             self.check_bridge_size(bridge, ends, list)?;
-            let is_clear = stage.is_clear(bridge, ends, &obstacles);
-            list.require(Sound, is_clear, || StageFault::BridgeBlocked { bridge })?;
+            let is_clear =
+                self.crossing(bridge).kind == BridgeKind::Gap || stage.is_clear(bridge, ends, &obstacles);
+            let as_shortcut = self.shortcut_fault(bridge, "runs into land, a rail or a bridge");
+            list.require(Sound, is_clear, || as_shortcut.unwrap_or(StageFault::BridgeBlocked { bridge }))?;
         }
-        if list.strictness >= Classic {
+        if list.strictness >= Classic && self.difficulty == Difficulty::Classic {
             stage.check_rails(&mouths, list)?;
         }
         if list.strictness >= Playable {
@@ -115,12 +126,17 @@ impl Stage {
         Ok(())
     }
 
+    /// The fault of the crossing with this index, if that is a shortcut.
+    fn shortcut_fault(&self, crossing: usize, problem: &'static str) -> Option<StageFault> {
+        Some(StageFault::BadShortcut { shortcut: crossing.checked_sub(self.bridges.len())?, problem })
+    }
+
     fn check_frame(&self, list: &mut FaultList) -> Result<(), Stop> {
         let width = self.width as f32;
         let height = self.height as f32;
         let side = [1.0, MAX_SIDE];
         for (what, value, sound, classic) in [
-            ("the format", self.format as f32, [1.0, Self::FORMAT as f32], None),
+            ("the format", self.format as f32, [1.0, Self::LATEST_FORMAT as f32], None),
             ("the width", width, side, Some([Page::WIDTH as f32; 2])),
             ("the height", height, side, Some([1.0, Self::MAX_HEIGHT as f32])),
             ("the top", self.top as f32, [0.0, Page::MAX_HEIGHT as f32], None),
@@ -156,9 +172,10 @@ impl Stage {
         ] {
             list.within(|| what.into(), value, &[(Sound, sound), (Classic, classic.unwrap_or(sound))])?;
         }
+        self.check_later_counts(list)?;
         list.stop_unless_sound()?;
 
-        let ends = self.bridges.iter().flat_map(|bridge| [bridge.from, bridge.to]);
+        let ends = self.crossings().flat_map(|bridge| [bridge.from, bridge.to]);
         for point in coasts().chain(rails()).copied().chain(ends).chain(self.spots().map(|(_, spot)| spot.at))
         {
             list.within(|| "an x coordinate".into(), point.x, &[(Sound, [0.0, self.width as f32])])?;
@@ -195,7 +212,10 @@ impl Stage {
     fn check_references(&self, list: &mut FaultList) -> Result<(), Stop> {
         let ends = self.bridges.iter().flat_map(|bridge| bridge.islands).map(|island| ("a bridge", island));
         let rails = self.rails.iter().map(|rail| ("a rail", rail.island));
-        for (what, island) in self.spots().map(|(what, spot)| (what, spot.island)).chain(ends).chain(rails) {
+        let shortcuts =
+            self.shortcuts.iter().flat_map(|cut| cut.islands).map(|island| ("a shortcut", island));
+        let spots = self.spots().map(|(what, spot)| (what, spot.island));
+        for (what, island) in spots.chain(ends).chain(rails).chain(shortcuts) {
             list.require(Sound, island < self.islands.len(), || StageFault::NoSuchIsland { what, island })?;
         }
         Ok(())
@@ -276,23 +296,55 @@ impl Stage {
 
     /// Uses only the directions of `ends`, which may therefore come from a scaled copy of the stage.
     fn check_bridge_size(&self, bridge: usize, ends: &[Mouth; 2], list: &mut FaultList) -> Result<(), Stop> {
-        let data = &self.bridges[bridge];
+        let data = self.crossing(bridge);
+        let is_shortcut = bridge >= self.bridges.len();
+        let name = |kind: &str| match bridge.checked_sub(self.bridges.len()) {
+            Some(shortcut) => format!("shortcut {shortcut}"),
+            None => format!("{kind} {bridge}"),
+        };
         let radii = |least: f32, most: f32| [least * self.ball_radius, most * self.ball_radius];
         let [a, b] = data.islands.map(|island| self.islands[island].height);
         let rise = (a - b).abs();
         let heading = (data.to - data.from).normalize();
         let squareness = ends[0].inward.dot(-heading).min(ends[1].inward.dot(heading));
 
-        let limits = [(Sound, radii(0.2, 200.0)), (Playable, radii(2.6, 200.0)), (Classic, radii(2.6, 40.0))];
-        list.within(|| format!("the width of bridge {bridge}"), data.width, &limits)?;
-        if data.kind == BridgeKind::Lift {
-            let limits = [(Classic, [3.0 * self.ball_radius, self.width as f32])];
-            list.within(|| format!("the length of lift {bridge}"), data.length(), &limits)?;
-            list.within(|| format!("the rise of lift {bridge}"), rise, &[(Classic, radii(6.99, 15.01))])?;
-            list.require(Sound, squareness > 0.9999, || StageFault::SkewLift { bridge })
-        } else {
-            let limits = [(Playable, [0.0, MAX_GRADIENT * data.length() * squareness])];
-            list.within(|| format!("the rise of bridge {bridge}"), rise, &limits)
+        let is_beam_allowed = self.format > Self::FORMAT && data.kind == BridgeKind::Deck;
+        let least = if is_beam_allowed { 1.6 } else { 2.6 };
+        let limits =
+            [(Sound, radii(0.2, 200.0)), (Playable, radii(least, 200.0)), (Classic, radii(least, 40.0))];
+        list.within(|| format!("the width of {}", name("bridge")), data.width, &limits)?;
+        match data.kind {
+            BridgeKind::Deck => {
+                let gradient = if is_shortcut { MAX_SHORTCUT_GRADIENT } else { MAX_GRADIENT };
+                let limits = [(Playable, [0.0, gradient * data.length() * squareness])];
+                list.within(|| format!("the rise of {}", name("bridge")), rise, &limits)
+            }
+            BridgeKind::Lift => {
+                let limits = [(Classic, [3.0 * self.ball_radius, self.width as f32])];
+                list.within(|| format!("the length of {}", name("lift")), data.length(), &limits)?;
+                list.within(
+                    || format!("the rise of {}", name("lift")),
+                    rise,
+                    &[(Classic, radii(6.99, 15.01))],
+                )?;
+                list.require(Sound, squareness > 0.9999, || StageFault::SkewLift { bridge })
+            }
+            BridgeKind::Ferry => {
+                let limits = [(Sound, radii(6.0, 200.0))];
+                list.within(|| format!("the length of {}", name("ferry")), data.length(), &limits)?;
+                list.within(|| format!("the rise of {}", name("ferry")), rise, &[(Sound, [0.0; 2])])?;
+                let what =
+                    || format!("the cosine of the angle between {} and its coasts' normals", name("ferry"));
+                list.within(what, squareness, &[(Sound, [0.9999, 2.0])])
+            }
+            BridgeKind::Gap if is_shortcut => Ok(()),
+            BridgeKind::Gap => {
+                let is_hard = self.difficulty == Difficulty::Hard;
+                list.require(Classic, is_hard, || StageFault::GapOnSafeWay { bridge })?;
+                let limits = [(Playable, radii(0.0, 8.0))];
+                list.within(|| format!("the length of gap {bridge}"), data.length(), &limits)?;
+                list.within(|| format!("the rise of gap {bridge}"), rise, &[(Playable, radii(0.0, 2.0))])
+            }
         }
     }
 
@@ -300,7 +352,8 @@ impl Stage {
     fn obstacles(&self, mouths: &[[Mouth; 2]]) -> Vec<Obstacle> {
         let ring = |points: &[Vec2]| Obstacle::new(points.to_vec(), false);
         let coasts = self.islands.iter().flat_map(|island| island.rings()).map(ring);
-        let decks = mouths.iter().map(|ends| ring(&mouth::outline(ends)));
+        let built = self.crossings().zip(mouths).filter(|(bridge, _)| bridge.kind != BridgeKind::Gap);
+        let decks = built.map(|(_, ends)| ring(&mouth::outline(ends)));
         let rails = self.rails.iter().map(|rail| Obstacle::new(rail.points.clone(), true));
         coasts.chain(decks).chain(rails).collect()
     }
@@ -308,14 +361,14 @@ impl Stage {
     /// Whether nothing enters a bridge's deck, and no rail stands in the ball's way on to it.
     fn is_clear(&self, bridge: usize, ends: &[Mouth; 2], obstacles: &[Obstacle]) -> bool {
         let radius = self.ball_radius;
-        let data = &self.bridges[bridge];
+        let data = self.crossing(bridge);
         let heading = (data.to - data.from).normalize();
         let inner = |sideways: f32, inland: f32| {
             let pull = |mouth: Mouth| {
                 let across = mouth.segment().direction() * sideways;
                 let inland = heading * inland * heading.dot(mouth.inward).signum();
                 let corners = [mouth.corners[0] + across + inland, mouth.corners[1] - across + inland];
-                Mouth { corners, ..mouth }
+                mouth.with_corners(corners)
             };
             mouth::outline(&ends.map(pull))
         };
@@ -329,7 +382,8 @@ impl Stage {
             pieces.any(|piece| piece.bounds().overlaps(near) && piece.enters(area))
         };
         // The outlines of two equal bridges enter neither.
-        let mut middles = self.bridges[..bridge].iter().map(|other| other.from.midpoint(other.to));
+        let earlier = self.crossings().take(bridge).filter(|other| other.kind != BridgeKind::Gap);
+        let mut middles = earlier.map(|other| other.from.midpoint(other.to));
         !obstacles.iter().filter(|obstacle| obstacle.bounds.overlaps(near)).any(blocks)
             && !middles.any(|at| near.overlaps(Bounds::of(&[at])) && plane::encloses(&deck, at))
     }
