@@ -8,7 +8,17 @@ pub const MAX_TILT: f32 = 45_f32.to_radians();
 /// The tilt of a key or a stick, in radians.
 pub const KEY_TILT: f32 = 25_f32.to_radians();
 
+/// The sideways speed, in diameters a second, against which the tilt is as great as the push itself.
+const FULL_DRIFT: f32 = 4.0;
 const TILT_STEP: f32 = 0.25_f32.to_radians();
+
+/// The tilt for keys or a stick that ask for `tilt`, and a ball that moves at `velocity`. Keys cannot lean a little
+/// against a sideways drift, as a hand on a phone does, so that is done for them, within their own range.
+pub fn key_tilt(tilt: Vec2, velocity: Vec2) -> Vec2 {
+    let Some(wanted) = tilt.try_normalize() else { return tilt };
+    let drift = velocity.reject_from_normalized(wanted);
+    (tilt - drift * (tilt.length() / FULL_DRIFT)).clamp_length_max(KEY_TILT)
+}
 
 impl Command {
     /// Steers `player` at once: with POWER and a tilt in radians toward the world's x and z, or without either.

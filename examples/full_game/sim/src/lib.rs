@@ -23,9 +23,12 @@ mod messages {
     include!(concat!(env!("OUT_DIR"), "/game.rs"));
 }
 
-pub use autopilot::Autopilot;
-pub use command::{KEY_TILT, MAX_TILT};
+pub use autopilot::{Autopilot, Skill};
+pub use command::{KEY_TILT, MAX_TILT, key_tilt};
 pub use compat::*;
+pub use element::floor::CONVEYOR_SPEED;
+pub use element::sweeper::sweeper_rotation;
+pub use element::tiles::TILE_GONE;
 pub use error::Error;
 pub use host::{Host, MazeProtocol};
 pub use hosted_stage::HostedStage;

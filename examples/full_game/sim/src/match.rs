@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
+use wwm_maze_core::Difficulty;
 use wwm_maze_core::rules::{self, Loss, Rules};
 use wwm_netproto::{Body, Effect, Effects, Motion};
 use wwm_physics::{BallState, Crossing, Ghost, Ghosts};
@@ -13,10 +14,6 @@ use crate::{
     Command, Error, Feedback, MAX_PLAYERS, Mode, Phase, Player, PreparedStage, Setup, State, TICK_RATE,
 };
 
-/// From losing a ball to its restart.
-const LOST_TICKS: u32 = TICK_RATE * 5 / 4;
-/// From a restart until the ball rolls.
-const FORMING_TICKS: u32 = TICK_RATE * 3 / 4;
 /// No fall takes this long, so a ball without ground for so long is stuck, and restarts for free.
 const STUCK_TICKS: u32 = 5 * TICK_RATE;
 /// A shorter flight is a bump, which spectators need not hear of.
@@ -24,11 +21,22 @@ const FLIGHT_TICKS: u32 = 8;
 const GOAL_RADIUS: f32 = 0.9;
 const GOAL_HEIGHT: f32 = 3.0;
 
+impl PreparedStage {
+    /// The ticks from losing a ball to its restart. Beyond classic, falls are common and so must be cheap.
+    fn lost_ticks(&self) -> u32 {
+        if self.stage().difficulty == Difficulty::Classic { TICK_RATE * 5 / 4 } else { TICK_RATE * 3 / 5 }
+    }
+
+    /// The ticks from a restart until the ball rolls.
+    pub fn forming_ticks(&self) -> u32 {
+        if self.stage().difficulty == Difficulty::Classic { TICK_RATE * 3 / 4 } else { TICK_RATE * 2 / 5 }
+    }
+}
+
 /// One to eight players on one stage. Everything that happens in it follows from its setup and commands.
 #[derive(Debug)]
 pub struct Match {
     simulation: Simulation,
-
     rules: Rules,
     state: State,
     tick: u32,
@@ -43,8 +51,8 @@ impl Match {
         if !(1..=MAX_PLAYERS).contains(&setup.entrants.len()) || setup.lead_in > 60 * TICK_RATE {
             return Err(Error::Setup);
         }
-        let rules = setup.mode().rules();
         let stage = prepared.stage();
+        let rules = setup.mode().rules().for_stage(stage.difficulty, stage.time_limit);
         let players = setup.entrants.iter().map(|entrant| Player {
             name: entrant.name.clone(),
             number: entrant.number,
@@ -57,11 +65,14 @@ impl Match {
             mode: setup.mode().into(),
             players: players.collect(),
             lifts: lift::first_trips(&prepared),
-            small_taken: vec![false; stage.small_items.len()],
+            small_taken: vec![false; stage.small_item_floors().count()],
             large_taken: vec![false; stage.large_items.len()],
             start: setup.lead_in,
             deadline: rules.stage_seconds.map(|seconds| setup.lead_in + seconds * TICK_RATE),
             end: None,
+            difficulty: stage.difficulty as u32,
+            time_limit: stage.time_limit,
+            tiles: vec![0; prepared.tiles().len()],
         };
         let mut simulation = Simulation::new(prepared, &state)?;
         add_triggers(&mut simulation.triggers, &simulation.prepared, setup.mode())?;
@@ -111,6 +122,7 @@ impl Match {
             spin,
             island: ball.last_seen.island as u32,
             is_in_play: Some(ball.id.is_some()),
+            flight_ticks: self.simulation.flights[player],
         })
     }
 
@@ -192,12 +204,12 @@ impl Match {
             .map_or(stage.start, |index| stage.restarts[index]);
         self.simulation.balls[player].state.position.y = self.prepared_stage().fall_height; // not in its own way
         self.simulation.balls[player].state = BallState::at(self.simulation.free_place(spot)?);
-        self.phase_ends[player] = self.tick + FORMING_TICKS;
+        self.phase_ends[player] = self.tick + self.prepared_stage().forming_ticks();
         self.emit(of(player, Kind::Restarted));
         if self.state.ticks_left(self.tick) == Some(0)
             && let Some(seconds) = self.rules.stage_seconds
         {
-            self.set_deadline(self.tick + FORMING_TICKS + seconds * TICK_RATE);
+            self.set_deadline(self.phase_ends[player] + seconds * TICK_RATE);
         }
         Ok(())
     }
@@ -310,7 +322,7 @@ impl Match {
     }
 
     fn lose(&mut self, player: usize, cause: Kind) {
-        self.phase_ends[player] = self.tick + LOST_TICKS;
+        self.phase_ends[player] = self.tick + self.prepared_stage().lost_ticks();
         self.emit(of(player, cause));
     }
 }
@@ -321,11 +333,11 @@ fn of(player: usize, kind: Kind) -> Effect {
 
 fn add_triggers(ghosts: &mut Ghosts<Trigger>, prepared: &PreparedStage, mode: Mode) -> Result<(), Error> {
     let stage = prepared.stage();
-    let small = stage.small_items.iter().enumerate().map(|(index, &spot)| (spot, Trigger::SmallItem(index)));
-    let large = stage.large_items.iter().enumerate().map(|(index, &spot)| (spot, Trigger::LargeItem(index)));
-    for (spot, trigger) in small.chain(large) {
+    let small = stage.small_item_floors().zip((0..).map(Trigger::SmallItem));
+    let large = stage.large_items.iter().map(|&spot| stage.floor_at(spot)).zip((0..).map(Trigger::LargeItem));
+    for (floor, trigger) in small.chain(large) {
         // With the ball's own radius, an item is taken within one diameter.
-        ghosts.add(Ghost::sphere(prepared.ball_at(spot), BALL_RADIUS, trigger).one_shot())?;
+        ghosts.add(Ghost::sphere(floor + Vec3::Y * BALL_RADIUS, BALL_RADIUS, trigger).one_shot())?;
     }
     for (index, portal) in stage.portals.iter().enumerate().filter(|_| mode != Mode::Race) {
         ghosts.add(Ghost::sphere(prepared.ball_at(portal.spot()), BALL_RADIUS, Trigger::Portal(index)))?;

@@ -1,8 +1,9 @@
 use glam::Vec3;
-use wwm_maze_core::{Geometry, Lift, Navigator, Spot, Stage};
+use wwm_maze_core::{ElementPart, Ferry, Geometry, Lift, Navigator, Spot, Stage, Tile};
+use wwm_netproto::Motion;
 use wwm_physics::{Material, Mesh, SurfaceId, World};
 
-use crate::element::lift;
+use crate::element::{floor, lift};
 use crate::{Error, Mode, TICK_RATE};
 
 pub(crate) const BALL_RADIUS: f32 = 0.5;
@@ -11,7 +12,7 @@ const FALL_DEPTH: f32 = 6.0;
 
 pub(crate) const FLOOR: Material = Material::DEFAULT;
 /// With more friction, a spinning ball climbs a rail.
-const RAIL: Material = Material::DEFAULT.with_friction(0.1);
+pub(crate) const RAIL: Material = Material::DEFAULT.with_friction(0.1);
 
 /// A stage made ready to play. Any number of matches can share one.
 #[derive(Debug)]
@@ -20,6 +21,9 @@ pub struct PreparedStage {
     pub(crate) identity: u64,
     pub(crate) navigator: Navigator,
     pub(crate) lifts: Vec<Lift>,
+    ferries: Vec<Ferry>,
+    elements: Vec<ElementPart>,
+    tiles: Vec<Tile>,
     pub(crate) fall_height: f32,
     floor: Mesh,
     fences: Vec<Mesh>,
@@ -45,7 +49,7 @@ impl PreparedStage {
             identity: stage.identity(),
             navigator: Navigator::new(&stage).map_err(wwm_maze_core::Error::Unplayable)?,
             fall_height: stage.to_world(glam::Vec2::ZERO, lowest).y - FALL_DEPTH,
-            floor: solid(&geometry.floor)?,
+            floor: solid(&geometry.floor)?.with_regions(&geometry.floor_regions)?,
             fences: [&geometry.walls, &geometry.rails]
                 .into_iter()
                 .filter_map(optional)
@@ -53,6 +57,9 @@ impl PreparedStage {
             bridge_rails: optional(&geometry.bridge_rails).transpose()?,
             platforms: geometry.lifts.iter().map(lift::platform_mesh).collect::<Result<_, _>>()?,
             lifts: geometry.lifts,
+            ferries: geometry.ferries,
+            elements: geometry.elements,
+            tiles: geometry.tiles,
             stage,
         })
     }
@@ -72,6 +79,26 @@ impl PreparedStage {
         &self.lifts
     }
 
+    /// The ferries, in the order in which effects count them.
+    pub fn ferries(&self) -> &[Ferry] {
+        &self.ferries
+    }
+
+    /// The stage's elements, in world units.
+    pub fn elements(&self) -> &[ElementPart] {
+        &self.elements
+    }
+
+    /// The tiles, in the order of [`State::tiles`](crate::State::tiles).
+    pub fn tiles(&self) -> &[Tile] {
+        &self.tiles
+    }
+
+    /// The [clock](crate::State::clock) that goes with a motion's lifts and, in a room, with its predicted ball.
+    pub fn clock(&self, motion: &Motion) -> f32 {
+        motion.values.get(self.lifts.len()).copied().unwrap_or(0.0)
+    }
+
     /// The centre of a ball that rests at `spot`.
     pub fn ball_at(&self, spot: Spot) -> Vec3 {
         self.stage.floor_at(spot) + Vec3::Y * BALL_RADIUS
@@ -89,7 +116,8 @@ impl PreparedStage {
     /// A world of the surfaces that never move, and which of them are rails and walls.
     pub(crate) fn static_world(&self, mode: Mode) -> Result<(World, Vec<SurfaceId>), Error> {
         let mut world = World::new(TICK_RATE)?;
-        world.add_static(&self.floor, Vec3::ZERO, FLOOR)?;
+        let ground = world.add_static(&self.floor, Vec3::ZERO, FLOOR)?;
+        floor::set_materials(&self.elements, &mut world, ground)?;
         let fences = self.fences.iter().chain(self.bridge_rails.iter().filter(|_| mode == Mode::Practice));
         let fences = fences.map(|mesh| world.add_static(mesh, Vec3::ZERO, RAIL)).collect::<Result<_, _>>()?;
         Ok((world, fences))

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use wwm_maze_core::Spot;
+use wwm_maze_core::{Spot, Stage};
 use wwm_netproto::Effects;
 use wwm_physics::{BallId, BallOptions, BallState, Body, GhostEvent, Ghosts, SurfaceId, Sweep, World};
 
-use crate::element::{self, Element, Step};
+use crate::element::{self, Element, Step, spring};
 use crate::prepared_stage::BALL_RADIUS;
 use crate::{Command, Error, Obstacle, PreparedStage, State};
 
@@ -42,6 +42,8 @@ pub(crate) struct Simulation {
     pub prepared: Arc<PreparedStage>,
     pub world: World,
     pub balls: Vec<Ball>,
+    /// For each player, the ticks that are left of a spring's throw.
+    pub flights: Vec<u32>,
     /// The elements' triggers, and any that the owner adds.
     pub triggers: Ghosts<Trigger>,
     /// The last step's crossings of those that the owner added.
@@ -60,6 +62,7 @@ impl Simulation {
             prepared,
             world,
             balls: Vec::new(),
+            flights: vec![0; state.players.len()],
             triggers: Ghosts::new(),
             crossings: Vec::new(),
             is_predicted: false,
@@ -125,6 +128,7 @@ impl Simulation {
 
     /// Takes a player's ball out of play, and leaves it standing where it is.
     pub(crate) fn freeze(&mut self, player: usize) -> Result<(), Error> {
+        self.flights[player] = 0;
         let ball = &mut self.balls[player];
         ball.state = ball.state.with_velocity(Vec3::ZERO).with_spin(Vec3::ZERO);
         if let Some(id) = ball.id.take() {
@@ -174,18 +178,23 @@ impl Simulation {
         for element in &self.elements {
             element.write_motion(tick, state, values);
         }
+        if self.prepared.stage().format > Stage::FORMAT {
+            values.push(state.clock(tick));
+        }
     }
 
     /// Advances from `tick` to the next. What the elements do is applied to `state` and added to `effects`.
     pub(crate) fn step(&mut self, tick: u32, state: &mut State, effects: &mut Effects) -> Result<(), Error> {
-        let Self { world, balls, is_predicted, .. } = self;
-        let mut step = Step { tick, world, balls, is_predicted: *is_predicted, state, effects };
+        let Self { world, balls, flights, is_predicted, .. } = self;
+        let mut step = Step { tick, world, balls, flights, is_predicted: *is_predicted, state, effects };
         for element in &self.elements {
             element.before_physics(&mut step)?;
         }
-        for ball in step.balls {
+        for (ball, &flight) in step.balls.iter().zip(&*step.flights) {
             if let Some(id) = ball.id {
-                step.world.set_control(id, ball.command.control())?;
+                let control = ball.command.control();
+                let control = if flight > 0 { spring::in_flight(control) } else { control };
+                step.world.set_control(id, control)?;
             }
         }
         step.world.step();
@@ -198,10 +207,12 @@ impl Simulation {
                 _ => self.crossings.push(*event),
             }
         }
-        for ball in &mut self.balls {
+        for (ball, flight) in self.balls.iter_mut().zip(&mut self.flights) {
             let Some(id) = ball.id else { continue };
             ball.state = self.world.ball(id)?;
             ball.ticks_in_air = if self.world.ground(id)?.is_some() { 0 } else { ball.ticks_in_air + 1 };
+            let has_landed = ball.ticks_in_air == 0 && ball.state.velocity.y < spring::LEAST_LAUNCH;
+            *flight = if has_landed { 0 } else { flight.saturating_sub(1) };
             if ball.ticks_in_air == 0
                 && let Some(spot) = self.prepared.navigator.spot_at(ball.state.position)
                 && (self.prepared.ball_at(spot).y - ball.state.position.y).abs() < BALL_RADIUS

@@ -1,12 +1,13 @@
 //! How effects change the state. The match and every client use this one function, so they cannot disagree.
 
+use wwm_maze_core::Difficulty;
 use wwm_maze_core::rules::{self, Rules};
 use wwm_netproto::Effect;
 
 use crate::{EffectKind, Entrant, Mode, Phase, Player, Setup, State, TICK_RATE, Trip};
 
 impl Mode {
-    /// The numbers that this mode is played by.
+    /// The numbers that this mode is played by on a classic stage; see [`State::rules`].
     pub fn rules(self) -> Rules {
         match self {
             Self::Solo => Rules::SOLO,
@@ -24,6 +25,7 @@ impl EffectKind {
             Self::Countdown
                 | Self::Started
                 | Self::LiftStarted
+                | Self::FerryLeft
                 | Self::TimeWarning
                 | Self::DeadlineSet
                 | Self::Ended
@@ -59,6 +61,7 @@ impl State {
             EffectKind::LiftStarted => {
                 set(&mut self.lifts, place, Trip { up: effect.subtype == 1, began: Some(value) })
             }
+            EffectKind::TileTouched => set(&mut self.tiles, place, value.saturating_add(1)),
             EffectKind::SmallItemTaken => set(&mut self.small_taken, place, true),
             EffectKind::LargeItemTaken => set(&mut self.large_taken, place, true),
             _ => {}
@@ -68,6 +71,17 @@ impl State {
         }
     }
 
+    /// The numbers that this match is played by.
+    pub fn rules(&self) -> Rules {
+        let difficulty = Difficulty::ALL.get(self.difficulty as usize).copied().unwrap_or(Difficulty::Hard);
+        self.mode().rules().for_stage(difficulty, self.time_limit)
+    }
+
+    /// The seconds since the start at `tick`, by which ferries, sweepers and tiles move.
+    pub fn clock(&self, tick: u32) -> f32 {
+        crate::seconds(tick.saturating_sub(self.start))
+    }
+
     /// The ticks on the clock at `tick`; `None` without a clock.
     pub fn ticks_left(&self, tick: u32) -> Option<u32> {
         Some(self.deadline?.saturating_sub(self.end.unwrap_or(tick).max(self.start)))
@@ -75,12 +89,12 @@ impl State {
 
     /// Whether the last seconds are running at `tick`.
     pub fn is_urgent(&self, tick: u32) -> bool {
-        self.ticks_left(tick).is_some_and(|left| left <= self.mode().rules().warning_seconds * TICK_RATE)
+        self.ticks_left(tick).is_some_and(|left| left <= self.rules().warning_seconds * TICK_RATE)
     }
 
     /// The players' indices, winner first.
     pub fn standings(&self) -> Vec<usize> {
-        let rules = self.mode().rules();
+        let rules = self.rules();
         rules::standings(self.players.iter().map(|player| (player.goal_time, player.item_points(&rules))))
     }
 

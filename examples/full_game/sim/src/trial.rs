@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
+use wwm_maze_core::rules::MedalTimes;
+
 use crate::recording::Recorder;
-use crate::{Autopilot, Error, Mode, Player, PreparedStage, RecordedMatch, Setup, TICK_RATE, seconds};
+use crate::{Autopilot, Error, Mode, Player, PreparedStage, RecordedMatch, Setup, Skill, TICK_RATE, seconds};
 
 /// The autopilot's run through a stage: the proof that it can be won, and its par time.
 #[derive(Clone, Debug)]
@@ -19,10 +21,17 @@ impl Trial {
     /// Plays `prepared` with a pilot for every entrant, as fast as it can, until the match ends or its
     /// first clock has run out.
     pub fn run_with(prepared: &Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
+        Self::run_as(Skill::Safe, prepared, setup)
+    }
+
+    /// Does what [`run_with`](Self::run_with) does, with pilots of this skill. A novice plays on as a person would,
+    /// with a new clock for each spare ball.
+    pub fn run_as(skill: Skill, prepared: &Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
         let mut recorder = Recorder::new(Arc::clone(prepared), setup)?;
-        let mut pilots: Vec<_> =
-            (0..setup.entrants.len()).map(|player| Autopilot::new(Arc::clone(prepared), player)).collect();
-        let limit = recorder.game().state().deadline.unwrap_or(setup.lead_in + 600 * TICK_RATE);
+        let pilot = |player| Autopilot::new(Arc::clone(prepared), player).with_skill(skill);
+        let mut pilots: Vec<_> = (0..setup.entrants.len()).map(pilot).collect();
+        let deadline = recorder.game().state().deadline.filter(|_| skill != Skill::Novice);
+        let limit = deadline.unwrap_or(setup.lead_in + 600 * TICK_RATE);
         let mut commands = Vec::new();
         while recorder.game().state().end.is_none() && recorder.game().tick() < limit {
             commands.clear();
@@ -50,8 +59,21 @@ impl Trial {
         Some((seconds(self.pilot()?.goal_time?) * 1.25).ceil() as u32)
     }
 
-    /// From 1 to 5, by how much of the clock par takes.
+    /// The times for the medals, in ticks. With the `expert`'s run on a normal or hard stage, gold is a little slower
+    /// than that, silver a little slower than this run, and bronze is for finishing. Otherwise they follow from par.
+    pub fn medal_times(&self, expert: Option<&Self>) -> Option<MedalTimes> {
+        let par = self.par_seconds()?;
+        let Some(expert) = expert else { return Some(MedalTimes::from_par(par * TICK_RATE)) };
+        let safe = seconds(self.pilot()?.goal_time?);
+        let bold =
+            expert.pilot().and_then(|pilot| pilot.goal_time).map_or(safe, |ticks| 1.3 * seconds(ticks));
+        let gold = (bold.min(0.85 * safe).ceil() as u32).min(par.saturating_sub(1));
+        Some(MedalTimes::new(gold * TICK_RATE, par * TICK_RATE))
+    }
+
+    /// From 1 to 5, by how long par is and how hard the stage.
     pub fn difficulty(&self) -> u32 {
-        self.par_seconds().map_or(5, |par| (1 + par / 35).min(5))
+        let extra = self.take.first.as_ref().map_or(0, |state| state.difficulty.min(2));
+        self.par_seconds().map_or(5, |par| (1 + extra + par / 35).min(5))
     }
 }

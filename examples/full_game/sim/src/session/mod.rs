@@ -131,6 +131,12 @@ impl Session {
         self.state().map(|state| self.predictor.as_ref().map_or(state, Predictor::state).clone())
     }
 
+    /// The seconds since a ball loosened a tile, as predicted; `None` if none ever has.
+    pub fn tile_age(&self, tile: usize, clock: f32) -> Option<f32> {
+        let state = self.predictor.as_ref().map_or(self.last_state(), Predictor::state);
+        Some(clock - state.clock(state.tiles.get(tile)?.checked_sub(1)?))
+    }
+
     /// What to draw. In a room the own ball and the elements are predicted, and the other balls interpolated.
     pub fn motion(&self) -> &Motion {
         &self.motion

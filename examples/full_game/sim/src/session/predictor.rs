@@ -126,7 +126,9 @@ impl wwm_netproto::Simulation<MazeProtocol, Command> for Rollback<'_> {
         };
         // The phase comes with the effects, which can be later than the frame.
         let is_in_play = feedback.is_in_play.unwrap_or(matches!(own.phase(), Phase::Rolling | Phase::Lost));
-        simulation.rewind(*tick, state, *player, ball, is_in_play)
+        simulation.rewind(*tick, state, *player, ball, is_in_play)?;
+        simulation.flights[*player] = feedback.flight_ticks;
+        Ok(())
     }
 
     fn step(&mut self, tick: u32, input: &Command) -> Result<(), Error> {
