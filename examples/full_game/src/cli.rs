@@ -5,8 +5,11 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use wwm_game_sim::Skill;
+use wwm_maze_core::Difficulty;
 use wwm_netproto::relay::Security;
 
+use crate::pages::Recipe;
 use crate::pairing::PhoneOptions;
 use crate::storage::Home;
 
@@ -36,6 +39,9 @@ pub(crate) struct Options {
     /// The maze's seed [default: derived from the page]
     #[arg(long, global = true, value_name = "N")]
     pub seed: Option<u64>,
+    /// The game that a page is built for [default: classic; in a window, the last choice or normal]
+    #[arg(long, global = true, value_name = "classic|normal|hard", value_parser = difficulty)]
+    pub difficulty: Option<Difficulty>,
     /// Print results as JSON, one object a line
     #[arg(long, global = true)]
     pub json: bool,
@@ -66,6 +72,10 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    pub(crate) fn recipe(&self) -> Recipe {
+        Recipe { seed: self.seed, difficulty: self.difficulty, usual_difficulty: Difficulty::Classic }
+    }
+
     pub(crate) fn for_phones(&self, home: &Home) -> PhoneOptions {
         let Self { listen, relay, nats, certificate, key, behind_proxy, .. } = self.clone();
         let security = match certificate.zip(key) {
@@ -89,6 +99,9 @@ pub(crate) enum Command {
         /// Write a recording
         #[arg(long, value_name = "FILE")]
         record: Option<PathBuf>,
+        /// Who plays
+        #[arg(long, value_enum, default_value_t = Pilot::Safe)]
+        pilot: Pilot,
     },
     /// Simulate a recording again, and report its result
     Replay {
@@ -174,6 +187,31 @@ pub(crate) enum View {
 pub(crate) enum Fidelity {
     Full,
     Lowest,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Pilot {
+    /// Takes the safe way carefully
+    Safe,
+    /// Takes every shortcut that pays, fast
+    Expert,
+    /// Has only the arrow keys, and reacts late
+    Novice,
+}
+
+impl From<Pilot> for Skill {
+    fn from(pilot: Pilot) -> Self {
+        match pilot {
+            Pilot::Safe => Self::Safe,
+            Pilot::Expert => Self::Expert,
+            Pilot::Novice => Self::Novice,
+        }
+    }
+}
+
+fn difficulty(text: &str) -> Result<Difficulty, &'static str> {
+    let named = Difficulty::ALL.iter().find(|difficulty| difficulty.name() == text);
+    named.copied().ok_or("expected classic, normal or hard")
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

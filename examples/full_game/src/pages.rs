@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use wwm_game_screen::{PageStages, Progress};
 use wwm_maze_core::capture::{Cancel, CaptureOptions, capture};
-use wwm_maze_core::{Page, Source, TexturedStage};
+use wwm_maze_core::{BuildOptions, Difficulty, Page, Source, TexturedStage};
 
 use crate::storage::Home;
 use crate::terminal::note;
@@ -46,27 +46,55 @@ pub(crate) enum Opened {
     Page(Page),
     /// Built earlier, and played as they are.
     Stages(Vec<TexturedStage>),
-    /// A folder with a page and the stages that were built from it. Another seed builds them again.
+    /// A folder with a page and the stages that were built from it. Another seed or difficulty builds them again.
     Both(Page, Vec<TexturedStage>),
 }
 
-impl Opened {
-    pub(crate) fn into_stages(self, seed: Option<u64>) -> Result<PageStages> {
-        let has_other_seed = |stages: &[TexturedStage]| {
-            stages.iter().any(|textured| seed.is_some_and(|seed| seed != textured.stage.seed))
-        };
-        Ok(match self {
-            Self::Page(page) => PageStages::build(page, seed)?,
-            Self::Both(page, stages) if has_other_seed(&stages) => PageStages::build(page, seed)?,
-            Self::Both(_, stages) | Self::Stages(stages) => {
-                if has_other_seed(&stages) {
-                    note(
-                        "warning: --seed does not apply to stages that are built; name the page that they came from",
-                    );
-                }
-                PageStages::from_stages(stages)
-            }
+/// How pages are built.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Recipe {
+    pub seed: Option<u64>,
+    /// What the command line asks for.
+    pub difficulty: Option<Difficulty>,
+    /// What a page gets without that. Stages that are already built keep their own.
+    pub usual_difficulty: Difficulty,
+}
+
+impl Recipe {
+    pub(crate) fn build(&self, page: Page) -> Result<PageStages> {
+        let difficulty = self.difficulty.unwrap_or(self.usual_difficulty);
+        Ok(PageStages::build_with(
+            page,
+            &BuildOptions::DEFAULT.with_seed(self.seed).with_difficulty(difficulty),
+        )?)
+    }
+
+    /// The option that asks for something other than `stages`, if any does.
+    fn conflict(&self, stages: &[TexturedStage]) -> Option<&'static str> {
+        stages.iter().find_map(|TexturedStage { stage, .. }| match (self.seed, self.difficulty) {
+            (Some(seed), _) if seed != stage.seed => Some("--seed"),
+            (_, Some(difficulty)) if difficulty != stage.difficulty => Some("--difficulty"),
+            _ => None,
         })
+    }
+}
+
+impl Opened {
+    pub(crate) fn into_stages(self, recipe: Recipe) -> Result<PageStages> {
+        match self {
+            Self::Page(page) => recipe.build(page),
+            Self::Both(page, stages) if recipe.conflict(&stages).is_some() => {
+                Recipe { usual_difficulty: stages[0].stage.difficulty, ..recipe }.build(page)
+            }
+            Self::Both(_, stages) | Self::Stages(stages) => {
+                if let Some(option) = recipe.conflict(&stages) {
+                    note(format_args!(
+                        "warning: {option} does not apply to stages that are built; name the page that they came from"
+                    ));
+                }
+                Ok(PageStages::from_stages(stages))
+            }
+        }
     }
 }
 
@@ -148,12 +176,16 @@ mod tests {
 
     #[test]
     fn the_autopilot_finishes_every_bundled_page_with_its_first_seed() {
-        for bundled in &BUNDLED {
-            let stages = PageStages::build(bundled.page().unwrap(), None).unwrap();
+        for (bundled, &difficulty) in
+            BUNDLED.iter().flat_map(|page| Difficulty::ALL.iter().map(move |d| (page, d)))
+        {
+            let stages = Recipe { difficulty: Some(difficulty), ..Recipe::default() }
+                .build(bundled.page().unwrap())
+                .unwrap();
             for index in 0..stages.count() {
                 assert!(
                     LoadedStage::new(stages.stage(index)).unwrap().trial.is_clean(),
-                    "{} {index}",
+                    "{} {index} {difficulty:?}",
                     bundled.name
                 );
             }

@@ -6,9 +6,6 @@ use wwm_game_sim::KEY_TILT;
 
 use crate::settings::{Binding, Keys};
 
-/// The sideways speed, in diameters a second, against which the tilt is as great as the push itself.
-const FULL_DRIFT: f32 = 4.0;
-
 /// Something that a player holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
@@ -78,12 +75,9 @@ impl Steering {
         }
     }
 
-    /// The tilt for a ball that moves at `velocity`, to the right and forward. Keys cannot lean a little against a
-    /// sideways drift, as a hand on a phone does, so that is done for them, within their own range.
+    /// The tilt for a ball that moves at `velocity`, to the right and forward.
     pub(crate) fn tilt_at(&self, velocity: Vec2) -> Vec2 {
-        let Some(wanted) = self.tilt.try_normalize().filter(|_| self.is_direction) else { return self.tilt };
-        let drift = velocity.reject_from_normalized(wanted);
-        (self.tilt - drift * (self.tilt.length() / FULL_DRIFT)).clamp_length_max(KEY_TILT)
+        if self.is_direction { wwm_game_sim::key_tilt(self.tilt, velocity) } else { self.tilt }
     }
 }
 

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use wwm_game_sim::{Error, PreparedStage, Trial};
+use wwm_game_sim::{Error, Mode, PreparedStage, Setup, Skill, Trial};
 use wwm_maze_core::image::RgbaImage;
-use wwm_maze_core::{Surface, TexturedStage};
+use wwm_maze_core::rules::MedalTimes;
+use wwm_maze_core::{Difficulty, Surface, TexturedStage};
 
-use crate::theme::{BLUE, GREEN, RED};
+use crate::theme::{BLUE, GREEN, RED, YELLOW};
 
 /// Page pixels for each pixel of the small map.
 const MAP_SCALE: u32 = 4;
@@ -21,8 +22,10 @@ pub struct LoadedStage {
     /// The same as `prepared`.
     #[deprecated(note = "use `prepared`")]
     pub course: Arc<PreparedStage>,
-    /// The autopilot's run.
+    /// The safe pilot's run.
     pub trial: Trial,
+    /// The expert's run, on a normal or hard stage.
+    pub expert: Option<Trial>,
     pub(crate) map: Arc<egui::ColorImage>,
 }
 
@@ -31,7 +34,10 @@ impl LoadedStage {
     pub fn new(textured: TexturedStage) -> Result<Self, Error> {
         let prepared = Arc::new(PreparedStage::new(&textured.stage)?);
         let trial = Trial::run(&prepared)?;
-        Ok(Self::from_parts(textured, prepared, trial))
+        let is_classic = textured.stage.difficulty == Difficulty::Classic;
+        let expert =
+            (!is_classic).then(|| Trial::run_as(Skill::Expert, &prepared, &Setup::new(Mode::Solo, [""])));
+        Ok(Self { expert: expert.transpose()?, ..Self::from_parts(textured, prepared, trial) })
     }
 
     /// Does what [`new`](Self::new) does for a stage's JSON and PNG files, as a room or a recording has them.
@@ -42,7 +48,19 @@ impl LoadedStage {
     /// Puts together what has been worked out elsewhere, as in a browser's worker.
     #[allow(deprecated, reason = "the old field is filled too")]
     pub fn from_parts(textured: TexturedStage, prepared: Arc<PreparedStage>, trial: Trial) -> Self {
-        Self { map: Arc::new(small_map(&prepared)), course: Arc::clone(&prepared), textured, prepared, trial }
+        Self {
+            map: Arc::new(small_map(&prepared)),
+            course: Arc::clone(&prepared),
+            textured,
+            prepared,
+            trial,
+            expert: None,
+        }
+    }
+
+    /// The times for the medals, in ticks; `None` if the autopilot could not finish.
+    pub fn medal_times(&self) -> Option<MedalTimes> {
+        self.trial.medal_times(self.expert.as_ref())
     }
 
     /// The picture on the islands.
@@ -64,6 +82,7 @@ fn small_map(prepared: &PreparedStage) -> egui::ColorImage {
                 egui::Color32::WHITE.lerp_to_gamma(BLUE, 0.28 + 0.42 * share)
             }
             Some(Surface::Lift(_)) => RED,
+            Some(Surface::Deck(bridge)) if bridge >= stage.bridges.len() => YELLOW,
             Some(_) => GREEN,
             None => egui::Color32::TRANSPARENT,
         }

@@ -25,15 +25,20 @@ pub struct PageStages(Source);
 
 #[derive(Debug)]
 enum Source {
-    Page { page: Page, stages: Vec<Stage>, may_reseed: bool },
+    Page { page: Page, stages: Vec<Stage>, options: BuildOptions },
     Files(Vec<TexturedStage>),
 }
 
 impl PageStages {
-    /// Builds the stages of `page`. Those of a given `seed` are never built again from another.
+    /// Builds the classic stages of `page`. Those of a given `seed` are never built again from another.
     pub fn build(page: Page, seed: Option<u64>) -> Result<Self, wwm_maze_core::Error> {
-        let stages = wwm_maze_core::build(&page, &BuildOptions::DEFAULT.with_seed(seed))?;
-        Ok(Self(Source::Page { page, stages, may_reseed: seed.is_none() }))
+        Self::build_with(page, &BuildOptions::DEFAULT.with_seed(seed))
+    }
+
+    /// Does what [`build`](Self::build) does, with any options.
+    pub fn build_with(page: Page, options: &BuildOptions) -> Result<Self, wwm_maze_core::Error> {
+        let stages = wwm_maze_core::build(&page, options)?;
+        Ok(Self(Source::Page { page, stages, options: *options }))
     }
 
     /// Stages that were built earlier, and are played as they are.
@@ -62,10 +67,12 @@ impl PageStages {
     pub fn load(&self, index: usize) -> Result<LoadedStage, PageError> {
         let failed = |error| PageError::Stage(index + 1, error);
         let first = LoadedStage::new(self.stage(index)).map_err(failed)?;
-        let Source::Page { page, may_reseed: true, .. } = &self.0 else { return Ok(first) };
+        let Source::Page { page, options: options @ BuildOptions { seed: None, .. }, .. } = &self.0 else {
+            return Ok(first);
+        };
         let seed = first.textured.stage.seed;
         let rebuild = |attempt| {
-            let options = BuildOptions::DEFAULT.with_seed(seed.wrapping_add(attempt));
+            let options = options.with_seed(seed.wrapping_add(attempt));
             LoadedStage::new(TexturedStage::new(wwm_maze_core::build_stage(page, index, &options)?, page))
         };
         let accepted = first_accepted(first, rebuild, |loaded| loaded.trial.is_clean()).map_err(failed)?;

@@ -74,7 +74,14 @@ impl Painter {
             self.drawn = None;
         }
         self.follow(view);
+        let prepared = &view.loaded.prepared;
+        let clock = prepared.clock(view.motion());
+        let tile_ages: Vec<_> =
+            (0..prepared.tiles().len()).map(|tile| view.session.tile_age(tile, clock)).collect();
         let frame = Frame {
+            clock,
+            tile_ages: &tile_ages,
+            touches: &view.touches,
             time: view.time,
             quality,
             viewports: &view.viewports(size[0] as f32 / size[1].max(1) as f32),

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use wwm_game_sim::{Mode, RecordedMatch, SIMULATION_VERSION};
-use wwm_maze_core::rules::Medal;
+use wwm_game_sim::{Mode, RecordedMatch, SIMULATION_VERSION, TICK_RATE};
+use wwm_maze_core::rules::{Medal, MedalTimes};
 
 use crate::LoadedStage;
 
@@ -95,8 +95,10 @@ pub struct Score {
     pub points: u32,
     /// The time to the goal, or else the time played.
     pub seconds: f64,
-    /// The seconds for a gold medal.
+    /// The seconds for a gold medal on a classic stage, and for silver on any other.
     pub par: Option<u32>,
+    /// The seconds for a gold medal on a normal or hard stage.
+    pub gold: Option<u32>,
 }
 
 impl Score {
@@ -117,6 +119,7 @@ impl Score {
             points: player.score.saturating_sub(before),
             seconds: wwm_game_sim::seconds(ticks).into(),
             par: stage.trial.par_seconds(),
+            gold: stage.expert.as_ref().and(stage.medal_times()).map(|times| times.gold / TICK_RATE),
             ..Self::default()
         })
     }
@@ -135,6 +138,10 @@ impl Score {
     fn entry(&self, latest_run: Option<i64>) -> Entry {
         let par = self.par.filter(|_| self.is_ranked && self.is_finished);
         let milliseconds = (self.seconds * 1000.0).round() as u32;
+        let times = par.map(|par| match self.gold {
+            Some(gold) => MedalTimes::new(gold.saturating_mul(1000), par.saturating_mul(1000)),
+            None => MedalTimes::from_par(par.saturating_mul(1000)),
+        });
         Entry {
             recording: RecordingId::Stage(self.id),
             stage: self.stage,
@@ -142,7 +149,7 @@ impl Score {
             title: self.title.clone(),
             score: self.points,
             seconds: self.seconds as f32,
-            medal: par.and_then(|par| Medal::for_time(milliseconds, par.saturating_mul(1000))),
+            medal: times.and_then(|times| times.medal_for(milliseconds)),
             is_latest: latest_run == Some(self.run),
         }
     }

@@ -1,9 +1,10 @@
 //! What the player has chosen, and its file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use wwm_game_sim::clean_name;
+use wwm_maze_core::Difficulty;
 use wwm_tilt_input::Response;
 
 const FORMAT: u32 = 1;
@@ -99,6 +100,10 @@ pub struct Settings {
     pub(crate) invert_forward: bool,
     /// Whether the game fills the display.
     pub fullscreen: bool,
+    /// What a page is built for.
+    pub difficulty: Difficulty,
+    /// The kinds of element whose hint has been shown.
+    pub(crate) hints_seen: BTreeSet<String>,
     pub(crate) always_power: bool,
     pub(crate) keys: Keys,
     pub(crate) camera: CameraMode,
@@ -124,6 +129,8 @@ impl Default for Settings {
             invert_sideways: false,
             invert_forward: false,
             fullscreen: false,
+            difficulty: Difficulty::Normal,
+            hints_seen: BTreeSet::new(),
             always_power: false,
             keys: Keys::default(),
             camera: CameraMode::default(),

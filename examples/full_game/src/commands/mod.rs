@@ -56,8 +56,12 @@ fn dispatch(page: Option<OsString>, command: Option<Command>, options: Options) 
         command,
         Command::Build(_) | Command::Autoplay { .. } | Command::Shot(_) | Command::Serve(_)
     );
-    if options.seed.is_some() && !builds_stages {
-        note("warning: --seed does not apply, because this command builds no stage");
+    for (option, is_given) in
+        [("--seed", options.seed.is_some()), ("--difficulty", options.difficulty.is_some())]
+    {
+        if is_given && !builds_stages {
+            note(format_args!("warning: {option} does not apply, because this command builds no stage"));
+        }
     }
     if !matches!(command, Command::Relay | Command::Replay { .. }) {
         exit_on_interrupt();
@@ -65,7 +69,9 @@ fn dispatch(page: Option<OsString>, command: Option<Command>, options: Options) 
     match command {
         Command::Capture(job) => files::capture(&job, &options),
         Command::Build(job) => files::build(&job, &options),
-        Command::Autoplay { page, record } => runs::autoplay(&page, record.as_deref(), &options),
+        Command::Autoplay { page, record, pilot } => {
+            runs::autoplay(&page, record.as_deref(), pilot.into(), &options)
+        }
         Command::Replay { file, watch } => runs::replay(&file, watch, &options),
         Command::Shot(job) => shot::run(&job, &options),
         Command::Scores { export, out } => scores::run(export.zip(out), &options),
@@ -140,5 +146,5 @@ fn open_stages(page: &OsStr, options: &Options) -> Result<PageStages> {
     Opener::new(&Cancel::default())
         .cached_in(&Home::find())
         .open(page, &StderrProgress)?
-        .into_stages(options.seed)
+        .into_stages(options.recipe())
 }

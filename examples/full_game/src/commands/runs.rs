@@ -6,7 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::Serialize;
-use wwm_game_sim::{Mode, PreparedStage, RecordedMatch, Recording, Setup, TICK_RATE, Trial, Verdict};
+use wwm_game_screen::{LoadedStage, MatchView, Settings};
+use wwm_game_sim::{
+    EffectKind, Mode, Phase, PreparedStage, RecordedMatch, Recording, Setup, Skill, TICK_RATE, Trial, Verdict,
+};
 
 use super::open_stages;
 use crate::cli::Options;
@@ -25,6 +28,43 @@ pub(super) struct Outcome {
     balls_lost: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     verified: Option<bool>,
+    #[serde(flatten)]
+    figures: Option<Figures>,
+}
+
+/// What `autoplay` also tells of a stage.
+#[derive(Debug, Serialize)]
+struct Figures {
+    time_limit: Option<u32>,
+    time_bonus: u32,
+    points: u32,
+    gems: u32,
+    gems_total: usize,
+    jumps: usize,
+    upside_down: f64,
+}
+
+impl Figures {
+    /// Of the first player in the stage's trial.
+    fn of(loaded: &Arc<LoadedStage>) -> Result<Self> {
+        let recorded = &loaded.trial.take;
+        let [first, last] = [&recorded.first, &recorded.last].map(|state| state.clone().unwrap_or_default());
+        let [before, player] =
+            [&first, &last].map(|state| state.players.first().cloned().unwrap_or_default());
+        let effects = recorded.moments.iter().flat_map(|moment| &moment.effects);
+        let settings = Settings::default();
+        let upside_down =
+            MatchView::recorded(Arc::clone(loaded), recorded, &settings)?.upside_down_share(&settings);
+        Ok(Self {
+            time_limit: last.rules().stage_seconds,
+            time_bonus: player.time_bonus,
+            points: player.score.saturating_sub(before.score),
+            gems: player.small_items + player.large_items,
+            gems_total: last.small_taken.len() + last.large_taken.len(),
+            jumps: effects.filter(|effect| effect.kind == EffectKind::Jumped as i32).count(),
+            upside_down: (f64::from(upside_down) * 1000.0).round() / 1000.0,
+        })
+    }
 }
 
 impl Outcome {
@@ -39,6 +79,7 @@ impl Outcome {
             score: player.score,
             balls_lost: player.balls_lost,
             verified: None,
+            figures: None,
         }
     }
 
@@ -56,20 +97,28 @@ impl Outcome {
     }
 }
 
-pub(super) fn autoplay(page: &OsStr, record: Option<&Path>, options: &Options) -> Result<()> {
+pub(super) fn autoplay(page: &OsStr, record: Option<&Path>, skill: Skill, options: &Options) -> Result<()> {
     let stages = open_stages(page, options)?;
-    let mut setup = Setup::new(Mode::Solo, ["Autopilot"]);
+    let new_game = || Setup::new(Mode::Solo, ["Autopilot"]);
+    let mut setup = new_game();
     let mut recording = Recording::default();
     let mut failures = 0;
     for index in 0..stages.count() {
         let textured = stages.stage(index);
-        let take = Trial::run_with(&Arc::new(PreparedStage::new(&textured.stage)?), &setup)?.take;
-        let outcome = Outcome::of(index, &take);
+        let prepared = Arc::new(PreparedStage::new(&textured.stage)?);
+        let trial = Trial::run_as(skill, &prepared, &setup)?;
+        let loaded = Arc::new(LoadedStage::from_parts(textured, prepared, trial));
+        let take = &loaded.trial.take;
+        let figures = options.json.then(|| Figures::of(&loaded)).transpose()?;
+        let outcome = Outcome { figures, ..Outcome::of(index, take) };
         outcome.print(options);
         failures += usize::from(!outcome.finished);
-        setup = take.last.as_ref().map_or(setup, |state| state.carried_over());
+        // After a game over, the next stage is played as a new game.
+        let carried =
+            take.last.as_ref().filter(|state| state.players.iter().all(|own| own.phase() != Phase::Out));
+        setup = carried.map_or_else(new_game, |state| state.carried_over());
         if record.is_some() {
-            recording.takes.push(take.with_texture(textured.texture_png()?));
+            recording.takes.push(take.clone().with_texture(loaded.textured.texture_png()?));
         }
     }
     if let Some(path) = record {

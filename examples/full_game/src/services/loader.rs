@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use wwm_game_screen::{Catalog, Event, LoadedStage, PageChoice, PageStages, Progress, Thumbnail};
+use wwm_game_screen::{Catalog, Event, LoadedStage, PageChoice, Progress, Thumbnail};
 use wwm_game_sim::Recording;
+use wwm_maze_core::Difficulty;
 use wwm_maze_core::capture::{Cancel, find_browser};
 
 use super::EventSender;
-use crate::pages::{BUNDLED, Bundled, Opened, Opener, ProgressSink};
+use crate::pages::{BUNDLED, Bundled, Opened, Opener, ProgressSink, Recipe};
 use crate::storage::Home;
 
 /// The page that the autopilot plays behind the title.
@@ -41,19 +42,25 @@ impl ProgressSink for LoadJob {
 
 pub(super) struct Loader {
     home: Home,
-    seed: Option<u64>,
+    recipe: Recipe,
     events: EventSender,
     cancel: Cancel,
 }
 
 impl Loader {
     /// Begins with what the menus show.
-    pub(super) fn start(home: &Home, seed: Option<u64>, events: &EventSender) -> Self {
+    pub(super) fn start(home: &Home, recipe: Recipe, events: &EventSender) -> Self {
         let theirs = events.clone();
         std::thread::spawn(move || {
             load_menus(&theirs).unwrap_or_else(|error| theirs.warn(format!("{error:#}")))
         });
-        Self { home: home.clone(), seed, events: events.clone(), cancel: Cancel::default() }
+        Self { home: home.clone(), recipe, events: events.clone(), cancel: Cancel::default() }
+    }
+
+    /// Takes the player's choice, which replaces a different one from the command line.
+    pub(super) fn set_difficulty(&mut self, difficulty: Difficulty) {
+        self.recipe.usual_difficulty = difficulty;
+        self.recipe.difficulty.take_if(|asked| *asked != difficulty);
     }
 
     pub(super) fn cancel(&mut self) {
@@ -62,7 +69,7 @@ impl Loader {
 
     pub(super) fn load(&mut self, page: PageChoice) {
         let home = self.home.clone();
-        let seed = self.seed;
+        let recipe = self.recipe;
         self.spawn(move |job| {
             let opener = Opener::new(&job.cancel).cached_in(&home);
             let opened = match &page {
@@ -75,7 +82,7 @@ impl Loader {
                 other => anyhow::bail!("cannot open {other:?}"),
             };
             job.progress(Progress::Building);
-            let stages = opened.into_stages(seed)?;
+            let stages = opened.into_stages(recipe)?;
             job.progress(Progress::Testing);
             for index in (0..stages.count()).take_while(|_| !job.cancel.is_cancelled()) {
                 job.post(Event::Stage(Arc::new(stages.load(index)?), stages.count()));
@@ -123,7 +130,8 @@ impl Loader {
 
 fn load_menus(events: &EventSender) -> Result<()> {
     let backdrop = Bundled::named(BACKDROP.as_ref()).context("the backdrop is not bundled")?.page()?;
-    events.post(Event::Backdrop(Arc::new(PageStages::build(backdrop, None)?.load(0)?)));
+    let recipe = Recipe { difficulty: Some(Difficulty::Normal), ..Recipe::default() };
+    events.post(Event::Backdrop(Arc::new(recipe.build(backdrop)?.load(0)?)));
 
     let mut catalog = Catalog::default();
     catalog.can_capture = find_browser().is_some();

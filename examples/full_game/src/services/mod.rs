@@ -76,7 +76,7 @@ impl Services {
             gamepads: Gamepads::start(move || wake()),
             speaker: Speaker::open(),
             display_lock: DisplayLock::default(),
-            loader: Loader::start(home, options.seed, &events),
+            loader: Loader::start(home, options.recipe(), &events),
             store: ScoreStore::start(home, &events),
             phones: PhoneRelay::start(&options.for_phones(home), options.json, &events),
             events,
@@ -139,6 +139,7 @@ impl Services {
         if let Some(room) = &mut self.room {
             room.flush(screen);
         }
+        self.loader.set_difficulty(screen.settings().difficulty);
         self.speaker.set_soundscape(screen.soundscape());
         self.display_lock.want(screen.wants_display_awake());
         while let Some(request) = screen.poll_request() {

@@ -117,7 +117,8 @@ impl App<'_> {
 
         let home = Home::find();
         let [proxy, quitter] = [self.proxy.clone(), self.proxy.clone()];
-        let (settings, warning) = home.load_settings();
+        let (mut settings, warning) = home.load_settings();
+        settings.difficulty = self.options.difficulty.unwrap_or(settings.difficulty);
         let reset = settings.reset_fields().join(", ");
         let warning = warning.or((!reset.is_empty())
             .then(|| format!("these settings could not be read, and have their defaults: {reset}")));

@@ -5,6 +5,7 @@ use wwm_game_sim::Session;
 use super::replay::Playlist;
 use super::room::Room;
 use super::run::{Party, Run};
+use crate::view::Novelty;
 use crate::{Board, Device, Entry, MatchView, Progress};
 
 #[derive(Debug, Default)]
@@ -58,6 +59,8 @@ pub(crate) struct Game {
     pub origin: Origin,
     /// Whether the shell has been told to end and store it.
     pub is_stored: bool,
+    /// The latest thing that was explained, and when, on the view's clock.
+    pub hint: Option<(Novelty, f32)>,
 }
 
 #[derive(Debug)]

@@ -222,7 +222,8 @@ impl Screen {
         });
         let hint = if self.catalog.can_capture { "address-hint" } else { "file-hint" };
         let back = self.plain("back", Choice::Back);
-        let last = match run.party {
+        let key = format!("difficulty-is-{}", self.settings.difficulty.name());
+        let mut last = match run.party {
             _ if run.carried.is_some() => vec![self.plain("finish", Choice::Back)],
             Party::Race(_) => vec![back],
             _ => {
@@ -234,6 +235,7 @@ impl Screen {
                 ]
             }
         };
+        last.insert(0, self.plain(&key, Choice::Change(Setting::Difficulty)));
         vec![thumbnails.collect(), vec![self.item(hint, Look::Field, Choice::Field)], recent.collect(), last]
     }
 

@@ -23,7 +23,7 @@ pub(crate) use self::activity::{Activity, PlayPhase};
 use self::devices::Devices;
 use self::navigation::Menus;
 pub(crate) use self::navigation::Overlay;
-pub(crate) use self::play::{RESUME_SECONDS, TALLY_SECONDS};
+pub(crate) use self::play::{HINT_SECONDS, RESUME_SECONDS, TALLY_SECONDS};
 use self::replay::Backdrop;
 pub(crate) use self::room::Room;
 pub(crate) use self::run::{BUNDLED_HOST, Lesson};

@@ -1,6 +1,7 @@
 //! The settings as menu items.
 
 use wwm_game_sim::RoomRequest;
+use wwm_maze_core::Difficulty;
 
 use super::Screen;
 use super::menu::{Choice, Item, Look};
@@ -14,6 +15,11 @@ const CAMERAS: [(CameraMode, &str); 3] = [
     (CameraMode::Follow, "camera-follow"),
     (CameraMode::Far, "camera-far"),
     (CameraMode::Fixed, "camera-fixed"),
+];
+const DIFFICULTIES: [(Difficulty, &str); 3] = [
+    (Difficulty::Classic, "difficulty-classic"),
+    (Difficulty::Normal, "difficulty-normal"),
+    (Difficulty::Hard, "difficulty-hard"),
 ];
 const QUALITIES: [(QualityChoice, &str); 4] = [
     (QualityChoice::Auto, "automatic"),
@@ -42,6 +48,8 @@ pub(crate) enum Setting {
     ReducedMotion,
     Quality,
     Fullscreen,
+    /// Chosen with the page.
+    Difficulty,
     /// Chosen with the page, and not stored.
     Mode,
     /// A room's, which its server keeps.
@@ -99,6 +107,7 @@ impl Setting {
             Self::ReducedMotion => "reduced-motion",
             Self::Quality => "quality",
             Self::Fullscreen => "fullscreen",
+            Self::Difficulty => "difficulty",
             Self::Mode => "mode-solo",
             Self::Stage => "stage",
         }
@@ -130,6 +139,7 @@ impl Screen {
         } else {
             match setting {
                 Setting::Camera => value(cycled(&CAMERAS, settings.camera, 0).1),
+                Setting::Difficulty => value(cycled(&DIFFICULTIES, settings.difficulty, 0).1),
                 Setting::Quality => value(cycled(&QUALITIES, settings.quality, 0).1),
                 Setting::Inversion => {
                     value(cycled(&INVERSIONS, (settings.invert_forward, settings.invert_sideways), 0).1)
@@ -158,6 +168,7 @@ impl Screen {
         }
         match setting {
             Setting::Camera => settings.camera = cycled(&CAMERAS, settings.camera, by).0,
+            Setting::Difficulty => settings.difficulty = cycled(&DIFFICULTIES, settings.difficulty, by).0,
             Setting::Quality => settings.quality = cycled(&QUALITIES, settings.quality, by).0,
             Setting::Inversion => {
                 let inversion =

@@ -111,7 +111,7 @@ impl Screen {
             ball: Some(stage.from_world(view.balls.get(index)?.position).0.into()),
             seconds: view.state().ticks_left(view.motion().tick).map(|ticks| ticks / TICK_RATE),
             score: player.score,
-            balls: view.state().mode().rules().spare_balls.map(|_| player.spare_balls),
+            balls: view.state().rules().spare_balls.map(|_| player.spare_balls),
         };
         self.devices.phones.set_hud(phone, hud);
         let [r, g, b, _] = crate::scenery::PLAYER_COLORS.get(index)?.0;

@@ -16,6 +16,7 @@ use crate::{Device, LoadedStage, MatchView, Request};
 /// How long the result takes to count up.
 pub(crate) const TALLY_SECONDS: f32 = 2.4;
 pub(crate) const RESUME_SECONDS: f32 = 3.0;
+pub(crate) const HINT_SECONDS: f32 = 4.0;
 const OVERVIEW_SECONDS: f32 = 0.55;
 
 impl Screen {
@@ -27,7 +28,10 @@ impl Screen {
         view.has_portals = is_run && setup.mode() != Mode::Race;
         view.opening = 0.0;
         self.request(Request::StartMatch(stage, setup));
-        self.go(Activity::Playing(Box::new(Game { view, origin, is_stored: false }), PlayPhase::Opening));
+        self.go(Activity::Playing(
+            Box::new(Game { view, origin, is_stored: false, hint: None }),
+            PlayPhase::Opening,
+        ));
         // A room's lobby has already shown its stage.
         if self.settings.reduced_motion || !is_run {
             self.finish_opening();
@@ -90,7 +94,7 @@ impl Screen {
 
     /// Has a match on this machine stored, unless it ended earlier, and carries its score and balls over.
     pub(super) fn end_match(&mut self) {
-        let Some(Game { view, origin, is_stored }) = self.activity.game_mut() else { return };
+        let Some(Game { view, origin, is_stored, .. }) = self.activity.game_mut() else { return };
         if std::mem::replace(is_stored, true) {
             return;
         }
@@ -160,8 +164,24 @@ impl Screen {
             self.perform(reaction);
         }
         self.send_input();
+        self.explain_novelty();
         self.advance_phase(seconds);
         Ok(())
+    }
+
+    /// Shows the hint for a kind of element when a player first comes near one.
+    fn explain_novelty(&mut self) {
+        let Activity::Playing(game, PlayPhase::Rolling) = &mut self.activity else { return };
+        // A hint gets half of its time before the next may replace it.
+        let is_free = game.hint.is_none_or(|(_, since)| game.view.time - since > HINT_SECONDS / 2.0);
+        let seen = &mut self.settings.hints_seen;
+        if let Some(novelty) =
+            game.view.novelty(|name| !is_free || !game.view.is_steered || seen.contains(name))
+        {
+            seen.insert(novelty.into());
+            game.hint = Some((novelty, game.view.time));
+            self.save_settings();
+        }
     }
 
     fn advance_phase(&mut self, seconds: f32) {

@@ -153,7 +153,7 @@ impl Screen {
         let seat = session.lobby().and_then(|lobby| lobby.seat).map(|seat| seat as usize..seat as usize + 1);
         let view = MatchView::new(stage, *session, seat, &self.settings);
         self.prefer_phone();
-        let game = Game { view, origin: Origin::Race(room), is_stored: false };
+        let game = Game { view, origin: Origin::Race(room), is_stored: false, hint: None };
         self.go(Activity::Playing(Box::new(game), PlayPhase::Rolling));
     }
 

@@ -73,6 +73,7 @@ impl Screen {
     }
 
     pub(super) fn begin_tutorial(&mut self) {
+        self.settings.hints_seen.clear();
         let run = Run { lesson: Some(Lesson::Roll(0.0)), ..Run::new(Party::Practice) };
         self.load(run, PageChoice::Bundled(TUTORIAL_PAGE.into()));
     }

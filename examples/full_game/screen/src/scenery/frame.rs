@@ -18,6 +18,12 @@ pub(crate) struct Frame<'a> {
     pub balls: &'a [Ball],
     /// The motion's values, by which elements are posed. One that is left out leaves its element at rest.
     pub values: &'a [f32],
+    /// The match's clock, by which ferries and sweepers move.
+    pub clock: f32,
+    /// For each tile, the seconds since it was loosened.
+    pub tile_ages: &'a [Option<f32>],
+    /// For each element, the `time` at which a ball last touched it.
+    pub touches: &'a [f32],
     /// From 0 to 1 during the opening, and 1 after it.
     pub opening: f32,
     /// Whether the links' gates are there; a race has none.
@@ -32,6 +38,9 @@ impl Default for Frame<'_> {
             viewports: &[],
             balls: &[],
             values: &[],
+            clock: 0.0,
+            tile_ages: &[],
+            touches: &[],
             opening: 1.0,
             shows_portals: true,
         }
@@ -94,7 +103,7 @@ impl Default for Ball {
 /// Which of a stage's two lists an item is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ItemSize {
-    /// `Stage::small_items`.
+    /// `Stage::small_items`, and then `Stage::air_items`.
     Small,
     /// `Stage::large_items`.
     Large,

@@ -8,16 +8,16 @@ use wwm_render::{
 };
 
 use super::cameras::Extent;
-use super::element::{self, Part};
+use super::element::{self, Machines, Part};
 use super::props::{self, Gems, Props};
 use super::structures::{self, Railing, convert};
 use super::world::{Maze, Piece, Role, World};
-use super::{Error, ItemSize, palette};
+use super::{Error, palette};
 
 const PIXELS_PER_STEP: usize = 1 << 20;
 const ISLANDS_PER_STEP: usize = 24;
 
-/// Merges a stage's meshes into three materials, and uploads its texture.
+/// Merges a stage's meshes into four materials, and uploads its texture.
 #[derive(Debug)]
 pub(crate) struct Loader {
     scene: Scene,
@@ -30,6 +30,7 @@ pub(crate) struct Loader {
     page: MaterialId,
     plastic: MaterialId,
     glass: MaterialId,
+    paint: MaterialId,
     start: Vec3,
     extent: Extent,
     has_bridge_rails: bool,
@@ -45,7 +46,11 @@ impl Loader {
         let mut scene = Scene::new(renderer);
         let texture = scene.begin_texture(texture.dimensions().into())?;
         let glass = Material::custom(include_str!("glass.wgsl")).with_blend(Blend::Translucent);
+        let paint = scene
+            .add_material(Material::custom(include_str!("paint.wgsl")).with_blend(Blend::Translucent))?;
+        scene.set_parameters(paint, &[wwm_game_sim::CONVEYOR_SPEED])?;
         Ok(Self {
+            paint,
             geometry: Geometry::new(stage)?,
             islands: 0,
             merger: Merger::new(),
@@ -73,21 +78,27 @@ impl Loader {
     }
 
     pub(super) fn finish(mut self, stage: &Stage) -> Result<World, Error> {
+        let is_beam =
+            |bridge| stage.format > Stage::FORMAT && stage.crossing(bridge).is_beam(stage.ball_radius);
         let decks = self.geometry.decks.iter().map(|deck| Part {
-            mesh: structures::deck(deck),
+            plastic: structures::deck(deck, is_beam(deck.bridge)),
             center: deck.edges[0][0],
-            height: None,
-            rails: deck.edges.into(),
+            rails: if is_beam(deck.bridge) { Vec::new() } else { deck.edges.into() },
+            ..Part::default()
         });
-        for part in decks.chain(element::parts(&self.geometry)?).collect::<Vec<_>>() {
-            let role = part.height.map_or(Role::Fixture, |(value, rest)| Role::Moving { value, rest });
-            let id = self.add_piece(role, part.center, &part.mesh)?;
+        for part in decks.chain(element::parts(stage, &self.geometry)?).collect::<Vec<_>>() {
+            let id = self.add_piece(Role::Fixture(part.movement), part.center, &part.plastic)?;
+            for (material, mesh) in [(self.page, &part.page), (self.paint, &part.paint)] {
+                if !mesh.indices.is_empty() {
+                    self.merger.add(id, material, mesh)?;
+                }
+            }
             if self.has_bridge_rails && !part.rails.is_empty() {
                 self.add_rails(id, &part.rails)?;
             }
         }
         let goal = stage.floor_at(stage.goal);
-        self.add_piece(Role::Fixture, goal, &props::goal_pad(goal))?;
+        self.add_piece(Role::Fixture(Default::default()), goal, &props::goal_pad(goal))?;
 
         let Self { mut scene, merger, extent, pieces, .. } = self;
         scene.set_static(&merger.finish())?;
@@ -96,10 +107,8 @@ impl Loader {
         let shade = scene.add_material(Material::PLASTIC.with_blend(Blend::Translucent))?;
         let maze = Maze {
             shadows: scene.add_model(&structures::shadows(&self.geometry), shade)?,
-            gems: [
-                Gems::new(&mut scene, stage, ItemSize::Small)?,
-                Gems::new(&mut scene, stage, ItemSize::Large)?,
-            ],
+            gems: Gems::all_of(&mut scene, stage)?,
+            machines: Machines::new(&mut scene, self.plastic, &self.geometry.elements)?,
             props: Props::new(&mut scene, self.plastic, stage)?,
             sheet: scene.add_model(&structures::sheet(extent.page)?, sheet)?,
             extent,

@@ -34,3 +34,18 @@ pub(super) const SHADOW: Color = Color::hex(0x1c3f70).with_alpha(0.34);
 
 pub(super) const STAR: Color = Color::hex(0xffd428);
 pub(super) const SPRAY: Color = Color::hex(0x5db9f0);
+
+/// Springs, beams and the markings of jumps: whatever is a bold way.
+pub(super) const SHORTCUT: Color = Color::hex(0xff7a1a);
+pub(super) const BUMPER: Color = Color::hex(0xf5368a);
+pub(super) const BOOST: Color = Color::hex(0xffc21a);
+pub(super) const ICE: Color = Color::hex(0xa8e6ff);
+pub(super) const ROUGH: Color = Color::hex(0xb98a52);
+pub(super) const CONVEYOR: Color = Color::hex(0x39455e);
+pub(super) const WIND: Color = Color::hex(0x19c3a3);
+pub(super) const SWEEPER: Color = Color::hex(0xee3b3b);
+pub(super) const TILE: Color = Color::hex(0x8f6bff);
+pub(super) const FERRY: Color = Color::hex(0x2f7ff0);
+pub(super) const STEEL: Color = Color::hex(0x5c6b85);
+/// At the top, and at the foot.
+pub(super) const LETTERS: [Color; 2] = colors([0x8fd0ff, 0x3d8fe0]);

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Mat4, Quat, Vec2, Vec3};
-use wwm_maze_core::{Spot, Stage};
+use wwm_maze_core::Stage;
 use wwm_render::{
     Blend, Camera, Color, Error, Item, ItemSetId, ItemStyle, Material, MaterialId, Mesh, ModelId, Placement,
     Scene,
@@ -16,29 +16,47 @@ use super::{Ball, ItemSize, palette};
 const BALL_RADIUS: f32 = 0.5;
 const GOAL_RADIUS: f32 = 0.95;
 
-/// One of the stage's two lists of items.
+/// Items that look alike.
 #[derive(Debug)]
 pub(super) struct Gems {
     pub(super) set: ItemSetId,
     pub(super) items: Vec<Item>,
+    pub(super) size: ItemSize,
+    /// The index of its first item among those of its size.
+    pub(super) first: usize,
 }
 
 impl Gems {
-    pub(super) fn new(scene: &mut Scene, stage: &Stage, size: ItemSize) -> Result<Self, Error> {
-        let (spots, radius, hover, sides, profile): (&[Spot], _, _, _, &[[f32; 2]]) = match size {
-            ItemSize::Small => (&stage.small_items, 0.19, 0.45, 4, &[[0.0, -1.25], [0.9, 0.0], [0.0, 1.25]]),
-            ItemSize::Large => {
-                (&stage.large_items, 0.55, 0.8, 8, &[[0.0, -1.1], [1.0, 0.15], [0.6, 0.65], [0.0, 0.65]])
-            }
-        };
-        let shape =
-            Mesh::lathe(&profile.iter().map(|&point| point.into()).collect::<Vec<_>>(), sides).faceted();
-        let item = |&spot: &Spot| Item::new(stage.floor_at(spot) + Vec3::Y * hover, radius, palette::ITEM);
-        let items: Vec<_> = spots.iter().map(item).collect();
-        let style = ItemStyle::DEFAULT
-            .with_pool_below(Some(hover - 2.0 * PAINT))
-            .with_reflected(size == ItemSize::Small);
-        Ok(Self { set: scene.add_items(&shape, &items, style)?, items })
+    /// Those in the air are a set of their own, because they throw no pool of light.
+    pub(super) fn all_of(scene: &mut Scene, stage: &Stage) -> Result<Vec<Self>, Error> {
+        let on_land = stage.small_items.len();
+        let small: Vec<Vec3> = stage.small_item_floors().collect();
+        let large: Vec<Vec3> = stage.large_items.iter().map(|&spot| stage.floor_at(spot)).collect();
+        let lists = [
+            (ItemSize::Small, 0, &small[..on_land]),
+            (ItemSize::Small, on_land, &small[on_land..]),
+            (ItemSize::Large, 0, &large),
+        ];
+        let mut sets = Vec::new();
+        for (list, (size, first, floors)) in
+            lists.into_iter().enumerate().filter(|(_, list)| !list.2.is_empty())
+        {
+            let (radius, hover, sides, profile): (_, _, _, &[[f32; 2]]) = match size {
+                ItemSize::Small => (0.19, 0.45, 4, &[[0.0, -1.25], [0.9, 0.0], [0.0, 1.25]]),
+                ItemSize::Large => (0.55, 0.8, 8, &[[0.0, -1.1], [1.0, 0.15], [0.6, 0.65], [0.0, 0.65]]),
+            };
+            let shape =
+                Mesh::lathe(&profile.iter().map(|&point| point.into()).collect::<Vec<_>>(), sides).faceted();
+            let items: Vec<_> = floors
+                .iter()
+                .map(|&floor| Item::new(floor + Vec3::Y * hover, radius, palette::ITEM))
+                .collect();
+            let style = ItemStyle::DEFAULT
+                .with_pool_below((list != 1).then_some(hover - 2.0 * PAINT))
+                .with_reflected(list == 0);
+            sets.push(Self { set: scene.add_items(&shape, &items, style)?, items, size, first });
+        }
+        Ok(sets)
     }
 }
 

@@ -74,14 +74,15 @@ pub(super) fn flat_quad(mesh: &mut Mesh, corners: [Vec3; 4], color: Color) {
 }
 
 /// Planks, which show the deck's slope and the ball's speed.
-pub(super) fn deck(deck: &DeckPart) -> Mesh {
+pub(super) fn deck(deck: &DeckPart, is_beam: bool) -> Mesh {
+    let colors = if is_beam { [palette::SHORTCUT, Color::WHITE, palette::SHORTCUT] } else { palette::DECK };
     let [left, right] = deck.edges;
-    let mut mesh = convert(&deck.sides).with_color(palette::DECK[2]);
+    let mut mesh = convert(&deck.sides).with_color(colors[2]);
     let planks = (left[0].distance(left[1]) / PLANK) as usize | 1;
     for plank in 0..planks {
         let at = |[from, to]: [Vec3; 2], seam: usize| from.lerp(to, seam as f32 / planks as f32);
         let corners = [at(left, plank), at(right, plank), at(right, plank + 1), at(left, plank + 1)];
-        flat_quad(&mut mesh, corners, palette::DECK[plank % 2]);
+        flat_quad(&mut mesh, corners, colors[plank % 2]);
     }
     mesh
 }

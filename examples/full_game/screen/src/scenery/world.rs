@@ -7,6 +7,7 @@ use wwm_render::{
 };
 
 use super::cameras::Extent;
+use super::element::{Machines, Movement};
 use super::opening::{self, BRIDGES, ISLANDS, ITEMS, SHEET_LEAVES, ease, overshoot, share, staggered};
 use super::props::{self, Gems, Props};
 use super::structures::PAINT;
@@ -23,16 +24,15 @@ pub(super) struct Piece {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Role {
     Island { height: f32 },
-    Fixture,
-    Moving { value: usize, rest: f32 },
+    Fixture(Movement),
 }
 
 #[derive(Debug)]
 pub(super) struct Maze {
     pub extent: Extent,
     pub pieces: Vec<Piece>,
-    /// Indexed by [`ItemSize`].
-    pub gems: [Gems; 2],
+    pub gems: Vec<Gems>,
+    pub machines: Machines,
     pub props: Props,
     pub sheet: ModelId,
     /// Under every island, for the map.
@@ -67,7 +67,9 @@ impl World {
 
     /// Returns where the item was.
     pub(super) fn take_item(&mut self, size: ItemSize, index: usize, time: f32) -> Option<Vec3> {
-        let gems = &self.maze.as_ref()?.gems[size as usize];
+        let holds = |gems: &&Gems| gems.size == size && gems.first <= index;
+        let gems = self.maze.as_ref()?.gems.iter().rfind(holds)?;
+        let index = index - gems.first;
         self.scene.items_mut(gems.set).and_then(|set| set.take(index, time)).ok()?;
         Some(gems.items[index].position)
     }
@@ -125,7 +127,6 @@ impl World {
 impl Maze {
     fn pose(&self, scene: &mut Scene, frame: &Frame<'_>) -> Result<(), Error> {
         for &Piece { part, turn, role } in &self.pieces {
-            let built = PartPose::REST.with_scale(overshoot(staggered(frame.opening, BRIDGES, turn)));
             let pose = match role {
                 Role::Island { height } => match staggered(frame.opening, ISLANDS, turn) {
                     0.0 => PartPose::HIDDEN,
@@ -134,9 +135,9 @@ impl Maze {
                         PartPose::raised(sunk * (1.0 - overshoot(ease(risen))))
                     }
                 },
-                Role::Fixture => built,
-                Role::Moving { value, rest } => {
-                    built.with_offset(Vec3::Y * frame.values.get(value).map_or(0.0, |top| top - rest))
+                Role::Fixture(movement) => {
+                    let pose = movement.pose(frame);
+                    pose.with_scale(pose.scale * overshoot(staggered(frame.opening, BRIDGES, turn)))
                 }
             };
             scene.set_part(part, pose)?;
@@ -154,6 +155,7 @@ impl Maze {
             let spent = ease(share(frame.opening, ISLANDS.start + 0.03..SHEET_LEAVES.start));
             placements.push(sheet.with_tint(Color::WHITE.with_alpha(1.0 - ease(gone))).with_progress(spent));
         }
+        self.machines.place(placements, frame, overshoot(share(frame.opening, BRIDGES)));
         let shown = share(frame.opening, ITEMS);
         if shown > 0.0 {
             placements.push(self.props.star(frame.time, shown));

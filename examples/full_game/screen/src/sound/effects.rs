@@ -1,6 +1,7 @@
 //! The notes of each sound.
 
-use wwm_game_sim::Obstacle;
+use wwm_game_sim::{Obstacle, TILE_GONE};
+use wwm_maze_core::ElementKind;
 
 use super::Sound;
 use super::voice::Timbre::{Bell, Mallet, Noise, Reed, Sine};
@@ -23,6 +24,8 @@ pub(super) fn notes(sound: Sound) -> Vec<Note> {
         Sound::Confirm => run(Mallet, &[76, 84], 0.06, 0.3, 0.3),
         Sound::Back => run(Mallet, &[76, 67], 0.06, 0.25, 0.28),
         Sound::Tally => run(Bell, &[91], 0.0, 0.09, 0.14),
+        Sound::Element(kind) => element(kind),
+        Sound::Ferry => [55, 62].map(|number| Note::new(Reed, key(number), 0.9, 0.11).swelling(0.08)).into(),
         Sound::Jump => vec![Note::new(Reed, 240.0, 0.3, 0.26).gliding(5.0)],
         Sound::Knock(obstacle, speed) => knock(obstacle, (speed / 14.0).clamp(0.08, 1.0)),
         Sound::SmallItem(streak) => {
@@ -67,6 +70,52 @@ pub(super) fn notes(sound: Sound) -> Vec<Note> {
                 shells.map(|(at, pan)| Note::new(Noise, 1500.0, 0.9, 0.5).gliding(0.1).after(at).panned(pan));
             run(Reed, &[67, 72, 76, 79, 76], 0.12, 0.3, 0.24).into_iter().chain(chord).chain(shells).collect()
         }
+    }
+}
+
+fn element(kind: ElementKind) -> Vec<Note> {
+    let hiss = |hertz, length, gain| Note::new(Noise, hertz, length, gain);
+    // Even clicks of noise, as of gravel or of a ratchet.
+    let rattle = |hertz, count: u8, gap: f32| {
+        (0..count).map(move |n| hiss(hertz, 0.05, 0.4).after(f32::from(n) * gap))
+    };
+    match kind {
+        ElementKind::Spring => {
+            let bounce = |n: u8| {
+                Note::new(Sine, 170.0 + 70.0 * f32::from(n), 0.22, 0.34 / f32::from(n + 1)).gliding(3.2)
+            };
+            (0..4).map(|n| bounce(n).after(0.09 * f32::from(n))).collect()
+        }
+        ElementKind::Bumper => {
+            vec![Note::new(Bell, key(84), 0.5, 0.3), Note::new(Mallet, key(60), 0.16, 0.45).gliding(0.6)]
+        }
+        ElementKind::Boost => {
+            vec![
+                Note::new(Reed, 180.0, 0.6, 0.2).swelling(0.05).gliding(6.0),
+                hiss(900.0, 0.6, 0.45).swelling(0.08).gliding(7.0),
+            ]
+        }
+        ElementKind::Ice => run(Bell, &[100, 96, 103], 0.05, 0.7, 0.08)
+            .into_iter()
+            .chain([hiss(7000.0, 0.6, 0.12).swelling(0.1)])
+            .collect(),
+        ElementKind::Conveyor => {
+            rattle(700.0, 6, 0.09).chain([Note::new(Reed, key(36), 0.7, 0.14).swelling(0.1)]).collect()
+        }
+        ElementKind::Fan => vec![hiss(500.0, 1.3, 0.7).swelling(0.3).gliding(2.2)],
+        ElementKind::Sweeper => {
+            vec![Note::new(Mallet, key(45), 0.25, 0.6).gliding(0.5), hiss(2200.0, 0.1, 0.5)]
+        }
+        ElementKind::Tiles => {
+            let drop = Note::new(Sine, 420.0, 0.35, 0.08).gliding(0.3).after(TILE_GONE.start);
+            vec![
+                Note::new(Mallet, key(91), 0.06, 0.22),
+                Note::new(Mallet, key(88), 0.06, 0.16).after(0.05),
+                drop,
+            ]
+        }
+        ElementKind::Letters => run(Mallet, &[64, 71], 0.0, 0.3, 0.2),
+        _ => rattle(1800.0, 7, 0.037).collect(),
     }
 }
 

@@ -43,7 +43,7 @@ pub enum Sound {
     Countdown,
     /// The countdown is over.
     Go,
-    /// The last thirty seconds began.
+    /// The last seconds began.
     Warning,
     /// The clock ran out.
     TimeUp,
@@ -53,6 +53,10 @@ pub enum Sound {
     GameOver,
     /// The result's count went up.
     Tally,
+    /// The ball rolled on to an element, hit it, or was thrown by it.
+    Element(wwm_maze_core::ElementKind),
+    /// A ferry near the ball set off.
+    Ferry,
 }
 
 /// A piece of music, which loops.
@@ -63,7 +67,7 @@ pub enum Music {
     Title,
     /// For a match, until time runs short.
     Play,
-    /// For the last thirty seconds.
+    /// For the last seconds.
     Hurry,
     /// For the result and the ranking.
     Result,

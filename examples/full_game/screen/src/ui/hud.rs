@@ -6,7 +6,7 @@ use wwm_game_sim::{MAX_TILT, Mode, TICK_RATE};
 use super::Canvas;
 use super::pen::{Pen, take_left, take_top};
 use super::signs::draw_sign;
-use crate::flow::{Activity, Lesson, PlayPhase, RESUME_SECONDS};
+use crate::flow::{Activity, HINT_SECONDS, Lesson, PlayPhase, RESUME_SECONDS};
 use crate::settings::Binding;
 use crate::theme::{
     BLUE, DEEP_TEAL, EDGE, INK, MIST, PAPER, PINK, RED, SOFT_INK, TEAL, VIOLET, YELLOW, darker, heavy,
@@ -110,9 +110,13 @@ impl Canvas<'_> {
         }
     }
 
-    /// The tutorial's prompt; otherwise, for the first seconds, the controls.
+    /// What an element does, or the tutorial's prompt; otherwise, for the first seconds, the controls.
     fn hint(&self, view: &MatchView) {
         let screen = &*self.screen;
+        let hint = screen.activity.game().and_then(|game| game.hint);
+        if let Some((novelty, _)) = hint.filter(|(_, since)| view.time - since < HINT_SECONDS) {
+            return self.banner(&self.word(&format!("hint-{novelty}")));
+        }
         let lesson = match screen.activity.run().and_then(|run| run.lesson) {
             Some(Lesson::Roll(_)) => "roll",
             Some(Lesson::Jump) => "jump",
@@ -156,11 +160,11 @@ impl Canvas<'_> {
                 if level < view.loaded.trial.difficulty() { PINK } else { EDGE },
             );
         }
-        if let Some(par) = view.loaded.trial.par_seconds() {
+        if let Some(times) = view.loaded.medal_times() {
             pen.caption(
                 room.shrink2(vec2(10.0, 0.0)),
                 Align2::LEFT_CENTER,
-                &words.with("par", [("time", clock(par).into())]),
+                &words.with("par", [("time", clock(times.gold / TICK_RATE).into())]),
             );
         }
         let key = if self.screen.devices.current == Device::Keyboard {

@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, Rect, Stroke, vec2};
 use wwm_game_sim::{Mode, TICK_RATE, seconds};
-use wwm_maze_core::rules::Medal;
+use wwm_maze_core::rules::{Medal, MedalTimes};
 
 use super::Canvas;
 use super::hud::player_colour;
@@ -30,7 +30,7 @@ impl Canvas<'_> {
 
     fn tally(&self, mut room: Rect, view: &MatchView) {
         let (Some(player), pen) = (view.state().players.first(), &self.pen) else { return };
-        let rules = view.state().mode().rules();
+        let rules = view.state().rules();
         let lines = [
             ("small-items", player.small_items, rules.small_item, Some(8.0)),
             ("large-items", player.large_items, rules.large_item, Some(14.0)),
@@ -67,14 +67,14 @@ impl Canvas<'_> {
         let line = take_top(&mut room, 82.0, 6.0);
         pen.left(line, &self.word("total"), heavy(25.0), INK);
         pen.right(line, &total.to_string(), heavy(54.0), DEEP_TEAL);
-        if let (Some(ticks), Some(par)) = (player.goal_time, view.loaded.trial.par_seconds()) {
-            self.medal(take_top(&mut room, 116.0, 0.0), ticks, par);
+        if let (Some(ticks), Some(times)) = (player.goal_time, view.loaded.medal_times()) {
+            self.medal(take_top(&mut room, 116.0, 0.0), ticks, times);
         }
     }
 
-    fn medal(&self, rect: Rect, ticks: u32, par: u32) {
+    fn medal(&self, rect: Rect, ticks: u32, times: MedalTimes) {
         let pen = &self.pen;
-        let medal = Medal::for_time(ticks, par * TICK_RATE);
+        let medal = times.medal_for(ticks);
         pen.0.rect_filled(rect, 16.0, MIST);
         let mut room = rect.shrink(14.0);
         let centre = take_left(&mut room, 100.0, 14.0).center();
@@ -91,13 +91,13 @@ impl Canvas<'_> {
             None => "medal-none",
         };
         pen.left(take_top(&mut room, 52.0, 0.0), &stopwatch(seconds(ticks)), heavy(38.0), INK);
-        let par = self.screen.words.with("par", [("time", clock(par).into())]);
+        let par = self.screen.words.with("par", [("time", clock(times.gold / TICK_RATE).into())]);
         pen.left(room, &format!("{}  ·  {par}", self.word(key)), regular(18.0), SOFT_INK);
     }
 
     fn standings(&self, mut room: Rect, view: &MatchView) {
         let order = view.state().standings();
-        let rules = view.state().mode().rules();
+        let rules = view.state().rules();
         let height = (room.height() / order.len() as f32 - 8.0).min(76.0);
         for (rank, &index) in order.iter().enumerate() {
             let player = &view.state().players[index];

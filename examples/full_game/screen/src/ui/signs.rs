@@ -15,7 +15,7 @@ pub(super) fn draw_sign(pen: &Pen, pane: Rect, sign: Sign, age: f32, screen: &Sc
     let (key, colours, seconds, size): (_, &[_], _, _) = match sign {
         Sign::Count(_) => ("sign-go", &[BLUE], 0.9, 1.3),
         Sign::Go => ("sign-go", &[GREEN], 0.9, 1.0),
-        Sign::Hurry => ("sign-hurry", &[RED], 1.6, 0.6),
+        Sign::Hurry(_) => ("sign-hurry", &[RED], 1.6, 0.6),
         Sign::Fell => ("sign-fell", &[BLUE], 1.2, 0.7),
         Sign::ExtraBall => ("sign-extra-ball", &[TEAL], 1.6, 0.5),
         Sign::TimeUp => ("sign-time-up", &[RED], 2.0, 1.0),
@@ -25,7 +25,11 @@ pub(super) fn draw_sign(pen: &Pen, pane: Rect, sign: Sign, age: f32, screen: &Sc
     if age > seconds {
         return;
     }
-    let text = if let Sign::Count(count) = sign { count.to_string() } else { screen.words.get(key) };
+    let text = match sign {
+        Sign::Count(count) => count.to_string(),
+        Sign::Hurry(seconds) => screen.words.with(key, [("seconds", seconds.into())]),
+        _ => screen.words.get(key),
+    };
     let letters: Vec<_> =
         text.chars().map(|letter| pen.0.layout_no_wrap(letter.into(), heavy(SIZE), BLUE)).collect();
     let width: f32 = letters.iter().map(|letter| letter.size().x + 3.0).sum();

@@ -6,9 +6,16 @@ use wwm_netproto::Body;
 
 use crate::scenery::{Ball, PLAYER_COLORS};
 
-const FORM_SECONDS: f32 = 0.75;
 /// How long the goal takes to draw a ball in, before it shoots up.
 pub(crate) const DRAW_IN_SECONDS: f32 = 0.6;
+
+/// What a ball's look depends on in its stage.
+pub(super) struct Surroundings {
+    pub goal: Vec3,
+    /// The height of the sea.
+    pub sea: f32,
+    pub forming_seconds: f32,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BallView {
@@ -42,8 +49,7 @@ impl BallView {
         player: &Player,
         body: &Body,
         (time, seconds): (f32, f32),
-        goal: Vec3,
-        sea: f32,
+        &Surroundings { goal, sea, forming_seconds }: &Surroundings,
     ) -> bool {
         self.position = body.position.into();
         self.velocity = body.velocity.into();
@@ -53,7 +59,7 @@ impl BallView {
         let is_leaving =
             player.phase() == Phase::Out || player.phase() == Phase::Lost && self.velocity == Vec3::ZERO;
         self.formed =
-            (self.formed + if is_leaving { -seconds } else { seconds } / FORM_SECONDS).clamp(0.0, 1.0);
+            (self.formed + if is_leaving { -seconds } else { seconds } / forming_seconds).clamp(0.0, 1.0);
         if let Some(since) = self.finished_at.map(|then| time - then) {
             let drawn_in = 1.0 - (1.0 - (since / DRAW_IN_SECONDS).min(1.0)).powi(2);
             let swirl = Quat::from_rotation_y(5.0 * drawn_in) * (self.position - goal) * (1.0 - drawn_in);

@@ -14,8 +14,8 @@ pub(crate) fn way_to_goal(loaded: &LoadedStage, ball: Vec3) -> Option<Vec2> {
     let navigator = loaded.prepared.navigator();
     let stage = loaded.prepared.stage();
     let route = match navigator.surface_at(ball)? {
-        Surface::Deck(bridge) | Surface::Lift(bridge) => {
-            let bridge = &stage.bridges[bridge];
+        Surface::Deck(bridge) | Surface::Lift(bridge) | Surface::Ferry(bridge) => {
+            let bridge = stage.crossing(bridge);
             let inland = (bridge.to - bridge.from).normalize_or_zero() * 2.0 * stage.ball_radius;
             let ends = bridge.islands.into_iter().zip([bridge.from - inland, bridge.to + inland]);
             let routes = ends.filter_map(|(island, at)| navigator.route(Spot { island, at }, stage.goal));

@@ -4,8 +4,10 @@ mod ball;
 mod camera;
 mod framing;
 mod guide;
+mod hint;
 mod reactions;
 
+use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +22,7 @@ use wwm_render::ChaseCamera;
 pub(crate) use self::ball::{BallView, DRAW_IN_SECONDS};
 
 pub(crate) use self::guide::way_to_goal;
+pub(crate) use self::hint::Novelty;
 pub(crate) use self::reactions::{Reaction, Sign};
 use crate::scenery::{Ball, sea_level};
 use crate::sound::Sound;
@@ -59,6 +62,8 @@ pub struct MatchView {
     /// When the match ended, on the view's clock.
     pub(crate) ended_at: Option<f32>,
     pub(crate) reactions: Vec<Reaction>,
+    /// For each element, when a ball last touched it, on the view's clock.
+    pub(crate) touches: Vec<f32>,
     /// Tells views apart, even on one stage.
     pub(crate) identity: Arc<()>,
     ghost: Option<(ReplayPlayer, Option<Ball>)>,
@@ -89,6 +94,20 @@ impl MatchView {
         self.reactions.clear();
     }
 
+    /// Plays a recording to its end, and returns the share of that time in which the first camera looked down the
+    /// page, within 45°, so that lettering was upside down.
+    pub fn upside_down_share(mut self, settings: &Settings) -> f32 {
+        let mut frames = 0_u32;
+        let mut upside_down = 0_u32;
+        while self.session.seconds_left().is_some_and(|left| left > 0.0) {
+            self.fast_forward(1.0 / 30.0, settings);
+            frames += 1;
+            upside_down +=
+                u32::from(self.seats.first().is_some_and(|seat| seat.chase.heading().y > FRAC_1_SQRT_2));
+        }
+        upside_down as f32 / frames.max(1) as f32
+    }
+
     /// Chooses between the view from behind the ball and the whole stage from above.
     pub fn set_map_view(&mut self, is_map: bool) {
         self.overview = is_map.into();
@@ -116,6 +135,7 @@ impl MatchView {
         let mut view = Self {
             obstacles: loaded.prepared.obstacles().expect("the meshes of a prepared stage are valid"),
             is_steered: steered.is_some(),
+            touches: vec![f32::MIN; loaded.prepared.elements().len()],
             seats: steered.unwrap_or(0..state.players.len().min(4)).map(seat).collect(),
             loaded,
             session,
@@ -215,11 +235,14 @@ impl MatchView {
     }
 
     fn move_balls(&mut self, seconds: f32) {
-        let goal = self.loaded.prepared.ball_at(self.stage().goal);
-        let sea = sea_level(self.stage());
+        let surroundings = ball::Surroundings {
+            goal: self.loaded.prepared.ball_at(self.stage().goal),
+            sea: sea_level(self.stage()),
+            forming_seconds: wwm_game_sim::seconds(self.loaded.prepared.forming_ticks()),
+        };
         let players = self.session.last_state().players.iter().zip(&self.session.motion().bodies);
         for (index, (ball, (player, body))) in self.balls.iter_mut().zip(players).enumerate() {
-            let has_splashed = ball.update(player, body, (self.time, seconds), goal, sea);
+            let has_splashed = ball.update(player, body, (self.time, seconds), &surroundings);
             if has_splashed && self.seats.iter().any(|seat| seat.player == index) {
                 self.reactions.push(Reaction::Sound(Sound::Splash));
             }

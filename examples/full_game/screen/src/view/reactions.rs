@@ -1,10 +1,12 @@
 //! What each effect sounds, feels and looks like.
 
+use glam::Vec3;
 use wwm_game_sim::{EffectKind as Kind, Mode, Obstacle};
+use wwm_maze_core::ElementKind;
 use wwm_netproto::Effect;
 
 use super::{MatchView, Seat};
-use crate::scenery::element::lift;
+use crate::scenery::element::{EARSHOT, lift};
 use crate::sound::Sound;
 
 /// Small items that follow each other within this many seconds rise in pitch.
@@ -25,7 +27,8 @@ pub(crate) enum Reaction {
 pub(crate) enum Sign {
     Count(u32),
     Go,
-    Hurry,
+    /// With the seconds that are left.
+    Hurry(u32),
     Fell,
     ExtraBall,
     TimeUp,
@@ -38,7 +41,7 @@ impl MatchView {
     pub(super) fn react(&mut self, effect: &Effect, is_stale: bool) {
         let Ok(kind) = Kind::try_from(effect.kind) else { return };
         let player = effect.target as usize;
-        self.leave_traces(kind, player);
+        self.leave_traces(kind, player, effect.place as usize);
 
         let is_concerned = |seat: &Seat| !kind.has_target() || seat.player == player;
         if is_stale || !self.seats.iter().any(is_concerned) {
@@ -58,8 +61,11 @@ impl MatchView {
         }
     }
 
-    fn leave_traces(&mut self, kind: Kind, player: usize) {
+    fn leave_traces(&mut self, kind: Kind, player: usize, place: usize) {
         let time = self.time;
+        if let Some(touch) = self.touches.get_mut(place).filter(|_| kind == Kind::ElementTouched) {
+            *touch = time;
+        }
         if kind == Kind::Ended {
             self.ended_at = Some(time);
         }
@@ -87,7 +93,9 @@ impl MatchView {
         match kind {
             Kind::Countdown => (Some(Sound::Countdown), Some(Sign::Count(effect.value as u32)), 0.0),
             Kind::Started => (Some(Sound::Go), Some(Sign::Go), 0.0),
-            Kind::TimeWarning => (Some(Sound::Warning), Some(Sign::Hurry), 0.0),
+            Kind::TimeWarning => {
+                (Some(Sound::Warning), Some(Sign::Hurry(self.state().rules().warning_seconds)), 0.0)
+            }
             Kind::TimeUp => (Some(Sound::TimeUp), Some(Sign::TimeUp), 1.0),
             Kind::Fell => (Some(Sound::Fall), Some(Sign::Fell), 1.0),
             Kind::Goal => (Some(Sound::Goal), Some(Sign::Goal), 1.0),
@@ -106,6 +114,19 @@ impl MatchView {
             Kind::SmallItemTaken => {
                 only(Sound::SmallItem(self.balls.get(effect.target as usize).map_or(0, |ball| ball.streak.0)))
             }
+            Kind::ElementTouched => {
+                let kind =
+                    self.loaded.prepared.elements().get(effect.place as usize).map(|element| element.kind);
+                let is_blow =
+                    matches!(kind, Some(ElementKind::Spring | ElementKind::Bumper | ElementKind::Sweeper));
+                (kind.map(Sound::Element), None, if is_blow { 0.6 } else { 0.0 })
+            }
+            Kind::TileTouched => only(Sound::Element(ElementKind::Tiles)),
+            Kind::FerryLeft => {
+                let ferry = self.loaded.prepared.ferries().get(effect.place as usize);
+                let is_near = |dock: &Vec3| self.listeners().any(|ball| ball.distance(*dock) < EARSHOT);
+                (ferry.filter(|ferry| ferry.docks.iter().any(is_near)).map(|_| Sound::Ferry), None, 0.0)
+            }
             Kind::Jumped => only(Sound::Jump),
             Kind::Restarted => only(Sound::Form),
             Kind::PortalEntered if self.has_portals => only(Sound::Portal),
@@ -118,7 +139,10 @@ impl MatchView {
 
     fn is_within_earshot(&self, lift: usize) -> bool {
         let Some(lift) = self.loaded.prepared.lifts().get(lift) else { return false };
-        let mut listeners = self.seats.iter().filter_map(|seat| self.balls.get(seat.player));
-        listeners.any(|ball| lift::is_audible(lift, ball.position))
+        self.listeners().any(|ball| lift::is_audible(lift, ball))
+    }
+
+    fn listeners(&self) -> impl Iterator<Item = Vec3> {
+        self.seats.iter().filter_map(|seat| Some(self.balls.get(seat.player)?.position))
     }
 }

@@ -8,18 +8,18 @@ use wwm_game_sim::{HostedStage, RoomServer};
 use wwm_maze_core::capture::{Cancel, stop_all_browsers};
 
 use crate::commands::StderrProgress;
-use crate::pages::Opener;
+use crate::pages::{Opener, Recipe};
 use crate::terminal::note;
 
 pub(super) struct CaptureQueue {
-    seed: Option<u64>,
+    recipe: Recipe,
     cancel: Cancel,
     work: Option<JoinHandle<Result<Vec<Arc<HostedStage>>>>>,
 }
 
 impl CaptureQueue {
-    pub(super) fn new(seed: Option<u64>) -> Self {
-        Self { seed, cancel: Cancel::default(), work: None }
+    pub(super) fn new(recipe: Recipe) -> Self {
+        Self { recipe, cancel: Cancel::default(), work: None }
     }
 
     pub(super) fn serve(&mut self, rooms: &mut RoomServer) {
@@ -31,9 +31,9 @@ impl CaptureQueue {
             note(format_args!("a guest asks for {address}"));
             // Without the cache, so that guests cannot fill the disk.
             let opener = Opener::new(&self.cancel);
-            let seed = self.seed;
+            let recipe = self.recipe;
             let capture = move || {
-                super::hosted_stages(&opener.open_public(&address, &StderrProgress)?.into_stages(seed)?)
+                super::hosted_stages(&opener.open_public(&address, &StderrProgress)?.into_stages(recipe)?)
             };
             self.work = Some(std::thread::spawn(capture));
         }

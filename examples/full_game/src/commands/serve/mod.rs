@@ -10,7 +10,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use wwm_game_screen::PageStages;
 use wwm_game_sim::{RoomServer, RoomServerOptions, TICK_RATE};
 use wwm_netproto::websocket::{Hub, HubEvent, random_token};
 use wwm_physics::FixedClock;
@@ -48,7 +47,7 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
     let stages = match &job.page {
         Some(page) => hosted_stages(&open_stages(page, options)?)?,
         None => {
-            let host = |bundled: &Bundled| hosted_stages(&PageStages::build(bundled.page()?, options.seed)?);
+            let host = |bundled: &Bundled| hosted_stages(&options.recipe().build(bundled.page()?)?);
             BUNDLED.iter().map(host).collect::<Result<Vec<_>>>()?.concat()
         }
     };
@@ -102,7 +101,7 @@ fn step_rooms(mut rooms: RoomServer, mut hub: Hub, flags: &Flags, options: &Opti
     let started = Instant::now();
     let mut clock = FixedClock::new(TICK_RATE)?;
     let mut last = Duration::ZERO;
-    let mut captures = CaptureQueue::new(options.seed);
+    let mut captures = CaptureQueue::new(options.recipe());
     let mut load = Load::default();
     let mut outgoing = Vec::new();
     let mut datagrams = Vec::new();

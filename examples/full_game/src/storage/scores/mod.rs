@@ -18,7 +18,7 @@ use wwm_game_sim::{RecordedMatch, Recording};
 use super::Home;
 
 /// Entry N takes a database from version N to the next. Add to the end; never change one.
-const MIGRATIONS: [&str; 1] = [include_str!("schema-1.sql")];
+const MIGRATIONS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schema-2.sql")];
 /// How long a write waits for another copy of the game.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -92,7 +92,7 @@ impl Scores {
 
     fn select(&self, condition: &'static str) -> Result<Vec<Score>> {
         let query = format!(
-            "SELECT takes.id, run, name, stage, title, simulation, is_ranked, is_finished, score, seconds, par \
+            "SELECT takes.id, run, name, stage, title, simulation, is_ranked, is_finished, score, seconds, par, gold \
                      FROM takes JOIN runs ON runs.id = run WHERE {condition} ORDER BY takes.id"
         );
         let score = |row: &Row<'_>| {
@@ -108,6 +108,7 @@ impl Scores {
             score.points = row.get("score")?;
             score.seconds = row.get("seconds")?;
             score.par = row.get("par")?;
+            score.gold = row.get("gold")?;
             Ok(score)
         };
         let read =
@@ -202,8 +203,8 @@ fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }:
     transaction.execute("INSERT OR IGNORE INTO runs (id, name) VALUES (?1, ?2)", params![run, score.name])?;
     let run = run.unwrap_or_else(|| transaction.last_insert_rowid());
     transaction.execute(
-        "INSERT INTO takes (run, played_at, stage, simulation, title, is_ranked, is_finished, score, seconds, par, texture, recording) \
-         VALUES (?1, unixepoch(), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)",
+        "INSERT INTO takes (run, played_at, stage, simulation, title, is_ranked, is_finished, score, seconds, par, texture, recording, gold) \
+         VALUES (?1, unixepoch(), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)",
         params![
             run,
             score.stage.cast_signed(),
@@ -216,6 +217,7 @@ fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }:
             score.par,
             texture,
             Recording::new(vec![take.clone()]).to_file(),
+            score.gold,
         ],
     )?;
     transaction.commit()?;

@@ -6,11 +6,9 @@ use wwm_render::{Error, Mesh};
 
 use super::super::palette;
 use super::super::structures::{PAINT, flat_quad};
-use super::Part;
+use super::{EARSHOT, Movement, Part};
 
 const THICKNESS: f32 = 0.3;
-/// A lift further away than this, in diameters, is not heard.
-const EARSHOT: f32 = 8.0;
 
 pub(crate) fn is_audible(lift: &Lift, listener: Vec3) -> bool {
     listener.with_y(lift.center.y).distance(lift.center) < EARSHOT
@@ -22,8 +20,9 @@ pub(super) fn parts(geometry: &Geometry) -> Result<Vec<Part>, Error> {
         let Lift { center, heights: [rest, _], .. } = *lift;
         let [near_left, near_right, far_right, far_left] = lift.corners(rest);
         let rails = vec![[near_left, far_left], [near_right, far_right]];
-        parts.push(Part { mesh: masts(lift), center, height: None, rails: Vec::new() });
-        parts.push(Part { mesh: platform(lift)?, center, height: Some((index, rest)), rails });
+        parts.push(Part { plastic: masts(lift), center, ..Part::default() });
+        let movement = Movement::Lift { value: index, rest };
+        parts.push(Part { plastic: platform(lift)?, center, movement, rails, ..Part::default() });
     }
     Ok(parts)
 }
