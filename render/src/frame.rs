@@ -61,7 +61,7 @@ pub enum BallFinish {
     Textured(TextureId),
 }
 
-/// A perfectly round ball. Neighbours in the list with the same finish share a draw call.
+/// A perfectly smooth ball. Neighbours in the list with the same finish share a draw call.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ball {
@@ -77,6 +77,9 @@ pub struct Ball {
     pub glow: f32,
     /// What it is made of. Default chrome.
     pub finish: BallFinish,
+    /// The share of its height that it has lost, as in a landing, from 0 (the default) to 0.9. It widens by half as
+    /// much, and its centre stays where it is.
+    pub squash: f32,
 }
 
 impl Ball {
@@ -89,6 +92,7 @@ impl Ball {
             color: Color::hex(0x2f9bff),
             glow: 0.0,
             finish: BallFinish::Chrome,
+            squash: 0.0,
         }
     }
 
@@ -102,6 +106,7 @@ impl Ball {
         with_color => color: Color,
         with_glow => glow: f32,
         with_finish => finish: BallFinish,
+        with_squash => squash: f32,
     );
 
     pub(crate) fn is_shown(&self) -> bool {
@@ -204,8 +209,9 @@ impl<'a> Frame<'a> {
                 && view.rect.iter().all(|share| share.is_finite())
         };
         check_finite("view", self.views.iter().map(is_finite))?;
-        let is_finite =
-            |ball: &Ball| (ball.position + ball.radius + ball.glow).is_finite() && ball.rotation.is_finite();
+        let is_finite = |ball: &Ball| {
+            (ball.position + ball.radius + ball.glow + ball.squash).is_finite() && ball.rotation.is_finite()
+        };
         check_finite("ball", self.balls.iter().map(is_finite))?;
         check_finite("placement", self.placements.iter().map(|placement| placement.transform.is_finite()))
     }

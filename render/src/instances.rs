@@ -98,7 +98,7 @@ fn ball(ball: &Ball) -> Instance {
         sphere,
         ball.rotation.to_array(),
         ball.color.to_floats(),
-        [ball.glow, is_textured.into(), 0.0, 0.0],
+        [ball.glow, is_textured.into(), ball.squash.clamp(0.0, 0.9), 0.0],
         [0.0; 4],
     ]
 }

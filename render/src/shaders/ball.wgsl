@@ -14,8 +14,8 @@ struct Square {
     @location(1) sphere: vec4f,
     @location(2) rotation: vec4f,
     @location(3) color: vec4f,
-    // The glow, and 1 for a texture.
-    @location(4) glow: vec2f,
+    // The glow, 1 for a texture, and the squash.
+    @location(4) glow: vec3f,
 }
 
 struct Traced {
@@ -31,13 +31,13 @@ fn vertex(@builtin(vertex_index) index: u32, ball: Ball) -> Square {
     let is_flat = view.orthographic > 0.0;
     let forward = select(offset / range, view.forward, is_flat);
     let right = normalize(cross(forward, view.up));
-    let radius = ball.sphere.w;
+    let radius = ball.sphere.w * (1.0 + 0.5 * ball.glow.z);
     // The cone of sight that touches the sphere is wider than the sphere where it passes the centre.
     let widening = select(range / sqrt(max(range * range - radius * radius, 1e-6)), 1.0, is_flat);
     let half_size = radius * widening + 2.0 * wwm_pixel_at(range);
     let corner = quad_corner(index) * half_size;
     let world = ball.sphere.xyz + right * corner.x + cross(right, forward) * corner.y;
-    return Square(to_clip(world), world, ball.sphere, ball.rotation, ball.color, ball.glow.xy);
+    return Square(to_clip(world), world, ball.sphere, ball.rotation, ball.color, ball.glow.xyz);
 }
 
 struct Hit {
@@ -56,13 +56,18 @@ fn trace(in: Square) -> Hit {
     let origin = select(view.eye, in.world, is_flat);
     let ray = select(normalize(in.world - view.eye), view.forward, is_flat);
     let radius = in.sphere.w;
-    let along = dot(in.sphere.xyz - origin, ray);
-    let nearest = (origin + ray * along - in.sphere.xyz) / radius;
+    // A squashed ball is traced in the space in which it is round.
+    let shape = 1.0 + vec3f(0.5, -1.0, 0.5) * in.glow.z;
+    let start = (origin - in.sphere.xyz) / shape;
+    let heading = normalize(ray / shape);
+    let along = -dot(start, heading);
+    let nearest = (start + heading * along) / radius;
     let miss = length(nearest);
     let pixel = wwm_pixel_at(along) / radius;
     let facing = sqrt(saturate(1.0 - miss * miss));
-    let normal = normalize(nearest - ray * facing);
-    return Hit(ray, in.sphere.xyz + normal * radius, normal, facing, pixel, saturate((1.0 - miss) / pixel + 0.5));
+    let normal = normalize(nearest - heading * facing);
+    let world = in.sphere.xyz + normal * shape * radius;
+    return Hit(ray, world, normalize(normal / shape), facing, pixel, saturate((1.0 - miss) / pixel + 0.5));
 }
 
 fn rotate(q: vec4f, point: vec3f) -> vec3f {

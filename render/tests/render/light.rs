@@ -146,3 +146,17 @@ fn textures_repeat_are_lit_and_wrap_round_balls() {
     let [left, right] = [-3.0, 3.0].map(|x| at(&image, x, 3.0).0);
     assert!(left[0] > 2 * left[1] && right[1] > 2 * right[0], "{left:?} {right:?}");
 }
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn a_squashed_ball_is_lower_and_wider() {
+    let mut studio = Studio::new();
+    let camera = Camera::new(Vec3::Z * 20.0, Vec3::ZERO).with_orthographic(Some(16.0));
+    let views = [View::new(camera).with_environment(Environment::DEFAULT.with_sky(GREEN))];
+    let covered = [0.0, 0.4].map(|squash| {
+        let balls = [Ball::painted(Vec3::ZERO, 5.0, RED).with_squash(squash)];
+        let image = studio.shoot(Frame::new(SIZE, &views).with_balls(&balls).with_quality(SUNNY));
+        [(0.0, 2.5), (0.0, 3.5), (5.5, 0.0), (6.5, 0.0)].map(|(x, y)| at(&image, x, y) != GREEN)
+    });
+    assert_eq!(covered, [[true, true, false, false], [true, false, true, false]]);
+}
