@@ -6,6 +6,7 @@ use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::rules::MedalTimes;
 use wwm_maze_core::{Difficulty, Surface, TexturedStage};
 
+use crate::scenery::Theme;
 use crate::theme::{BLUE, GREEN, RED, YELLOW};
 
 /// Page pixels for each pixel of the small map.
@@ -27,6 +28,7 @@ pub struct LoadedStage {
     /// The expert's run, on a normal or hard stage.
     pub expert: Option<Trial>,
     pub(crate) map: Arc<egui::ColorImage>,
+    pub(crate) theme: Theme,
 }
 
 impl LoadedStage {
@@ -50,6 +52,7 @@ impl LoadedStage {
     pub fn from_parts(textured: TexturedStage, prepared: Arc<PreparedStage>, trial: Trial) -> Self {
         Self {
             map: Arc::new(small_map(&prepared)),
+            theme: Theme::of(&textured.stage, &textured.texture),
             course: Arc::clone(&prepared),
             textured,
             prepared,

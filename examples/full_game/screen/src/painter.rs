@@ -16,8 +16,8 @@ struct Drawn {
     identity: Arc<()>,
 
     taken: [Vec<bool>; 2],
-    /// For each player, when their last fireworks and splash began.
-    bursts: Vec<[Option<f32>; 2]>,
+    /// For each player, when their last fireworks, splash and sparks began.
+    bursts: Vec<[Option<f32>; 3]>,
 }
 
 /// Owns everything on the graphics device. If the device is lost, make a new one.
@@ -69,7 +69,7 @@ impl Painter {
             )?);
         };
         if !self.has_stage_of(view) || self.stage.as_ref().is_some_and(|(.., loader)| loader.is_some()) {
-            self.scenery.load(view.stage(), view.loaded.texture(), is_practice(view))?;
+            self.scenery.load(view.stage(), view.loaded.texture(), view.loaded.theme, is_practice(view))?;
             self.stage = Some((Arc::clone(&view.loaded), is_practice(view), None));
             self.drawn = None;
         }
@@ -89,6 +89,7 @@ impl Painter {
             values: &view.motion().values,
             opening: view.opening,
             shows_portals: view.has_portals,
+            is_race: view.state().mode() == Mode::Race,
         };
         Ok(self.scenery.draw(encoder, target, size, &frame)?)
     }
@@ -158,7 +159,8 @@ impl Painter {
         let texture = view.loaded.texture();
         if !self.has_stage_of(view) {
             self.scenery.unload();
-            let loader = self.scenery.begin_load(view.stage(), texture, is_practice(view))?;
+            let loader =
+                self.scenery.begin_load(view.stage(), texture, view.loaded.theme, is_practice(view))?;
             self.stage = Some((Arc::clone(&view.loaded), is_practice(view), Some(loader)));
             self.drawn = None;
             return Ok(false);
@@ -173,7 +175,7 @@ impl Painter {
         Ok(false)
     }
 
-    /// Tells the scenery of the items, fireworks and splashes that are new in the view.
+    /// Tells the scenery of the items, fireworks, splashes and sparks that are new in the view.
     fn follow(&mut self, view: &MatchView) {
         self.drawn.take_if(|drawn| !Arc::ptr_eq(&drawn.identity, &view.identity));
         let is_new = self.drawn.is_none();
@@ -190,14 +192,17 @@ impl Painter {
             }
             known.clone_from(taken);
         }
-        drawn.bursts.resize(view.balls.len(), [None; 2]);
-        for (ball, [fireworks, splash]) in view.balls.iter().zip(&mut drawn.bursts) {
+        drawn.bursts.resize(view.balls.len(), [None; 3]);
+        for (ball, [fireworks, splash, sparks]) in view.balls.iter().zip(&mut drawn.bursts) {
             if let Some(time) = ball.finished_at.filter(|&time| fireworks.replace(time) != Some(time)) {
                 let stage = view.stage();
                 self.scenery.fireworks(stage.floor_at(stage.goal), time + DRAW_IN_SECONDS);
             }
             if let Some((place, time)) = ball.splash.filter(|&(_, time)| splash.replace(time) != Some(time)) {
                 self.scenery.splash(place, time);
+            }
+            if let Some((place, time)) = ball.sparks.filter(|&(_, time)| sparks.replace(time) != Some(time)) {
+                self.scenery.sparks(place, time);
             }
         }
     }

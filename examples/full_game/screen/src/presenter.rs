@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use wgpu::CurrentSurfaceTexture as Current;
-use wwm_render::{Governor, Stats};
+use wwm_render::{Governor, Quality, Stats};
 
 use crate::flow::PlayPhase;
 use crate::{Gpu, GraphicsError, Interface, Painter, Screen};
@@ -60,7 +60,8 @@ impl Presenter {
         let flag = Arc::clone(&is_lost);
         gpu.device.set_device_lost_callback(move |_, _| flag.store(true, Ordering::Relaxed));
 
-        let mut governor = Governor::for_device_type(gpu.adapter.get_info().device_type);
+        let mut governor =
+            Governor::for_device_type(gpu.adapter.get_info().device_type).with_best(Quality::FINEST);
         governor.set_display_rate(hertz);
         Ok(Self {
             painter: Painter::new(&gpu.device, &gpu.queue, configuration.format),

@@ -30,7 +30,7 @@ pub(super) fn run(job: &Shot, options: &Options) -> Result<()> {
         loaded = LoadedStage::new(stages.stage(index))?;
         at -= length;
     }
-    let quality = if job.quality == Fidelity::Full { Quality::FULL } else { Quality::LOWEST };
+    let quality = if job.quality == Fidelity::Full { Quality::FINEST } else { Quality::LOWEST };
     let stats = render(
         &crate::gpu::without_window()?,
         &Arc::new(loaded),

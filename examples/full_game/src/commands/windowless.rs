@@ -41,7 +41,7 @@ pub(super) fn run(reason: &str, page: Option<&OsStr>, options: &Options) -> Resu
         if let Some(gpu) = gpu.as_ref().filter(|_| index == 0) {
             let picture = folder.join("shot.png");
             let seconds = wwm_game_sim::seconds(level.trial.take.ticks) * 0.3;
-            shot::render(gpu, &level, (seconds, View::Chase), ([1280, 720], Quality::FULL), &picture)?;
+            shot::render(gpu, &level, (seconds, View::Chase), ([1280, 720], Quality::FINEST), &picture)?;
             report("picture", &picture);
         }
     }

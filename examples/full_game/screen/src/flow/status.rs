@@ -92,8 +92,8 @@ impl Screen {
     pub(crate) fn fixed_quality(&self) -> Option<Quality> {
         match self.settings.quality {
             QualityChoice::Auto => None,
-            QualityChoice::Full => Some(Quality::FULL),
-            QualityChoice::Medium => Some(Quality::at_level(2)),
+            QualityChoice::Full => Some(Quality::FINEST),
+            QualityChoice::Medium => Some(Quality::FINEST.lowered(2)),
             QualityChoice::Lowest => Some(Quality::LOWEST),
         }
     }
@@ -138,7 +138,13 @@ impl Screen {
             _ if !self.has_focus => None,
             (_, Some(view)) if view.ended_at.is_some() => None,
             (_, Some(view)) if view.state().is_urgent(view.motion().tick) => Some(Music::Hurry),
-            (_, Some(_)) | (Activity::Playing(_, PlayPhase::Opening), _) => Some(Music::Play),
+            (_, Some(_)) | (Activity::Playing(_, PlayPhase::Opening), _) => {
+                Some(if self.view().is_some_and(|view| view.loaded.theme.is_night) {
+                    Music::Night
+                } else {
+                    Music::Play
+                })
+            }
             (Activity::Playing(..), _) => None,
             (Activity::Results(_) | Activity::NameEntry { .. } | Activity::Ranking { .. }, _) => {
                 Some(Music::Result)

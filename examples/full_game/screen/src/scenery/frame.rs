@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use wwm_render::{Camera, Color, Quality};
 
-use super::PLAYER_COLORS;
+use super::{PLAYER_COLORS, TRAIL_POINTS};
 
 /// Where everything is now.
 #[derive(Clone, Copy, Debug)]
@@ -28,6 +28,8 @@ pub(crate) struct Frame<'a> {
     pub opening: f32,
     /// Whether the links' gates are there; a race has none.
     pub shows_portals: bool,
+    /// Whether balls are painted in their players' colours, and are not chrome.
+    pub is_race: bool,
 }
 
 impl Default for Frame<'_> {
@@ -43,6 +45,7 @@ impl Default for Frame<'_> {
             touches: &[],
             opening: 1.0,
             shows_portals: true,
+            is_race: false,
         }
     }
 }
@@ -85,6 +88,12 @@ pub(crate) struct Ball {
     pub formed: f32,
     /// Whether it is see-through and casts no shadow.
     pub is_ghost: bool,
+    /// How much its speed shows, from 0 to 1.
+    pub rush: f32,
+    /// Where it has been, the latest first.
+    pub trail: [Vec3; TRAIL_POINTS],
+    /// The share of its height that it has lost in a landing.
+    pub squash: f32,
 }
 
 impl Default for Ball {
@@ -96,6 +105,9 @@ impl Default for Ball {
             power: 0.0,
             formed: 1.0,
             is_ghost: false,
+            rush: 0.0,
+            trail: [Vec3::ZERO; TRAIL_POINTS],
+            squash: 0.0,
         }
     }
 }

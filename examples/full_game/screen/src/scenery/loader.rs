@@ -10,9 +10,13 @@ use wwm_render::{
 use super::cameras::Extent;
 use super::element::{self, Machines, Part};
 use super::props::{self, Gems, Props};
-use super::structures::{self, Railing, convert};
+use super::railing::Railing;
+use super::structures::{self, convert};
 use super::world::{Maze, Piece, Role, World};
-use super::{Error, palette};
+use super::{Error, Theme, coast, trail};
+
+const PLASTIC: &str = concat!(include_str!("plastic.wgsl"), include_str!("sight.wgsl"));
+const GLASS: &str = concat!(include_str!("glass.wgsl"), include_str!("sight.wgsl"));
 
 const PIXELS_PER_STEP: usize = 1 << 20;
 const ISLANDS_PER_STEP: usize = 24;
@@ -31,6 +35,7 @@ pub(crate) struct Loader {
     plastic: MaterialId,
     glass: MaterialId,
     paint: MaterialId,
+    theme: Theme,
     start: Vec3,
     extent: Extent,
     has_bridge_rails: bool,
@@ -41,22 +46,24 @@ impl Loader {
         renderer: &Renderer,
         stage: &Stage,
         texture: &RgbaImage,
+        theme: Theme,
         practice: bool,
     ) -> Result<Self, Error> {
         let mut scene = Scene::new(renderer);
         let texture = scene.begin_texture(texture.dimensions().into())?;
-        let glass = Material::custom(include_str!("glass.wgsl")).with_blend(Blend::Translucent);
+        let glass = Material::custom(GLASS).with_blend(Blend::Translucent).with_receives_shadows(false);
         let paint = scene
             .add_material(Material::custom(include_str!("paint.wgsl")).with_blend(Blend::Translucent))?;
         scene.set_parameters(paint, &[wwm_game_sim::CONVEYOR_SPEED])?;
         Ok(Self {
             paint,
+            theme,
             geometry: Geometry::new(stage)?,
             islands: 0,
             merger: Merger::new(),
             pieces: Vec::new(),
             page: scene.add_material(Material::picture(texture.0))?,
-            plastic: scene.add_material(Material::PLASTIC)?,
+            plastic: scene.add_material(Material::custom(PLASTIC))?,
             glass: scene.add_material(glass)?,
             start: stage.floor_at(stage.start),
             extent: Extent::of(stage),
@@ -81,12 +88,12 @@ impl Loader {
         let is_beam =
             |bridge| stage.format > Stage::FORMAT && stage.crossing(bridge).is_beam(stage.ball_radius);
         let decks = self.geometry.decks.iter().map(|deck| Part {
-            plastic: structures::deck(deck, is_beam(deck.bridge)),
+            plastic: structures::deck(deck, is_beam(deck.bridge), &self.theme),
             center: deck.edges[0][0],
             rails: if is_beam(deck.bridge) { Vec::new() } else { deck.edges.into() },
             ..Part::default()
         });
-        for part in decks.chain(element::parts(stage, &self.geometry)?).collect::<Vec<_>>() {
+        for part in decks.chain(element::parts(stage, &self.geometry, &self.theme)?).collect::<Vec<_>>() {
             let id = self.add_piece(Role::Fixture(part.movement), part.center, &part.plastic)?;
             for (material, mesh) in [(self.page, &part.page), (self.paint, &part.paint)] {
                 if !mesh.indices.is_empty() {
@@ -98,28 +105,30 @@ impl Loader {
             }
         }
         let goal = stage.floor_at(stage.goal);
-        self.add_piece(Role::Fixture(Default::default()), goal, &props::goal_pad(goal))?;
+        self.add_piece(Role::Fixture(Default::default()), goal, &props::goal_pad(goal, self.theme.goal))?;
 
-        let Self { mut scene, merger, extent, pieces, .. } = self;
+        let Self { mut scene, merger, extent, pieces, theme, .. } = self;
         scene.set_static(&merger.finish())?;
         let sheet = Material::custom(include_str!("sheet.wgsl")).with_texture(Some(self.texture.0));
         let sheet = scene.add_material(sheet.with_blend(Blend::Translucent))?;
         let shade = scene.add_material(Material::PLASTIC.with_blend(Blend::Translucent))?;
         let maze = Maze {
             shadows: scene.add_model(&structures::shadows(&self.geometry), shade)?,
-            gems: Gems::all_of(&mut scene, stage)?,
+            gems: Gems::all_of(&mut scene, stage, theme.gem)?,
             machines: Machines::new(&mut scene, self.plastic, &self.geometry.elements)?,
-            props: Props::new(&mut scene, self.plastic, stage)?,
-            sheet: scene.add_model(&structures::sheet(extent.page)?, sheet)?,
+            props: Props::new(&mut scene, self.plastic, stage, theme.goal)?,
+            trail: trail::model(&mut scene)?,
+            fading: [self.plastic, self.glass],
+            sheet: scene.add_model(&structures::sheet(extent.page, &theme)?, sheet)?,
             extent,
             pieces,
         };
-        Ok(World::new(scene, super::sea_level(stage), maze))
+        Ok(World::new(scene, theme, super::sea_level(stage), maze))
     }
 
     fn add_island(&mut self, island: &IslandPart) -> Result<(), Error> {
         let Some(&corner) = island.top.positions.first() else { return Ok(()) };
-        let sides = convert(&island.sides).with_color(palette::ISLAND_SIDE);
+        let sides = coast::sides(island, corner.y, &self.theme);
         let part = self.add_piece(Role::Island { height: corner.y }, corner, &sides)?;
         self.merger.add(part, self.page, &convert(&island.top))?;
         self.add_rails(part, &island.rails)
@@ -136,7 +145,7 @@ impl Loader {
     fn add_rails(&mut self, part: PartId, lines: &[impl AsRef<[Vec3]>]) -> Result<(), Error> {
         let mut railing = Railing::default();
         for feet in lines {
-            railing.add(feet.as_ref())?;
+            railing.add(feet.as_ref(), &self.theme)?;
         }
         self.merger.add(part, self.plastic, &railing.handrail)?;
         Ok(self.merger.add(part, self.glass, &railing.glass)?)

@@ -3,15 +3,20 @@
 //! [`Scenery`] holds what is on the device, and a [`Frame`] says where everything is now.
 
 mod cameras;
+mod coast;
 pub(crate) mod element;
+mod environment;
 mod frame;
 mod loader;
 mod opening;
 mod palette;
 mod props;
+mod railing;
 mod structures;
 #[cfg(test)]
 mod tests;
+mod theme;
+mod trail;
 mod world;
 
 use std::f32::consts::TAU;
@@ -26,6 +31,8 @@ pub(crate) use self::frame::{Ball, Frame, ItemSize, Viewport};
 pub(crate) use self::loader::Loader;
 pub(crate) use self::opening::{OPENING_SECONDS, ball_formed};
 pub(crate) use self::palette::PLAYER_COLORS;
+pub(crate) use self::theme::Theme;
+pub(crate) use self::trail::TRAIL_POINTS;
 use self::world::World;
 
 /// How far the sea lies below the lowest island.
@@ -66,8 +73,14 @@ impl Scenery {
     }
 
     /// Replaces the stage; after an error the old one stays. `practice` puts rails on the bridges.
-    pub(crate) fn load(&mut self, stage: &Stage, texture: &RgbaImage, practice: bool) -> Result<(), Error> {
-        let mut loader = self.begin_load(stage, texture, practice)?;
+    pub(crate) fn load(
+        &mut self,
+        stage: &Stage,
+        texture: &RgbaImage,
+        theme: Theme,
+        practice: bool,
+    ) -> Result<(), Error> {
+        let mut loader = self.begin_load(stage, texture, theme, practice)?;
         while !loader.advance(texture)? {}
         self.world = loader.finish(stage)?;
         Ok(())
@@ -78,9 +91,10 @@ impl Scenery {
         &self,
         stage: &Stage,
         texture: &RgbaImage,
+        theme: Theme,
         practice: bool,
     ) -> Result<Loader, Error> {
-        Loader::new(&self.renderer, stage, texture, practice)
+        Loader::new(&self.renderer, stage, texture, theme, practice)
     }
 
     pub(crate) fn finish_load(&mut self, loader: Loader, stage: &Stage) -> Result<(), Error> {
@@ -110,7 +124,7 @@ impl Scenery {
     pub(crate) fn take_item(&mut self, size: ItemSize, index: usize, time: f32) {
         let Some(position) = self.world.take_item(size, index, time) else { return };
         let sparkle =
-            Burst::firework(position, time, [palette::ITEM, palette::ITEM_SPARKLE]).with_trail(0.06);
+            Burst::firework(position, time, [self.world.theme.gem, palette::ITEM_SPARKLE]).with_trail(0.06);
         self.world.scene.add_burst(match size {
             ItemSize::Small => {
                 sparkle.with_sparks(10).with_speed(4.5).with_lift(0.9).with_size(0.04).with_lifetime(0.5)
@@ -147,6 +161,14 @@ impl Scenery {
             let burst = Burst::firework(position + offset, time + 0.3 + 0.18 * shell as f32, colors(shell));
             self.world.scene.add_burst(burst.with_speed(9.0 + 4.0 * scatter));
         }
+    }
+
+    /// Strikes sparks where a ball hits a rail.
+    pub(crate) fn sparks(&mut self, position: Vec3, time: f32) {
+        let sparks = Burst::firework(position, time, palette::SPARKS).with_sparks(22).with_speed(6.0);
+        self.world.scene.add_burst(
+            sparks.with_lift(0.5).with_gravity(18.0).with_size(0.028).with_trail(0.05).with_lifetime(0.4),
+        );
     }
 
     /// Throws up spray where a ball meets the sea.

@@ -1,8 +1,8 @@
-//! The game's colours.
+//! The colours that are the same in every [`Theme`](super::Theme).
 
 use wwm_render::Color;
 
-const fn colors<const N: usize>(hex: [u32; N]) -> [Color; N] {
+pub(super) const fn colors<const N: usize>(hex: [u32; N]) -> [Color; N] {
     let mut colors = [Color::WHITE; N];
     let mut i = 0;
     while i < N {
@@ -16,23 +16,15 @@ const fn colors<const N: usize>(hex: [u32; N]) -> [Color; N] {
 pub(crate) const PLAYER_COLORS: [Color; 8] =
     colors([0x1e90ff, 0xff5a3c, 0x2fc45a, 0xa55cff, 0xffb400, 0x00c8d7, 0xff5fb4, 0x6b7a90]);
 
-/// In the order in which the bands follow each other.
-pub(super) const SEA: [Color; 7] =
-    colors([0xc2e1bf, 0x8ac487, 0xacc4d0, 0xcabcc3, 0xdcaeb0, 0xedc9b4, 0xf7e29c]);
 pub(super) const FIREWORKS: [Color; 6] = colors([0xff2e88, 0x14b8ff, 0xffb300, 0x8a4dff, 0x12cf7a, 0xff5a2a]);
-/// Alternating planks, and the sides.
-pub(super) const DECK: [Color; 3] = colors([0x58cf6e, 0x49c161, 0x38ae54]);
 /// The top, the arrows on it, and the sides.
 pub(super) const LIFT: [Color; 3] = colors([0xf2504b, 0xffe3de, 0xe03a3c]);
-pub(super) const ISLAND_SIDE: Color = Color::hex(0x4fb0ff);
-pub(super) const RAIL: Color = Color::hex(0xffd21f);
-pub(super) const ITEM: Color = Color::hex(0x31a4ae);
 pub(super) const ITEM_SPARKLE: Color = Color::hex(0x5ff0e6);
-pub(super) const GOAL: Color = Color::hex(0xff3d8b);
 pub(super) const PORTAL: Color = Color::hex(0x9257ff);
-pub(super) const SHADOW: Color = Color::hex(0x1c3f70).with_alpha(0.34);
+pub(super) const SHADOW: Color = Color::hex(0x0c1f48).with_alpha(0.34);
 
 pub(super) const STAR: Color = Color::hex(0xffd428);
+pub(super) const SPARKS: [Color; 2] = colors([0xff9a1f, 0xffd84a]);
 pub(super) const SPRAY: Color = Color::hex(0x5db9f0);
 
 /// Springs, beams and the markings of jumps: whatever is a bold way.
@@ -47,5 +39,3 @@ pub(super) const SWEEPER: Color = Color::hex(0xee3b3b);
 pub(super) const TILE: Color = Color::hex(0x8f6bff);
 pub(super) const FERRY: Color = Color::hex(0x2f7ff0);
 pub(super) const STEEL: Color = Color::hex(0x5c6b85);
-/// At the top, and at the foot.
-pub(super) const LETTERS: [Color; 2] = colors([0x8fd0ff, 0x3d8fe0]);

@@ -5,8 +5,8 @@ use std::f32::consts::{PI, TAU};
 use glam::{Mat4, Quat, Vec2, Vec3};
 use wwm_maze_core::Stage;
 use wwm_render::{
-    Blend, Camera, Color, Error, Item, ItemSetId, ItemStyle, Material, MaterialId, Mesh, ModelId, Placement,
-    Scene,
+    BallFinish, Blend, Camera, Color, Error, Item, ItemSetId, ItemStyle, Material, MaterialId, Mesh, ModelId,
+    Placement, Scene,
 };
 
 use super::opening::{ease, overshoot, share};
@@ -28,7 +28,7 @@ pub(super) struct Gems {
 
 impl Gems {
     /// Those in the air are a set of their own, because they throw no pool of light.
-    pub(super) fn all_of(scene: &mut Scene, stage: &Stage) -> Result<Vec<Self>, Error> {
+    pub(super) fn all_of(scene: &mut Scene, stage: &Stage, color: Color) -> Result<Vec<Self>, Error> {
         let on_land = stage.small_items.len();
         let small: Vec<Vec3> = stage.small_item_floors().collect();
         let large: Vec<Vec3> = stage.large_items.iter().map(|&spot| stage.floor_at(spot)).collect();
@@ -47,13 +47,11 @@ impl Gems {
             };
             let shape =
                 Mesh::lathe(&profile.iter().map(|&point| point.into()).collect::<Vec<_>>(), sides).faceted();
-            let items: Vec<_> = floors
-                .iter()
-                .map(|&floor| Item::new(floor + Vec3::Y * hover, radius, palette::ITEM))
-                .collect();
+            let items: Vec<_> =
+                floors.iter().map(|&floor| Item::new(floor + Vec3::Y * hover, radius, color)).collect();
             let style = ItemStyle::DEFAULT
                 .with_pool_below((list != 1).then_some(hover - 2.0 * PAINT))
-                .with_reflected(list == 0);
+                .with_reflected(false);
             sets.push(Self { set: scene.add_items(&shape, &items, style)?, items, size, first });
         }
         Ok(sets)
@@ -61,12 +59,12 @@ impl Gems {
 }
 
 /// The target painted on the floor at the goal.
-pub(super) fn goal_pad(goal: Vec3) -> Mesh {
-    let mut mesh = Mesh::torus(GOAL_RADIUS, 0.06).with_color(palette::GOAL).with_glow(0.8);
+pub(super) fn goal_pad(goal: Vec3, color: Color) -> Mesh {
+    let mut mesh = Mesh::torus(GOAL_RADIUS, 0.06).with_color(color).with_glow(0.8);
     for ring in 0..4 {
         let [outer, inner] =
             [ring, ring + 1].map(|edge| Vec2::new(GOAL_RADIUS * (1.0 - edge as f32 / 4.0), PAINT));
-        mesh.append(&Mesh::lathe(&[outer, inner], 40).with_color([Color::WHITE, palette::GOAL][ring % 2]));
+        mesh.append(&Mesh::lathe(&[outer, inner], 40).with_color([Color::WHITE, color][ring % 2]));
     }
     mesh.translated(goal)
 }
@@ -99,6 +97,7 @@ fn star() -> Mesh {
 #[derive(Debug)]
 pub(super) struct Props {
     goal: Vec3,
+    goal_color: Color,
     portals: Vec<Vec3>,
     gate: ModelId,
     star: ModelId,
@@ -108,23 +107,28 @@ pub(super) struct Props {
 }
 
 impl Props {
-    pub(super) fn new(scene: &mut Scene, plastic: MaterialId, stage: &Stage) -> Result<Self, Error> {
+    pub(super) fn new(
+        scene: &mut Scene,
+        plastic: MaterialId,
+        stage: &Stage,
+        goal_color: Color,
+    ) -> Result<Self, Error> {
         let goal = stage.floor_at(stage.goal);
         let sea_level = super::sea_level(stage);
-        let beacon = scene
-            .add_material(Material::custom(include_str!("beacon.wgsl")).with_blend(Blend::Translucent))?;
+        let beacon = Material::custom(include_str!("beacon.wgsl")).with_blend(Blend::Translucent);
+        let beacon = scene.add_material(beacon.with_receives_shadows(false))?;
         let marker =
             scene.add_material(Material::custom(include_str!("marker.wgsl")).with_blend(Blend::Overlay))?;
         // The camera looks down, so the beam must reach down to the sea to be seen from afar.
         let heights = [sea_level - goal.y, 0.0, 48.0];
-        let mut beam =
-            Mesh::lathe(&heights.map(|height| Vec2::new(1.0, height)), 24).with_color(palette::GOAL);
+        let mut beam = Mesh::lathe(&heights.map(|height| Vec2::new(1.0, height)), 24).with_color(goal_color);
         for vertex in &mut beam.vertices {
             vertex.uv[0] = vertex.position[1];
         }
         let square = Mesh::plane(Vec2::splat(2.0)).transformed(Mat4::from_rotation_x(PI / 2.0));
         Ok(Self {
             goal,
+            goal_color,
             portals: stage.portals.iter().map(|portal| stage.floor_at(portal.spot())).collect(),
             gate: scene.add_model(&gate(), plastic)?,
             star: scene.add_model(&star(), plastic)?,
@@ -156,6 +160,7 @@ impl Props {
             Placement::new(self.gate, Mat4::from_scale_rotation_translation(size, turn, at))
                 .with_glow(0.6 + 0.25 * (time * 3.0).sin())
                 .with_reflected(false)
+                .with_casts_shadow(false)
         })
     }
 
@@ -186,7 +191,7 @@ impl Props {
     }
 
     pub(super) fn goal_marker(&self, camera: &Camera) -> Placement {
-        self.marker(camera, self.goal).with_tint(palette::GOAL)
+        self.marker(camera, self.goal).with_tint(self.goal_color)
     }
 
     /// A square that faces the camera and is a fixed share of the picture.
@@ -199,10 +204,14 @@ impl Props {
     }
 }
 
-pub(super) fn chrome(ball: &Ball) -> wwm_render::Ball {
+pub(super) fn ball(ball: &Ball, is_race: bool) -> wwm_render::Ball {
     let swelling = share(ball.formed, 0.5..0.82);
-    wwm_render::Ball::new(ball.position, BALL_RADIUS * ease(swelling))
+    let position = ball.position - Vec3::Y * BALL_RADIUS * ball.squash;
+    let (finish, power) = if is_race { (BallFinish::Painted, 0.4) } else { (BallFinish::Chrome, 1.0) };
+    wwm_render::Ball::new(position, BALL_RADIUS * ease(swelling))
+        .with_finish(finish)
+        .with_squash(ball.squash)
         .with_rotation(ball.rotation)
         .with_color(ball.color.with_alpha(if ball.is_ghost { 0.35 } else { 1.0 }))
-        .with_glow(ball.power.max(1.0 - share(ball.formed, 0.8..1.0)))
+        .with_glow((ball.power * power).max(1.0 - share(ball.formed, 0.8..1.0)))
 }

@@ -2,16 +2,19 @@
 
 use glam::{Mat4, Vec3};
 use wwm_render::{
-    Burst, Camera, Color, Environment, Fog, ModelId, PartId, PartPose, Placement, Renderer, Scene, Sea,
-    Stats, View,
+    Burst, Camera, Color, MaterialId, ModelId, PartId, PartPose, Placement, Renderer, Scene, Stats, View,
 };
 
 use super::cameras::Extent;
 use super::element::{Machines, Movement};
+use super::environment::environment;
 use super::opening::{self, BRIDGES, ISLANDS, ITEMS, SHEET_LEAVES, ease, overshoot, share, staggered};
 use super::props::{self, Gems, Props};
 use super::structures::PAINT;
-use super::{Error, Frame, ItemSize, SEA_DEPTH, palette};
+use super::{Error, Frame, ItemSize, SEA_DEPTH, Theme, trail};
+
+/// A camera that is farther than this from a ball is not following it.
+const FOLLOWING: f32 = 12.0;
 
 /// A part of the static geometry, with its turn in the opening: from 0 at the start to 1 farthest from it.
 #[derive(Clone, Copy, Debug)]
@@ -35,6 +38,9 @@ pub(super) struct Maze {
     pub machines: Machines,
     pub props: Props,
     pub sheet: ModelId,
+    pub trail: ModelId,
+    /// The materials that give way in front of the ball.
+    pub fading: [MaterialId; 2],
     /// Under every island, for the map.
     pub shadows: ModelId,
 }
@@ -42,6 +48,7 @@ pub(super) struct Maze {
 #[derive(Debug)]
 pub(super) struct World {
     pub(super) scene: Scene,
+    pub(super) theme: Theme,
     sea_level: f32,
     maze: Option<Maze>,
     /// Whether the balls' reflection is from before the maze was complete.
@@ -54,6 +61,7 @@ impl World {
     pub(super) fn empty(renderer: &Renderer) -> Self {
         Self {
             scene: Scene::new(renderer),
+            theme: Theme::CLASSIC,
             sea_level: -SEA_DEPTH,
             maze: None,
             was_opening: false,
@@ -61,8 +69,8 @@ impl World {
         }
     }
 
-    pub(super) fn new(scene: Scene, sea_level: f32, maze: Maze) -> Self {
-        Self { scene, sea_level, maze: Some(maze), was_opening: false, should_warm_up: false }
+    pub(super) fn new(scene: Scene, theme: Theme, sea_level: f32, maze: Maze) -> Self {
+        Self { scene, theme, sea_level, maze: Some(maze), was_opening: false, should_warm_up: false }
     }
 
     /// Returns where the item was.
@@ -96,7 +104,8 @@ impl World {
             maze.place(&mut placements, frame);
             if std::mem::take(&mut self.should_warm_up) {
                 // What is drawn at no size has its shader compiled now, and not in the middle of play.
-                let models = [maze.sheet, maze.shadows].into_iter().chain(maze.props.occasional_models());
+                let models =
+                    [maze.sheet, maze.shadows, maze.trail].into_iter().chain(maze.props.occasional_models());
                 placements
                     .extend(models.map(|model| Placement::new(model, Mat4::from_scale(Vec3::splat(1e-6)))));
                 let spark = Burst::firework(Vec3::ZERO, frame.time, [Color::WHITE; 2]);
@@ -110,14 +119,16 @@ impl World {
         let views = frame.viewports.iter().enumerate().map(|(index, viewport)| {
             View::new(viewport.camera)
                 .with_rect(viewport.rect)
-                .with_environment(environment(&viewport.camera, self.sea_level))
+                .with_environment(environment(&viewport.camera, &self.theme, self.sea_level, frame.quality))
                 .with_layers(layer(index))
         });
         let views: Vec<_> = views.collect();
-        let balls: Vec<_> = frame.balls.iter().map(props::chrome).collect();
+        let balls: Vec<_> = frame.balls.iter().map(|ball| props::ball(ball, frame.is_race)).collect();
+        // After MSAA, FXAA would only blur the lettering.
+        let quality = frame.quality.with_fxaa(frame.quality.fxaa && !frame.quality.msaa);
         let frame = wwm_render::Frame::new(size, &views)
             .with_time(frame.time)
-            .with_quality(frame.quality)
+            .with_quality(quality)
             .with_balls(&balls)
             .with_placements(&placements);
         Ok(renderer.render(encoder, target, &mut self.scene, &frame)?)
@@ -141,6 +152,9 @@ impl Maze {
                 }
             };
             scene.set_part(part, pose)?;
+        }
+        for material in self.fading {
+            scene.set_parameters(material, sights(frame).as_flattened())?;
         }
         for gems in &self.gems {
             scene.items_mut(gems.set)?.set_reveal(share(frame.opening, ITEMS));
@@ -177,6 +191,7 @@ impl Maze {
                 placement.layers = layer(index);
             }
         }
+        placements.extend(frame.balls.iter().flat_map(|ball| trail::placements(self.trail, ball)));
         placements.extend(frame.balls.iter().filter_map(|ball| self.props.cage(ball)));
     }
 }
@@ -185,14 +200,15 @@ fn layer(viewport: usize) -> u32 {
     1 << (viewport % 32)
 }
 
-/// Fog and sea draw back with the camera, so one rule serves the chase, the opening and the map.
-fn environment(camera: &Camera, sea_level: f32) -> Environment {
-    let distance = camera.eye.distance(camera.target);
-    let reach = 135.0 + distance * (camera.fov_y / 2.0).tan() * 2.6;
-    // From high up the sea is only a backdrop, and must not compete with the page.
-    let haze = 0.08 + 0.24 * share(distance, 10.0..120.0);
-    let sea = Sea::new(sea_level, &palette::SEA).with_facet(7.0).with_reach(reach).with_haze(haze);
-    Environment::DEFAULT
-        .with_fog(Some(Fog::new(18.0 + distance * 1.5, 170.0 + distance * 4.0)))
-        .with_sea(Some(sea))
+/// What `sight.wgsl` reads: for each of the first four views, the ball that it follows and how far off that is.
+fn sights(frame: &Frame<'_>) -> [[f32; 4]; 4] {
+    std::array::from_fn(|index| {
+        let sight = frame.viewports.get(index).filter(|view| !view.is_map).and_then(|view| {
+            let Camera { eye, target, .. } = view.camera;
+            let balls = frame.balls.iter().filter(|ball| !ball.is_ghost).map(|ball| ball.position);
+            let ball = balls.min_by(|a, b| a.distance(target).total_cmp(&b.distance(target)))?;
+            (ball.distance(eye) < FOLLOWING).then(|| ball.extend(ball.distance(eye)).into())
+        });
+        sight.unwrap_or_default()
+    })
 }

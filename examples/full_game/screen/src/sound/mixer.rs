@@ -194,7 +194,7 @@ mod tests {
 
     #[test]
     fn music_obeys_its_volume_and_a_din_does_not_clip() {
-        for music in [Music::Title, Music::Play, Music::Hurry, Music::Result].map(Some) {
+        for music in [Music::Title, Music::Play, Music::Night, Music::Hurry, Music::Result].map(Some) {
             assert!((0.1..0.7).contains(&peak(&listen(Soundscape { music, ..LOUD }, &[], 4))));
             assert_eq!(peak(&listen(Soundscape { music, music_volume: 0.0, ..LOUD }, &[], 1)), 0.0);
         }

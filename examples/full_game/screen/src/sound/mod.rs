@@ -71,6 +71,8 @@ pub enum Music {
     Hurry,
     /// For the result and the ranking.
     Result,
+    /// In place of `Play`, on a dark page.
+    Night,
 }
 
 /// What is heard all the time.

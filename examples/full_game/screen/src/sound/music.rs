@@ -1,4 +1,4 @@
-//! The four pieces, in C major and A minor.
+//! The pieces, in C major and A minor.
 
 use super::Music;
 use super::voice::Timbre::{Bell, Mallet, Noise, Reed, Sine};
@@ -46,6 +46,18 @@ const PLAY: Piece = Piece {
     drums: "khshkksh khshkhsh khshkksh khshksss",
 };
 
+const NIGHT: Piece = Piece {
+    beats_per_minute: 112.0,
+    lead: Bell,
+    melody: "E..A..G. E...C.D. C..F..E. C...a... g..C..E. G...E.C. D..b..g. b...D... \
+             A..E..A. B...A.G. F..C..F. A...G.F. E..G..E. D...C.E. D..b.g.b a....... \
+             ........ ....a.C. ........ ....a.F. ........ ....g.E. ........ ..b.D.E.",
+    chords: "aaff ccge aaff ccga aaff ccge",
+    bass: "1..1..1. 1..1..58",
+    arpeggio: "158.58.5",
+    drums: "k.h.s.hk .kh.s.hh",
+};
+
 const HURRY: Piece = Piece {
     beats_per_minute: 164.0,
     lead: Reed,
@@ -87,6 +99,7 @@ impl Piece {
         match music {
             Music::Title => &TITLE,
             Music::Play => &PLAY,
+            Music::Night => &NIGHT,
             Music::Hurry => &HURRY,
             Music::Result => &RESULT,
         }
@@ -130,7 +143,7 @@ mod tests {
 
     #[test]
     fn every_bar_is_full_and_the_parts_come_round_together() {
-        for piece in [&TITLE, &PLAY, &HURRY, &RESULT] {
+        for piece in [&TITLE, &PLAY, &NIGHT, &HURRY, &RESULT] {
             for part in [piece.melody, piece.bass, piece.arpeggio, piece.drums] {
                 assert!(part.split(' ').all(|bar| bar.len() == STEPS_PER_BAR), "{part}");
             }

@@ -1,13 +1,22 @@
 //! How one player's ball looks, beyond where it is.
 
 use glam::{Quat, Vec3};
-use wwm_game_sim::{Phase, Player};
+use wwm_game_sim::{Obstacle, Phase, Player};
 use wwm_netproto::Body;
 
-use crate::scenery::{Ball, PLAYER_COLORS};
+use crate::scenery::{Ball, PLAYER_COLORS, TRAIL_POINTS};
 
 /// How long the goal takes to draw a ball in, before it shoots up.
 pub(crate) const DRAW_IN_SECONDS: f32 = 0.6;
+
+/// Speed begins to show at the first of these, in diameters a second, and shows fully at the second.
+const RUSH_SPEEDS: [f32; 2] = [6.5, 14.0];
+/// How much wider the lens is at full speed.
+const WIDENING: f32 = 0.14;
+/// How far each point of the trail lags behind the one before, in seconds.
+const TRAIL_LAG: f32 = 0.03;
+/// Slower knocks than this neither squash the ball nor strike sparks.
+const HARD_KNOCK: f32 = 3.5;
 
 /// What a ball's look depends on in its stage.
 pub(super) struct Surroundings {
@@ -15,6 +24,7 @@ pub(super) struct Surroundings {
     /// The height of the sea.
     pub sea: f32,
     pub forming_seconds: f32,
+    pub reduced_motion: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +42,13 @@ pub(crate) struct BallView {
     pub streak: (u32, f32),
     /// When it last took a large item.
     pub large_item_at: Option<f32>,
+    /// Where and when it last struck sparks from a rail.
+    pub sparks: Option<(Vec3, f32)>,
+    rush: f32,
+    trail: [Vec3; TRAIL_POINTS],
+    squash: f32,
+    /// What it has hit since the last update, and how fast.
+    knock: Option<(Obstacle, f32)>,
 }
 
 impl BallView {
@@ -41,6 +58,16 @@ impl BallView {
 
     pub(super) fn restart(&mut self) {
         self.formed = 0.0;
+        self.rush = 0.0;
+    }
+
+    pub(super) fn knock(&mut self, obstacle: Obstacle, speed: f32) {
+        self.knock = (speed > HARD_KNOCK).then_some((obstacle, speed)).or(self.knock);
+    }
+
+    /// The factor by which its speed widens the field of view.
+    pub(super) fn lens(&self) -> f32 {
+        1.0 + WIDENING * self.rush
     }
 
     /// Returns whether the ball has just met the sea.
@@ -49,8 +76,9 @@ impl BallView {
         player: &Player,
         body: &Body,
         (time, seconds): (f32, f32),
-        &Surroundings { goal, sea, forming_seconds }: &Surroundings,
+        &Surroundings { goal, sea, forming_seconds, reduced_motion }: &Surroundings,
     ) -> bool {
+        let rebound = Vec3::from(body.velocity) - self.velocity;
         self.position = body.position.into();
         self.velocity = body.velocity.into();
         self.rotation = Quat::from_array(body.rotation).normalize();
@@ -75,7 +103,33 @@ impl BallView {
         if splashes {
             self.splash = Some((self.position.with_y(sea), time));
         }
+        self.show_speed(rebound, (time, seconds), reduced_motion);
         splashes
+    }
+
+    /// `rebound` is the change in velocity since the last update.
+    fn show_speed(&mut self, rebound: Vec3, (time, seconds): (f32, f32), reduced_motion: bool) {
+        let [slow, fast] = RUSH_SPEEDS;
+        let is_shown = !reduced_motion && self.finished_at.is_none() && self.formed == 1.0;
+        let speed = if is_shown { self.velocity.with_y(0.0).length() } else { 0.0 };
+        let rush = ((speed - slow) / (fast - slow)).clamp(0.0, 1.0);
+        self.rush += (rush - self.rush) * (1.0 - (-4.0 * seconds).exp());
+
+        let pull = if self.formed < 1.0 { 1.0 } else { seconds / (seconds + TRAIL_LAG) };
+        let mut ahead = self.position;
+        for point in &mut self.trail {
+            *point = point.lerp(ahead, pull);
+            ahead = *point;
+        }
+
+        self.squash *= (-13.0 * seconds).exp();
+        match self.knock.take().filter(|_| is_shown) {
+            Some((Obstacle::Floor, speed)) => self.squash = (speed * 0.016).min(0.28),
+            Some((Obstacle::Rail, _)) => {
+                self.sparks = Some((self.position - rebound.with_y(0.0).clamp_length_max(0.5), time));
+            }
+            _ => {}
+        }
     }
 
     pub(super) fn look(&self, player: usize) -> Ball {
@@ -85,7 +139,34 @@ impl BallView {
             color: PLAYER_COLORS[player % PLAYER_COLORS.len()],
             power: self.power,
             formed: if self.splash.is_some() { 0.0 } else { self.formed },
+            rush: self.rush,
+            trail: self.trail,
+            squash: self.squash,
             ..Ball::default()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn dash(reduced_motion: bool) -> BallView {
+        let mut ball = BallView { velocity: Vec3::X * 16.0, ..BallView::formed() };
+        for frame in 0..60 {
+            ball.position += ball.velocity / 60.0;
+            ball.knock([Obstacle::Rail, Obstacle::Floor][frame % 2], 12.0);
+            ball.show_speed(Vec3::Z, (frame as f32 / 60.0, 1.0 / 60.0), reduced_motion);
+        }
+        ball
+    }
+
+    #[test]
+    fn speed_shows_unless_motion_is_reduced() {
+        let ball = dash(false);
+        assert!(ball.lens() > 1.1 && ball.squash > 0.1 && ball.sparks.is_some());
+        assert!((4.0..6.0).contains(&ball.position.distance(ball.trail[TRAIL_POINTS - 1])));
+        let ball = dash(true);
+        assert_eq!((ball.lens(), ball.rush, ball.squash, ball.sparks), (1.0, 0.0, 0.0, None));
     }
 }

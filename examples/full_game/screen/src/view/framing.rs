@@ -53,6 +53,7 @@ impl MatchView {
         let Some(ball) = self.balls.get(seat.player) else {
             return chase;
         };
+        let chase = chase.with_fov_y(chase.fov_y * ball.lens());
         if let Some(then) = ball.finished_at {
             // Steps back to take in the fireworks.
             let goal = self.loaded.prepared.ball_at(self.stage().goal);

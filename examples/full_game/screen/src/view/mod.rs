@@ -207,7 +207,7 @@ impl MatchView {
                 _ => {}
             }
         }
-        self.move_balls(seconds);
+        self.move_balls(seconds, settings);
         self.move_ghost();
         self.move_cameras(seconds, settings);
         Ok(())
@@ -234,11 +234,12 @@ impl MatchView {
         self.ended_at = state.end.map(|_| self.ended_at.unwrap_or(self.time));
     }
 
-    fn move_balls(&mut self, seconds: f32) {
+    fn move_balls(&mut self, seconds: f32, settings: &Settings) {
         let surroundings = ball::Surroundings {
             goal: self.loaded.prepared.ball_at(self.stage().goal),
             sea: sea_level(self.stage()),
             forming_seconds: wwm_game_sim::seconds(self.loaded.prepared.forming_ticks()),
+            reduced_motion: settings.reduced_motion,
         };
         let players = self.session.last_state().players.iter().zip(&self.session.motion().bodies);
         for (index, (ball, (player, body))) in self.balls.iter_mut().zip(players).enumerate() {

@@ -41,7 +41,7 @@ impl MatchView {
     pub(super) fn react(&mut self, effect: &Effect, is_stale: bool) {
         let Ok(kind) = Kind::try_from(effect.kind) else { return };
         let player = effect.target as usize;
-        self.leave_traces(kind, player, effect.place as usize);
+        self.leave_traces(kind, player, effect);
 
         let is_concerned = |seat: &Seat| !kind.has_target() || seat.player == player;
         if is_stale || !self.seats.iter().any(is_concerned) {
@@ -61,7 +61,8 @@ impl MatchView {
         }
     }
 
-    fn leave_traces(&mut self, kind: Kind, player: usize, place: usize) {
+    fn leave_traces(&mut self, kind: Kind, player: usize, effect: &Effect) {
+        let place = effect.place as usize;
         let time = self.time;
         if let Some(touch) = self.touches.get_mut(place).filter(|_| kind == Kind::ElementTouched) {
             *touch = time;
@@ -76,6 +77,10 @@ impl MatchView {
             Kind::SmallItemTaken => {
                 let (count, last) = ball.streak;
                 ball.streak = (if time - last < STREAK_SECONDS { count + 1 } else { 0 }, time);
+            }
+            Kind::Knocked => {
+                let (obstacle, speed) = knock(effect);
+                ball.knock(obstacle, speed);
             }
             Kind::Restarted => {
                 ball.restart();
@@ -107,8 +112,7 @@ impl MatchView {
             }
             Kind::LargeItemTaken => (Some(Sound::LargeItem), None, 0.4),
             Kind::Knocked => {
-                let (obstacle, speed) =
-                    (Obstacle::try_from(effect.subtype).unwrap_or_default(), effect.value as f32 / 10.0);
+                let (obstacle, speed) = knock(effect);
                 (Some(Sound::Knock(obstacle, speed)), None, (speed - 4.0) / 14.0)
             }
             Kind::SmallItemTaken => {
@@ -145,4 +149,9 @@ impl MatchView {
     fn listeners(&self) -> impl Iterator<Item = Vec3> {
         self.seats.iter().filter_map(|seat| Some(self.balls.get(seat.player)?.position))
     }
+}
+
+/// What a ball hit, and at how many diameters a second.
+fn knock(effect: &Effect) -> (Obstacle, f32) {
+    (Obstacle::try_from(effect.subtype).unwrap_or_default(), effect.value as f32 / 10.0)
 }

@@ -68,7 +68,9 @@ impl Machines {
             rotor.append(&shape.transformed(Mat4::from_rotation_y(blade as f32 * FRAC_PI_2) * pitched));
         }
         let turns = |element: &&ElementPart| matches!(element.kind, ElementKind::Sweeper | ElementKind::Fan);
-        let elements = all.iter().filter(turns).cloned().collect();
+        let mut elements: Vec<_> = all.iter().filter(turns).cloned().collect();
+        // Neighbours of one kind share a draw call.
+        elements.sort_by_key(|element| element.kind == ElementKind::Fan);
         Ok(Self { elements, bar: scene.add_model(&bar, plastic)?, rotor: scene.add_model(&rotor, plastic)? })
     }
 

@@ -15,7 +15,7 @@ use wwm_maze_core::{ElementKind, Ferry, Geometry, Stage};
 use wwm_render::{Error, Mesh, PartPose};
 
 pub(super) use self::machine::Machines;
-use super::Frame;
+use super::{Frame, Theme};
 
 /// An element further away than this, in diameters, is not heard.
 pub(crate) const EARSHOT: f32 = 8.0;
@@ -69,7 +69,7 @@ impl Movement {
 }
 
 /// The parts of all of a stage's elements, but for those that turn.
-pub(super) fn parts(stage: &Stage, geometry: &Geometry) -> Result<Vec<Part>, Error> {
+pub(super) fn parts(stage: &Stage, geometry: &Geometry, theme: &Theme) -> Result<Vec<Part>, Error> {
     let mut parts = lift::parts(geometry)?;
     parts.extend(geometry.ferries.iter().flat_map(ferry::parts));
     parts.extend(shortcut::markings(stage));
@@ -78,7 +78,7 @@ pub(super) fn parts(stage: &Stage, geometry: &Geometry) -> Result<Vec<Part>, Err
         match element.kind {
             ElementKind::Spring => parts.extend(spring::parts(stage, index, element)),
             ElementKind::Bumper => parts.push(bumper::part(index, element)),
-            ElementKind::Letters => parts.push(letters::part(element)),
+            ElementKind::Letters => parts.push(letters::part(element, theme)),
             ElementKind::Sweeper => parts.push(machine::sweeper_base(element)),
             ElementKind::Fan => parts.extend([floor::part(element), machine::fan_stand(element)]),
             ElementKind::Tiles => {}
