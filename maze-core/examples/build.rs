@@ -1,15 +1,18 @@
 //! Builds a screenshot into stage files, textures and plans.
 //!
-//! `cargo run -p wwm-maze-core --example build -- PICTURE FOLDER [SEED]`
+//! `cargo run -p wwm-maze-core --example build -- PICTURE FOLDER [SEED [classic|normal|hard]]`
 
 use std::process::ExitCode;
 
-use wwm_maze_core::{BuildOptions, Navigator, Page, TexturedStage};
+use wwm_maze_core::{BuildOptions, Difficulty, Navigator, Page, TexturedStage};
 
-fn run(picture: &str, folder: &str, seed: Option<&String>) -> Result<(), Box<dyn std::error::Error>> {
-    let seed = seed.map(|seed| seed.parse::<u64>()).transpose()?;
+fn run(picture: &str, folder: &str, options: &[String]) -> Result<(), Box<dyn std::error::Error>> {
+    let seed = options.first().map(|seed| seed.parse::<u64>()).transpose()?;
+    let name = options.get(1).map_or("classic", String::as_str);
+    let difficulty = Difficulty::ALL.iter().find(|known| known.name() == name).ok_or("no such difficulty")?;
     let page = Page::load(picture)?;
-    let stages = wwm_maze_core::build(&page, &BuildOptions::DEFAULT.with_seed(seed))?;
+    let stages =
+        wwm_maze_core::build(&page, &BuildOptions::DEFAULT.with_seed(seed).with_difficulty(*difficulty))?;
     let stages: Vec<_> = stages.into_iter().map(|stage| TexturedStage::new(stage, &page)).collect();
     for (path, TexturedStage { stage, .. }) in TexturedStage::save_all(&stages, folder)?.iter().zip(&stages) {
         let route = Navigator::new(stage)?.route(stage.start, stage.goal).ok_or("no route to the goal")?;
@@ -25,11 +28,11 @@ fn run(picture: &str, folder: &str, seed: Option<&String>) -> Result<(), Box<dyn
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let [picture, folder, seed @ ..] = &arguments[..] else {
-        eprintln!("usage: build PICTURE FOLDER [SEED]");
+    let [picture, folder, options @ ..] = &arguments[..] else {
+        eprintln!("usage: build PICTURE FOLDER [SEED [classic|normal|hard]]");
         return ExitCode::from(2);
     };
-    run(picture, folder, seed.first())
+    run(picture, folder, options)
         .inspect_err(|error| eprintln!("{error}"))
         .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

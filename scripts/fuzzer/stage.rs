@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 use serde_json::{Value, json};
-use wwm_game_sim::{Autopilot, Match, Mode, PreparedStage, Setup};
-use wwm_maze_core::{Geometry, Stage};
+use wwm_game_sim::{Autopilot, Match, Mode, PreparedStage, Setup, Skill};
+use wwm_maze_core::{ElementKind, Geometry, Stage};
 use wwm_netproto::Motion;
 
 use crate::Dice;
@@ -15,7 +15,11 @@ pub(crate) const VARIED: &[u8] = include_bytes!("varied-stage.json");
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
     Stage::from_json(VARIED).expect("the seed is valid");
-    vec![VARIED.into(), include_bytes!("../../examples/full_game/tests/samples/stage-1.json").into()]
+    vec![
+        VARIED.into(),
+        include_bytes!("../../examples/full_game/tests/samples/stage-1.json").into(),
+        include_bytes!("../../maze-core/tests/samples/stage-format-2.json").into(),
+    ]
 }
 
 pub(crate) fn run(bytes: &[u8]) {
@@ -30,12 +34,15 @@ pub(crate) fn run(bytes: &[u8]) {
     }
     for &from in stage.restarts.iter().chain([&stage.start]) {
         assert!(course.navigator().route(from, stage.goal).unwrap().length().is_finite());
+        assert!(course.navigator().bold_route(from, stage.goal).unwrap().length().is_finite());
     }
 
     let mode = [Mode::Solo, Mode::Practice, Mode::Race][bytes.len() % 3];
     let names = if mode == Mode::Race { vec![""; 8] } else { vec![""] };
     let mut game = Match::new(Arc::clone(&course), &Setup::new(mode, names)).unwrap();
-    let (mut pilot, mut motion) = (Autopilot::new(course, 0), Motion::default());
+    let skill = [Skill::Safe, Skill::Expert, Skill::Novice][bytes.len() / 3 % 3];
+    let mut pilot = Autopilot::new(course, 0).with_skill(skill);
+    let mut motion = Motion::default();
     for _ in 0..40 {
         game.write_motion(&mut motion);
         assert!(motion.bodies.iter().flat_map(|body| body.position).all(f32::is_finite));
@@ -69,7 +76,11 @@ pub(crate) fn mutate(bytes: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
                 dice.pick(&[old + f64::from(step.x), old + 1.0, old - 1.0, old * 2.0, 0.0, 1e-40, 5e3, 1e39]);
             *number = if new.fract() == 0.0 && new < 1e9 { json!(new as i64) } else { json!(new) };
         }
-        (_, text @ Value::String(_)) => *text = dice.pick(&["deck", "lift", "", "https://é\u{202e}"]).into(),
+        (_, text @ Value::String(_)) => {
+            let element = dice.pick(ElementKind::ALL).name();
+            *text =
+                dice.pick(&["deck", "lift", "ferry", "gap", "hard", element, "", "https://é\u{202e}"]).into();
+        }
         _ => return None,
     }
     Some(stage.to_string().into())

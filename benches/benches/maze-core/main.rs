@@ -12,7 +12,7 @@ use imageproc::distance_transform::Norm;
 use peak_alloc::PeakAlloc;
 use wwm_maze_core::image::imageops::{self, FilterType};
 use wwm_maze_core::image::{GrayImage, Luma, RgbaImage};
-use wwm_maze_core::{BuildOptions, Geometry, Navigator, Page, Stage, build};
+use wwm_maze_core::{BuildOptions, Difficulty, Geometry, Navigator, Page, Stage, build};
 
 #[global_allocator]
 static HEAP: PeakAlloc = PeakAlloc;
@@ -67,6 +67,10 @@ fn building(c: &mut Criterion) {
         group.bench_function("ours", |b| b.iter(|| ours(&page)));
         if times == 1 {
             group.bench_function("imageproc", |b| b.iter(|| segment_as_in_2013(black_box(page.picture()))));
+            for difficulty in [Difficulty::Normal, Difficulty::Hard] {
+                let options = BuildOptions::DEFAULT.with_difficulty(difficulty);
+                group.bench_function(difficulty.name(), |b| b.iter(|| build(black_box(&page), &options)));
+            }
         }
         group.finish();
     }

@@ -257,7 +257,7 @@ fn odd_pages_give_a_stage_or_a_clear_error() {
     }
 }
 
-fn draw(sheet: Sheet, (kind, area, colour): (u8, Area, [u8; 3])) -> Sheet {
+pub(crate) fn draw(sheet: Sheet, (kind, area, colour): (u8, Area, [u8; 3])) -> Sheet {
     let [_, _, width, height] = area;
     match kind {
         0 => sheet.photo(area),

@@ -4,6 +4,7 @@ mod building;
 #[cfg(feature = "capture")]
 mod capturing;
 mod content;
+mod elements;
 mod folders;
 #[cfg(feature = "capture")]
 mod hard_pages;

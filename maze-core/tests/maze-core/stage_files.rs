@@ -49,7 +49,7 @@ fn each_fault_is_named() {
         rails
     };
     for (pointer, value, message) in [
-        ("/format", json!(2), "format 2"),
+        ("/format", json!(3), "format 3"),
         ("/ball_radius", json!(0), "radius is 0"),
         ("/height", json!(1e9 as u32), "the height is"),
         ("/image", json!("../secret.png"), "own folder"),
@@ -196,8 +196,13 @@ fn pointers(value: &Value, path: String, found: &mut Vec<String>) {
 
 #[test]
 fn whatever_is_accepted_has_meshes_and_a_route() {
+    assert_edits_are_refused_or_playable(&by_hand(), 16);
+}
+
+/// Tries `rounds` times the usual number of cases.
+pub(crate) fn assert_edits_are_refused_or_playable(original: &Value, rounds: u32) {
     let mut places = Vec::new();
-    pointers(&by_hand(), String::new(), &mut places);
+    pointers(original, String::new(), &mut places);
     let odd = prop::sample::select(vec![
         json!([]),
         json!([[]]),
@@ -211,8 +216,8 @@ fn whatever_is_accepted_has_meshes_and_a_route() {
     let config =
         ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() };
     let outcome =
-        TestRunner::new(ProptestConfig { cases: config.cases * 16, ..config }).run(&edits, |edits| {
-            let mut json = by_hand();
+        TestRunner::new(ProptestConfig { cases: config.cases * rounds, ..config }).run(&edits, |edits| {
+            let mut json = original.clone();
             for (pointer, value) in edits {
                 if let Some(place) = json.pointer_mut(&pointer) {
                     *place = value.clone();

@@ -8,7 +8,7 @@ use wwm_game_sim::{
     Autopilot, Command, EffectKind, KEY_TILT, Match, Mode, Player, PreparedStage, Setup, State, TICK_RATE,
 };
 use wwm_maze_core::image::{Rgba, RgbaImage};
-use wwm_maze_core::{Bridge, BridgeKind, BuildOptions, Island, Page, Rail, Spot, Stage};
+use wwm_maze_core::{Bridge, BridgeKind, BuildOptions, Difficulty, Island, Page, Rail, Spot, Stage};
 use wwm_netproto::{Effect, Motion};
 
 pub(crate) fn seeded(cases: u32) -> Config {
@@ -51,6 +51,10 @@ pub(crate) fn three_islands() -> Arc<PreparedStage> {
 
 /// A page of paragraphs and pictures, whose layout follows from `seed`, made into a maze.
 pub(crate) fn built(seed: u64) -> Arc<PreparedStage> {
+    built_at(Difficulty::Classic, seed)
+}
+
+pub(crate) fn built_at(difficulty: Difficulty, seed: u64) -> Arc<PreparedStage> {
     let scramble =
         |n: u32| (u64::from(n) + 1).wrapping_mul(seed | 1).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
     let picture = RgbaImage::from_fn(1280, 900, |x, y| {
@@ -61,7 +65,12 @@ pub(crate) fn built(seed: u64) -> Arc<PreparedStage> {
         Rgba(if is_ink { [30, 30, 60, 255] } else { [255; 4] })
     });
     let page = Page::from_picture(picture).unwrap();
-    let stage = wwm_maze_core::build_stage(&page, 0, &BuildOptions::DEFAULT.with_seed(seed)).unwrap();
+    let stage = wwm_maze_core::build_stage(
+        &page,
+        0,
+        &BuildOptions::DEFAULT.with_seed(seed).with_difficulty(difficulty),
+    )
+    .unwrap();
     Arc::new(PreparedStage::new(&stage).unwrap())
 }
 

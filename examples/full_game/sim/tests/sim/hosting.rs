@@ -7,7 +7,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use wwm_game_sim::{
     Autopilot, Command, HostedStage, KEY_TILT, LinkState, MazeProtocol, PreparedStage, Role, Room,
-    RoomRequest, Session, State, TICK_RATE,
+    RoomRequest, Session, Skill, State, TICK_RATE,
 };
 use wwm_netproto::sim::{Conditions, Network};
 use wwm_netproto::{ClientOptions, Server, ServerOptions};
@@ -26,6 +26,7 @@ struct Party {
     pilots: Vec<Option<Autopilot>>,
     transfers: usize,
     link: Conditions,
+    skill: Skill,
 }
 
 impl Party {
@@ -39,8 +40,16 @@ impl Party {
             Room::new(vec![HostedStage::new(Arc::clone(&prepared), b"texture".into()).unwrap().into()])
                 .unwrap();
         let net = Network::new(Server::new(ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32)), 7);
-        let mut party =
-            Self { net, room, prepared, sessions: Vec::new(), pilots: Vec::new(), transfers: 0, link };
+        let mut party = Self {
+            net,
+            room,
+            prepared,
+            sessions: Vec::new(),
+            pilots: Vec::new(),
+            transfers: 0,
+            link,
+            skill: Skill::Safe,
+        };
         for _ in 0..racers {
             party.join();
         }
@@ -60,11 +69,10 @@ impl Party {
 
     fn engage_pilots(&mut self) {
         for (pilot, session) in self.pilots.iter_mut().zip(&self.sessions) {
-            *pilot = session
-                .lobby()
-                .unwrap()
-                .seat
-                .map(|seat| Autopilot::new(Arc::clone(&self.prepared), seat as usize));
+            *pilot =
+                session.lobby().unwrap().seat.map(|seat| {
+                    Autopilot::new(Arc::clone(&self.prepared), seat as usize).with_skill(self.skill)
+                });
         }
     }
 
@@ -150,6 +158,16 @@ fn the_own_ball_answers_within_a_frame_and_nobody_steers_another() {
 fn the_autopilot_finishes_from_afar_and_its_ball_never_jerks() {
     for link in [FAR, FAR.with_loss(0.05).with_datagrams(true)] {
         finish_without_jerks(Party::racing_over(link, built(3), 1));
+    }
+}
+
+#[test]
+fn ferries_gaps_and_springs_are_predicted() {
+    let prepared = Arc::new(PreparedStage::new(&crate::elements::every_element()).unwrap());
+    for skill in [Skill::Safe, Skill::Expert] {
+        let mut party = Party::racing(Arc::clone(&prepared), 1);
+        party.skill = skill;
+        finish_without_jerks(party);
     }
 }
 
