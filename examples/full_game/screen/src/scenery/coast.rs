@@ -9,8 +9,9 @@ use wwm_render::{Color, Mesh, Vertex};
 use super::Theme;
 use super::structures::convert;
 
-/// How far the lip stands out from the coast, and how far it drops. It is steeper than any deck, which so covers it.
-const LIP: [f32; 2] = [0.11, 0.09];
+/// How far the lip stands out from the coast, and how far it drops. It is as steep as the steepest deck, which so covers it,
+/// and level enough to show where a coast faces away from the camera.
+const LIP: [f32; 2] = [0.14, 0.03];
 
 /// The bevelled sides and the underside of an island at this height. The walls that lifts rise along are left out.
 pub(super) fn sides(island: &IslandPart, height: f32, theme: &Theme) -> Mesh {
@@ -29,7 +30,9 @@ pub(super) fn sides(island: &IslandPart, height: f32, theme: &Theme) -> Mesh {
         .transformed(glam::Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0)))
         .translated(Vec3::Y * (height - Geometry::ISLAND_THICKNESS))
         .with_color(theme.island_side);
-    let lip = theme.island_side.mix(Color::WHITE, if theme.is_night { 0.12 } else { 0.3 });
+    let lip = theme.island_side.mix(Color::WHITE, 0.25);
+    // At night a coast without a rail would be lost in the dark.
+    let glow = theme.glow() * 0.35;
     for &edge in &edges {
         let first = mesh.vertices.len() as u32;
         for end in edge {
@@ -40,9 +43,9 @@ pub(super) fn sides(island: &IslandPart, height: f32, theme: &Theme) -> Mesh {
             let vertex =
                 |offset: Vec3, up: f32| Vertex::new(end + offset, (normal + Vec3::Y * up).normalize());
             mesh.vertices.extend([
-                vertex(Vec3::ZERO, 3.0).with_color(lip),
-                vertex(mitre * LIP[0] - Vec3::Y * LIP[1], 0.4).with_color(theme.island_side),
-                vertex(Vec3::NEG_Y * Geometry::ISLAND_THICKNESS, -0.3).with_color(theme.island_side),
+                vertex(Vec3::ZERO, 4.0).with_color(theme.island_side).with_glow(glow),
+                vertex(mitre * LIP[0] - Vec3::Y * LIP[1], 0.9).with_color(lip).with_glow(glow),
+                vertex(Vec3::NEG_Y * Geometry::ISLAND_THICKNESS, -0.1).with_color(theme.island_side),
             ]);
         }
         mesh.indices.extend([0, 3, 4, 0, 4, 1, 1, 4, 5, 1, 5, 2].map(|corner| first + corner));

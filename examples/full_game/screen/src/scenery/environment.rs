@@ -2,8 +2,8 @@
 
 use wwm_render::{Camera, Color, Environment, Fog, Quality, Sea, SkyGradient};
 
-use super::Theme;
 use super::opening::share;
+use super::{Theme, palette};
 
 /// In diameters from the ball. It gives a shadow map of 2048 texels about 40 to a diameter.
 const SHADOW_REACH: f32 = 26.0;
@@ -28,5 +28,5 @@ pub(super) fn environment(camera: &Camera, theme: &Theme, sea_level: f32, qualit
         .with_sea(Some(sea))
         .with_shadow_reach(SHADOW_REACH)
         // The sun's shadows would cover only the middle of a whole stage.
-        .with_shade(theme.shade.mix(Color::WHITE, share(distance, 20.0..50.0)))
+        .with_shade(palette::SHADE.mix(Color::WHITE, share(distance, 20.0..50.0)))
 }

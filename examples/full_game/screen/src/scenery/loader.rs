@@ -62,7 +62,8 @@ impl Loader {
             islands: 0,
             merger: Merger::new(),
             pieces: Vec::new(),
-            page: scene.add_material(Material::picture(texture.0))?,
+            page: scene
+                .add_material(Material::custom(include_str!("page.wgsl")).with_texture(Some(texture.0)))?,
             plastic: scene.add_material(Material::custom(PLASTIC))?,
             glass: scene.add_material(glass)?,
             start: stage.floor_at(stage.start),
@@ -114,7 +115,7 @@ impl Loader {
         let shade = scene.add_material(Material::PLASTIC.with_blend(Blend::Translucent))?;
         let maze = Maze {
             shadows: scene.add_model(&structures::shadows(&self.geometry), shade)?,
-            gems: Gems::all_of(&mut scene, stage, theme.gem)?,
+            gems: Gems::all_of(&mut scene, stage, &theme)?,
             machines: Machines::new(&mut scene, self.plastic, &self.geometry.elements)?,
             props: Props::new(&mut scene, self.plastic, stage, theme.goal)?,
             trail: trail::model(&mut scene)?,

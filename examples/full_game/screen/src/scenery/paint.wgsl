@@ -1,4 +1,4 @@
-// Patterns that lie over the page and leave it readable. The vertices' alpha is `Pattern` of element/floor.rs, and `uv`
+// Patterns that lie over the page and leave it readable. The vertices' alpha is `Pattern` of element/paint.rs, and `uv`
 // runs along and across the element in diameters. `wwm_parameters[0].x` is a conveyor's speed.
 
 // How much of a pixel `blur` wide lies within `half_width` of a line `offset` away.
@@ -22,14 +22,16 @@ fn surface(in: Fragment) -> Surface {
             // Streaks of light slide over ice as the eye moves, and it mirrors more at a slant.
             let toward = normalize(view.eye - in.world);
             let sweep = (in.world.x + in.world.z) * 0.22 + (toward.x + toward.z) * 0.9;
-            let streak = band(fract(sweep) - 0.5, 0.07, blur * 0.3 + 0.02) + band(fract(sweep + 0.14) - 0.5, 0.018, blur * 0.3 + 0.01);
+            let streaks = band(fract(sweep) - 0.5, 0.07, blur * 0.3 + 0.02) + band(fract(sweep + 0.14) - 0.5, 0.018, blur * 0.3 + 0.01);
+            // From far above they would only hatch the photograph.
+            let streak = streaks * (1.0 - smoothstep(25.0, 70.0, distance(view.eye, in.world)));
             let spark = noise_at(floor(at * 0.9));
             let offset = abs(fract(at * 0.9) - 0.2 - 0.6 * spark.xy);
             let twinkle = pow(max(sin(view.time * 2.2 + spark.z * 40.0), 0.0), 6.0);
             let star = saturate((0.3 * twinkle - sqrt(offset.x) - sqrt(offset.y) + 0.12) / (blur * 4.0 + 0.05)) * twinkle;
             let glare = pow(1.0 - abs(toward.y), 3.0);
             color = mix(tint, vec3f(1.0), saturate(streak + star));
-            alpha = 0.2 + 0.3 * glare + 0.25 * streak + star;
+            alpha = 0.13 + 0.5 * glare + 0.36 * streak + star;
             shine = star;
         }
         case 1: {
@@ -51,7 +53,7 @@ fn surface(in: Fragment) -> Surface {
             let across = abs(fract(at.y * 0.4 + 0.5) - 0.5) * 2.5;
             let arrow = band(fract((along + across) * 0.5 + 0.35) - 0.5, 0.06, blur * 0.7) * band(across, 0.5, blur);
             color = mix(tint, vec3f(1.0, 0.8, 0.15), arrow);
-            alpha = 0.26 + 0.55 * slat + 0.7 * arrow;
+            alpha = 0.14 + 0.55 * slat + 0.7 * arrow;
         }
         case 4: {
             let lane = noise_at(vec2f(floor(at.y * 1.6), 0.0));
@@ -62,8 +64,8 @@ fn surface(in: Fragment) -> Surface {
         }
         case 5: {
             let phase = (at.x + abs(at.y) * 0.7) * 1.5;
-            let pulse = 0.6 + 0.4 * sin(view.time * 7.0 - floor(phase) * 1.6);
-            alpha = band(fract(phase) - 0.5, 0.2, blur * 1.5) * pulse * 0.9;
+            let pulse = 0.8 + 0.2 * sin(view.time * 7.0 - floor(phase) * 1.6);
+            alpha = band(fract(phase) - 0.5, 0.25, blur * 1.5) * pulse;
             shine = 0.4 * alpha;
         }
         case 6: {
@@ -71,10 +73,23 @@ fn surface(in: Fragment) -> Surface {
             let radius = length(at);
             alpha = 0.85 * band(radius - 0.9, 0.06, blur) + band(radius - 0.9 * ripple, 0.04, blur) * ripple * 0.7 + 0.8 * band(radius, 0.1, blur);
         }
+        case 8: {
+            // A crack runs in from each corner.
+            let corner = abs(at);
+            let zigzag = abs(fract((corner.x + corner.y) * 1.6 + 0.3 * sign(at.x * at.y)) - 0.5) - 0.25;
+            let crack = band(corner.x - corner.y + 0.3 * zigzag, 0.05 * (corner.x + corner.y - 0.6), blur);
+            alpha = 0.12 + 0.8 * max(crack, 0.0) * step(0.6, corner.x + corner.y);
+        }
+        case 9: {
+            let arrow = band(fract((at.x + abs(at.y)) * 0.9 - view.time * 2.2) - 0.5, 0.16, blur);
+            // They part before a camera that flies along them.
+            alpha = 0.85 * arrow * smoothstep(0.3, 1.2, at.x) * smoothstep(2.5, 5.0, distance(view.eye, in.world));
+            shine = 0.7;
+        }
         default: {
             let radius = length(at);
             let dash = step(0.5, fract(atan2(at.y, at.x + 1e-5) / TAU * 20.0));
-            alpha = 0.1 * band(radius, 0.97, blur) + 0.8 * band(radius - 0.97, 0.028, blur) * dash;
+            alpha = 0.12 * band(radius, 0.97, blur) + 0.9 * band(radius - 0.96, 0.035, blur) * dash;
         }
     }
     return Surface(color, saturate(alpha), color * shine * 0.6, 1.0);

@@ -21,6 +21,8 @@ pub(super) const FIREWORKS: [Color; 6] = colors([0xff2e88, 0x14b8ff, 0xffb300, 0
 pub(super) const LIFT: [Color; 3] = colors([0xf2504b, 0xffe3de, 0xe03a3c]);
 pub(super) const ITEM_SPARKLE: Color = Color::hex(0x5ff0e6);
 pub(super) const PORTAL: Color = Color::hex(0x9257ff);
+/// What the sun's shadows multiply colours by.
+pub(super) const SHADE: Color = Color::hex(0xadb9d8);
 pub(super) const SHADOW: Color = Color::hex(0x0c1f48).with_alpha(0.34);
 
 pub(super) const STAR: Color = Color::hex(0xffd428);
@@ -31,7 +33,7 @@ pub(super) const SPRAY: Color = Color::hex(0x5db9f0);
 pub(super) const SHORTCUT: Color = Color::hex(0xff7a1a);
 pub(super) const BUMPER: Color = Color::hex(0xf5368a);
 pub(super) const BOOST: Color = Color::hex(0xffc21a);
-pub(super) const ICE: Color = Color::hex(0xa8e6ff);
+pub(super) const ICE: Color = Color::hex(0x8fdcff);
 pub(super) const ROUGH: Color = Color::hex(0xb98a52);
 pub(super) const CONVEYOR: Color = Color::hex(0x39455e);
 pub(super) const WIND: Color = Color::hex(0x19c3a3);

@@ -11,7 +11,7 @@ use wwm_render::{
 
 use super::opening::{ease, overshoot, share};
 use super::structures::PAINT;
-use super::{Ball, ItemSize, palette};
+use super::{Ball, ItemSize, Theme, palette};
 
 const BALL_RADIUS: f32 = 0.5;
 const GOAL_RADIUS: f32 = 0.95;
@@ -27,8 +27,8 @@ pub(super) struct Gems {
 }
 
 impl Gems {
-    /// Those in the air are a set of their own, because they throw no pool of light.
-    pub(super) fn all_of(scene: &mut Scene, stage: &Stage, color: Color) -> Result<Vec<Self>, Error> {
+    /// Those in the air are a set of their own, because they are larger and throw no pool of light.
+    pub(super) fn all_of(scene: &mut Scene, stage: &Stage, theme: &Theme) -> Result<Vec<Self>, Error> {
         let on_land = stage.small_items.len();
         let small: Vec<Vec3> = stage.small_item_floors().collect();
         let large: Vec<Vec3> = stage.large_items.iter().map(|&spot| stage.floor_at(spot)).collect();
@@ -42,14 +42,17 @@ impl Gems {
             lists.into_iter().enumerate().filter(|(_, list)| !list.2.is_empty())
         {
             let (radius, hover, sides, profile): (_, _, _, &[[f32; 2]]) = match size {
-                ItemSize::Small => (0.19, 0.45, 4, &[[0.0, -1.25], [0.9, 0.0], [0.0, 1.25]]),
+                ItemSize::Small => {
+                    (if list == 1 { 0.26 } else { 0.19 }, 0.45, 4, &[[0.0, -1.25], [0.9, 0.0], [0.0, 1.25]])
+                }
                 ItemSize::Large => (0.55, 0.8, 8, &[[0.0, -1.1], [1.0, 0.15], [0.6, 0.65], [0.0, 0.65]]),
             };
             let shape =
                 Mesh::lathe(&profile.iter().map(|&point| point.into()).collect::<Vec<_>>(), sides).faceted();
             let items: Vec<_> =
-                floors.iter().map(|&floor| Item::new(floor + Vec3::Y * hover, radius, color)).collect();
+                floors.iter().map(|&floor| Item::new(floor + Vec3::Y * hover, radius, theme.gem)).collect();
             let style = ItemStyle::DEFAULT
+                .with_glow(if theme.is_night { 1.0 } else { 0.35 })
                 .with_pool_below((list != 1).then_some(hover - 2.0 * PAINT))
                 .with_reflected(false);
             sets.push(Self { set: scene.add_items(&shape, &items, style)?, items, size, first });

@@ -6,7 +6,7 @@ use wwm_render::{Error, Mesh, Vertex};
 
 use super::Theme;
 
-const HANDRAIL: f32 = 0.07;
+const HANDRAIL: f32 = 0.06;
 const POST_SPACING: f32 = 2.0;
 /// How far from a corner its rounding begins, at most. The ball never reaches that far into one.
 const ROUNDING: f32 = 0.22;
@@ -28,7 +28,7 @@ impl Railing {
         if let [first, .., last] = feet
             && first != last
         {
-            let radius = HANDRAIL * 0.8;
+            let radius = HANDRAIL * 0.75;
             let top = Geometry::RAIL_HEIGHT + 0.05;
             let profile = [Vec2::new(radius * 0.8, -0.1), Vec2::new(radius, top - 0.04), Vec2::new(0.0, top)];
             let post = painted(Mesh::lathe(&profile, 6));

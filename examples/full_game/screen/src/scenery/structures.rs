@@ -6,7 +6,7 @@ use wwm_render::{Color, Error, Mesh, Vertex};
 
 use super::{Theme, palette};
 
-const KERB: f32 = 0.1;
+const KERB: f32 = 0.09;
 const PLANK: f32 = 0.6;
 
 /// Paint lies this far above what it is on.
@@ -31,7 +31,7 @@ pub(super) fn flat_quad(mesh: &mut Mesh, corners: [Vec3; 4], color: Color) {
 pub(super) fn deck(deck: &DeckPart, is_beam: bool, theme: &Theme) -> Mesh {
     let colors = if is_beam { [palette::SHORTCUT, Color::WHITE, palette::SHORTCUT] } else { theme.deck };
     let [left, right] = deck.edges;
-    let mut mesh = convert(&deck.sides).with_color(colors[2]);
+    let mut mesh = convert(&deck.sides).with_color(if is_beam { colors[0] } else { theme.island_side });
     let planks = (left[0].distance(left[1]) / PLANK) as usize | 1;
     for plank in 0..planks {
         let at = |[from, to]: [Vec3; 2], seam: usize| from.lerp(to, seam as f32 / planks as f32);

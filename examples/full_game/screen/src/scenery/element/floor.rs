@@ -2,44 +2,13 @@
 
 use glam::{Mat4, Quat, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use wwm_maze_core::{ElementKind, ElementPart};
-use wwm_render::{Color, Mesh, Vertex};
+use wwm_render::{Color, Mesh};
 
 use super::super::palette;
-use super::super::structures::PAINT;
+use super::paint::{Pattern, painted};
 use super::{Part, turned};
 
-/// What `paint.wgsl` draws. It reads the number from the vertices' alpha.
-#[derive(Clone, Copy)]
-pub(super) enum Pattern {
-    Ice = 0,
-    Rough = 1,
-    Boost = 2,
-    Conveyor = 3,
-    Wind = 4,
-    TakeOff = 5,
-    Target = 6,
-    Hazard = 7,
-}
-
-/// A level rectangle with a pattern. `size` is along and across `direction`, and so are the texture coordinates.
-pub(super) fn painted(
-    pattern: Pattern,
-    center: Vec3,
-    direction: Vec3,
-    size: Vec2,
-    Color([r, g, b, _]): Color,
-) -> Mesh {
-    let right = direction.cross(Vec3::Y);
-    let mut mesh = Mesh::default();
-    mesh.push_quad([[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(|corner| {
-        let at = Vec2::from(corner) * size / 2.0;
-        // Round patterns are drawn on a disc of radius 1.
-        let uv = if matches!(pattern, Pattern::Target | Pattern::Hazard) { corner } else { at.to_array() };
-        let position = center + direction * at.x + right * at.y + Vec3::Y * PAINT;
-        Vertex::new(position, Vec3::Y).with_uv(uv).with_color(Color([r, g, b, pattern as u8]))
-    }));
-    mesh
-}
+const CRYSTAL_SPACING: f32 = 6.0;
 
 /// Four low strips round a level rectangle that is `size` along x and z.
 pub(super) fn rim(center: Vec3, size: Vec2, width: f32, color: Color) -> Mesh {
@@ -86,16 +55,19 @@ pub(super) fn part(element: &ElementPart) -> Part {
     Part { plastic, paint: painted(pattern, center, direction, extent, color), center, ..Part::default() }
 }
 
-/// A cluster on each corner, which tells ice from afar.
+/// Clusters round the rim, which tell ice from afar.
 fn add_crystals(mesh: &mut Mesh, center: Vec3, size: Vec2) {
-    let shard = turned(&[[0.07, 0.0], [0.1, 0.26], [0.0, 0.42]], 5)
+    let shard = turned(&[[0.07, 0.0], [0.12, 0.34], [0.0, 0.56]], 4)
         .faceted()
         .with_color(palette::ICE)
         .with_glow(0.15);
-    for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]] {
-        let foot = center + (Vec2::from(corner) * (size / 2.0 - 0.1)).extend(0.0).xzy();
+    let [across, down] = (size / CRYSTAL_SPACING).ceil().clamp(Vec2::ONE, Vec2::splat(8.0)).as_uvec2().into();
+    let grid = (0..=across).flat_map(|x| (0..=down).map(move |z| [x, z]));
+    for [x, z] in grid.filter(|&[x, z]| x % across == 0 || z % down == 0) {
+        let share = Vec2::new(x as f32 / across as f32, z as f32 / down as f32);
+        let foot = center + ((share - 0.5) * (size - 0.2)).extend(0.0).xzy();
         for (turn, scale) in [(0.0, 1.0), (2.1, 0.7), (4.2, 0.55)] {
-            let lean = Quat::from_rotation_y(turn + corner[0]) * Quat::from_rotation_x(1.15 - scale);
+            let lean = Quat::from_rotation_y(turn + (x + 2 * z) as f32) * Quat::from_rotation_x(1.15 - scale);
             mesh.append(&shard.clone().transformed(Mat4::from_scale_rotation_translation(
                 Vec3::splat(scale),
                 lean,

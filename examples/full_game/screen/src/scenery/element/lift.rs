@@ -62,7 +62,7 @@ fn ladder(lift: &Lift) -> Result<Mesh, Error> {
     for rung in 1..=rungs {
         let [_, _, right, left] = lift.corners(lift.heights[1] - rung as f32 * RUNG_SPACING);
         let line = [right, left].map(|end| end + lift.heading * 0.04);
-        mesh.append(&Mesh::rail(&line, 0.07, 0.07)?.with_color(palette::LIFT[1]));
+        mesh.append(&Mesh::rail(&line, 0.06, 0.06)?.with_color(palette::LIFT[0]));
     }
     Ok(mesh)
 }

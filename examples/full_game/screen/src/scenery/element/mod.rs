@@ -6,9 +6,12 @@ mod floor;
 mod letters;
 pub(crate) mod lift;
 mod machine;
+mod paint;
 mod shortcut;
 mod spring;
 mod tiles;
+
+use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 use wwm_maze_core::{ElementKind, Ferry, Geometry, Stage};
@@ -80,7 +83,7 @@ pub(super) fn parts(stage: &Stage, geometry: &Geometry, theme: &Theme) -> Result
             ElementKind::Bumper => parts.push(bumper::part(index, element)),
             ElementKind::Letters => parts.push(letters::part(element, theme)),
             ElementKind::Sweeper => parts.push(machine::sweeper_base(element)),
-            ElementKind::Fan => parts.extend([floor::part(element), machine::fan_stand(element)]),
+            ElementKind::Fan => parts.extend([floor::part(element), machine::fan_stands(element)]),
             ElementKind::Tiles => {}
             _ => parts.push(floor::part(element)),
         }
@@ -91,6 +94,12 @@ pub(super) fn parts(stage: &Stage, geometry: &Geometry, theme: &Theme) -> Result
 /// A smooth surface round the y axis, from (radius, height) points that run from bottom to top.
 fn turned(profile: &[[f32; 2]], sides: u32) -> Mesh {
     Mesh::lathe(&profile.iter().copied().map(Vec2::from).collect::<Vec<_>>(), sides)
+}
+
+/// A level ring, of a quarter of the triangles of [`Mesh::torus`].
+fn ring(radius: f32, tube: f32) -> Mesh {
+    let point = |step: u8| Vec2::X * radius + Vec2::from_angle((f32::from(step) / 5.0 - 0.5) * TAU) * tube;
+    Mesh::lathe(&[0, 1, 2, 3, 4, 5].map(point), 20)
 }
 
 /// A jolt that begins at once and has died away after half a second.

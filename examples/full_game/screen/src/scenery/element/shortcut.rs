@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3};
 use wwm_maze_core::{BridgeKind, Stage};
-use wwm_render::{Color, Mesh};
+use wwm_render::Mesh;
 
 use super::super::palette;
-use super::floor::{Pattern, painted};
+use super::paint::{Pattern, painted};
 use super::{Part, turned};
 
 pub(super) fn markings(stage: &Stage) -> Vec<Part> {
@@ -21,10 +21,10 @@ pub(super) fn markings(stage: &Stage) -> Vec<Part> {
         for (from, to, island) in ends.into_iter().take(if is_shortcut { 1 } else { 2 }) {
             let edge = stage.to_world(from, stage.islands[island].height);
             let heading = (stage.to_world(to, 0.0) - edge).with_y(0.0).normalize_or(Vec3::X);
-            let size = Vec2::new(1.3, width.min(2.0) * 0.8);
+            let size = Vec2::new(2.0, width.min(2.0) * 0.8);
             let paint = painted(
                 Pattern::TakeOff,
-                edge - heading * 0.7 + Vec3::Y * 0.004,
+                edge - heading * 1.05 + Vec3::Y * 0.004,
                 heading,
                 size,
                 palette::SHORTCUT,
@@ -41,8 +41,8 @@ pub(super) fn markings(stage: &Stage) -> Vec<Part> {
 }
 
 fn pennant(outward: Vec3) -> Mesh {
-    let mut mesh = turned(&[[0.035, -0.3], [0.035, 1.5], [0.0, 1.55]], 6).with_color(Color::WHITE);
-    let corners = [Vec3::Y * 1.48, Vec3::Y * 1.05, Vec3::Y * 1.27 + outward * 0.6];
+    let mut mesh = turned(&[[0.035, -0.3], [0.035, 1.9], [0.0, 1.95]], 6).with_color(palette::STEEL);
+    let corners = [Vec3::Y * 1.88, Vec3::Y * 1.28, Vec3::Y * 1.58 + outward * 0.85];
     let mut cloth = Mesh::default();
     cloth.push_triangle(corners);
     cloth.push_triangle([corners[0], corners[2], corners[1]]);

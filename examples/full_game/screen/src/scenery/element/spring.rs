@@ -1,17 +1,17 @@
-//! A spring: a pad on a coil, with an arrow toward the target that is painted where the ball comes down.
+//! A spring: a pad on a coil, with arrows that fly to a target where the ball comes down.
 
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use wwm_maze_core::{ElementPart, Stage};
+use wwm_maze_core::{ElementPart, Flight, Stage};
 use wwm_render::{Color, Mesh, PartPose};
 
 use super::super::palette;
-use super::floor::{Pattern, painted};
-use super::{Movement, Part, jolt, turned};
+use super::paint::{self, Pattern, painted};
+use super::{Movement, Part, jolt, ring, turned};
 
 /// The height of the pad at rest. The ball is thrown before it would touch it.
-const PAD: f32 = 0.26;
+const PAD: f32 = 0.46;
 
 pub(super) fn parts(stage: &Stage, index: usize, element: &ElementPart) -> Vec<Part> {
     let ElementPart { center, direction, .. } = *element;
@@ -33,10 +33,10 @@ pub(super) fn parts(stage: &Stage, index: usize, element: &ElementPart) -> Vec<P
     arrow.push_triangle([ahead * -0.25, ahead, -ahead * 0.7 - right * 0.8]);
     moving.append(&arrow.translated(Vec3::Y * (PAD + 0.01)).with_color(Color::WHITE).with_glow(0.5));
     // The rest of the coil lies within the island, and shows when the pad shoots up.
-    for turn in 0..4 {
-        let ring = Mesh::torus(radius * 0.6, 0.035).with_color(Color::WHITE);
-        let wobble = glam::Mat4::from_rotation_y(turn as f32 * TAU / 2.0) * glam::Mat4::from_rotation_x(0.09);
-        moving.append(&ring.transformed(wobble).translated(Vec3::Y * (PAD - 0.13 - 0.16 * turn as f32)));
+    for turn in 0..6 {
+        let coil = ring(radius * 0.62, 0.04).with_color(palette::STEEL);
+        let wobble = glam::Mat4::from_rotation_y(turn as f32 * TAU / 2.0) * glam::Mat4::from_rotation_x(0.16);
+        moving.append(&coil.transformed(wobble).translated(Vec3::Y * (PAD - 0.14 - 0.15 * turn as f32)));
     }
     let mut parts = vec![
         Part { plastic: base.translated(center), center, ..Part::default() },
@@ -49,7 +49,8 @@ pub(super) fn parts(stage: &Stage, index: usize, element: &ElementPart) -> Vec<P
     ];
     if let Some(target) = stage.elements[index].target {
         let center = stage.floor_at(target);
-        let paint = painted(Pattern::Target, center, Vec3::X, Vec2::splat(1.8), palette::SHORTCUT);
+        let mut paint = painted(Pattern::Target, center, Vec3::X, Vec2::splat(1.8), palette::SHORTCUT);
+        paint.append(&paint::flight(&Flight::of(stage, &stage.elements[index])));
         parts.push(Part { paint, center, ..Part::default() });
     }
     parts
@@ -57,5 +58,5 @@ pub(super) fn parts(stage: &Stage, index: usize, element: &ElementPart) -> Vec<P
 
 /// It bobs a little, so that it catches the eye.
 pub(super) fn pose(since_touch: f32, time: f32) -> PartPose {
-    PartPose::raised(0.05 * (1.0 + (time * 5.0).sin()) + 0.45 * jolt(since_touch).max(-0.3))
+    PartPose::raised(0.07 * (1.0 + (time * 5.0).sin()) + 0.45 * jolt(since_touch).max(-0.3))
 }

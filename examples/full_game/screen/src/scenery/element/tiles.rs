@@ -8,6 +8,7 @@ use wwm_render::{Mesh, PartPose};
 use super::super::opening::overshoot;
 use super::super::palette;
 use super::floor::rim;
+use super::paint::{Pattern, painted};
 use super::{Movement, Part};
 
 /// The slit between two tiles, through which the sea shows.
@@ -26,7 +27,8 @@ pub(super) fn parts(stage: &Stage, geometry: &Geometry) -> Vec<Part> {
         let slab = Mesh::cuboid(Vec3::new(size.x, THICKNESS, size.y)).with_color(palette::TILE);
         let mut plastic = slab.translated(tile.center - Vec3::Y * (THICKNESS / 2.0 + 0.03));
         plastic.append(&rim(tile.center - Vec3::Y * 0.01, size, 0.07, palette::TILE));
-        Part { plastic, page, center: tile.center, movement: Movement::Tile(index), ..Part::default() }
+        let paint = painted(Pattern::Cracks, tile.center, Vec3::X, size, palette::TILE);
+        Part { plastic, page, paint, center: tile.center, movement: Movement::Tile(index), ..Part::default() }
     };
     geometry.tiles.iter().enumerate().map(part).collect()
 }

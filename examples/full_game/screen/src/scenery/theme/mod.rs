@@ -19,6 +19,9 @@ use super::palette::colors;
 const DUSK: f32 = 0.5;
 const GEM_HUE: f32 = 200.0;
 const GOAL_HUE: f32 = 2.0;
+/// The planks by day, in Oklch, and what darkens every other one.
+const MAPLE: [f32; 3] = [0.89, 0.085, 84.0];
+const GRAIN: Color = Color::hex(0xc8862c);
 
 /// All that changes its colour from page to page.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,15 +30,13 @@ pub(crate) struct Theme {
     /// The sky at the horizon, and the fog.
     pub(super) haze: Color,
     pub(super) zenith: Color,
-    /// What a shadow multiplies colours by.
-    pub(super) shade: Color,
     /// In the order in which the bands follow each other.
     pub(super) sea: [Color; 7],
     /// How far the sea has faded into the haze, even close by.
     pub(super) sea_haze: f32,
     pub(super) island_side: Color,
     pub(super) rail: Color,
-    /// Alternating planks, and the kerbs and sides.
+    /// Alternating planks, and the kerbs.
     pub(super) deck: [Color; 3],
     pub(super) gem: Color,
     pub(super) goal: Color,
@@ -47,7 +48,6 @@ impl Theme {
         is_night: false,
         haze: Color::WHITE,
         zenith: Color::hex(0x9ccdf5),
-        shade: Color::hex(0xaab4d2),
         sea: colors([0xc2e1bf, 0x8ac487, 0xacc4d0, 0xcabcc3, 0xdcaeb0, 0xedc9b4, 0xf7e29c]),
         sea_haze: 0.24,
         island_side: Color::hex(0x4fb0ff),
@@ -67,26 +67,25 @@ impl Theme {
     fn from_page(page: &PageColors) -> Self {
         let is_night = page.lightness < DUSK;
         let pick = |day: f32, night: f32| if is_night { night } else { day };
-        let hue = scenic(page.hue, is_night);
-        let haze = oklch([pick(0.94, 0.31), pick(0.035, 0.075), hue + pick(-12.0, 18.0)]);
+        let tones = Tones::of(page, is_night);
+        let haze = oklch([pick(0.95, 0.33), pick(0.035, 0.085), tones.haze]);
         let sea: [Color; 7] = std::array::from_fn(|band| {
             let (sin, cos) = (band as f32 / 7.0 * TAU).sin_cos();
-            oklch([pick(0.79, 0.2) + 0.018 * cos, pick(0.085, 0.055), hue + 13.0 * sin])
+            oklch([pick(0.75, 0.21) + 0.012 * cos, pick(0.095, 0.06), tones.sea + 8.0 * sin])
         });
-        let ground = [page.ground];
-        let all_round = [&ground[..], &sea].concat();
-        let deck = standing_out([pick(0.56, 0.6), 0.12, hue], &all_round);
+        let all_round = [&[page.ground][..], &sea].concat();
+        let rail = standing_out([pick(0.58, 0.84), 0.19, tones.rail], &all_round);
+        let planks = standing_out(if is_night { [0.52, 0.09, tones.sea] } else { MAPLE }, &sea);
         Self {
             is_night,
             haze,
-            zenith: oklch([pick(0.72, 0.13), pick(0.12, 0.05), hue]),
-            shade: oklch([pick(0.78, 0.7), 0.04, hue]),
+            zenith: oklch([pick(0.7, 0.12), pick(0.13, 0.05), tones.sea.max(235.0)]),
             sea,
-            sea_haze: 0.04,
-            island_side: oklch([pick(0.62, 0.47), 0.14, hue]),
-            rail: standing_out([pick(0.62, 0.84), 0.19, vivid(page.second_hue, is_night)], &all_round),
-            deck: [deck, deck.mix(Color::WHITE, 0.13), deck.mix(Color::WHITE, pick(0.85, 0.6))],
-            gem: standing_out([pick(0.66, 0.86), 0.14, GEM_HUE], &all_round[..1]),
+            sea_haze: 0.03,
+            island_side: oklch([0.6 + 0.22 * yellowness(page.hue), 0.16, page.hue]),
+            rail,
+            deck: [planks, planks.mix(if is_night { Color::WHITE } else { GRAIN }, 0.14), rail],
+            gem: standing_out([pick(0.66, 0.86), 0.14, GEM_HUE], &[page.ground]),
             goal: standing_out([pick(0.64, 0.72), 0.24, GOAL_HUE], &[&all_round[..], &[haze]].concat()),
         }
     }
@@ -97,20 +96,35 @@ impl Theme {
     }
 }
 
-/// The nearest hue that makes a pleasant sea. Yellows turn to mud when they are darkened, and so do oranges at night.
-fn scenic(hue: f32, is_night: bool) -> f32 {
-    leaving_out(hue, if is_night { [15.0, 165.0] } else { [58.0, 160.0] })
+/// The hues of a world, in degrees.
+struct Tones {
+    sea: f32,
+    haze: f32,
+    rail: f32,
 }
 
-/// The same for a rail, which is dark by day.
-fn vivid(hue: f32, is_night: bool) -> f32 {
-    if is_night { hue } else { leaving_out(hue, [45.0, 150.0]) }
-}
-
-fn leaving_out(hue: f32, [from, to]: [f32; 2]) -> f32 {
-    match hue.rem_euclid(360.0) {
-        hue if !(from..to).contains(&hue) => hue,
-        hue if hue < from.midpoint(to) => from,
-        _ => to,
+impl Tones {
+    /// A sea of any hue but water's looks like mud. A page that has none gives its own to the haze, as a sunset does.
+    fn of(page: &PageColors, is_night: bool) -> Self {
+        let [sea, haze] = match (page.hue, is_night) {
+            (hue @ 200.0..310.0, _) => [hue, hue - 10.0],
+            (hue @ 15.0..110.0, false) => [215.0, hue.max(45.0)],
+            (15.0..110.0, true) => [265.0, 345.0],
+            (110.0..200.0, false) => [190.0, 110.0],
+            (110.0..200.0, true) => [235.0, 205.0],
+            (hue, _) => [290.0, hue],
+        };
+        // By day rails are dark, which makes yellows and greens drab; and orange is kept for shortcuts.
+        let rail = match page.second_hue {
+            10.0..90.0 if !is_night => 350.0,
+            90.0..235.0 if !is_night => 255.0,
+            hue => hue,
+        };
+        Self { sea, haze, rail }
     }
+}
+
+/// From 0 to 1. Yellow and its neighbours are themselves only when they are light.
+fn yellowness(hue: f32) -> f32 {
+    (1.0 - (hue - 100.0).abs() / 95.0).max(0.0)
 }

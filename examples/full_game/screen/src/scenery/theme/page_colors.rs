@@ -45,7 +45,7 @@ impl PageColors {
         let is_other = |bin: usize| first.is_some_and(|first| (5..=HUES - 5).contains(&bin.abs_diff(first)));
         let degrees = |bin: usize| (bin as f32 + 0.5) * 360.0 / HUES as f32;
         let hue = first.map_or(SPARE_HUES[(seed % SPARE_HUES.len() as u64) as usize], degrees);
-        let second_hue = strongest(&amounts, is_other).map_or(hue + 150.0, degrees);
+        let second_hue = strongest(&amounts, is_other).map_or((hue + 100.0) % 360.0, degrees);
 
         let (_, &mut (ground, [lightness, ..]), _) =
             samples.select_nth_unstable_by(SAMPLES as usize / 2, |a, b| a.1[0].total_cmp(&b.1[0]));

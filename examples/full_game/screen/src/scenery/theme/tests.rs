@@ -40,8 +40,9 @@ proptest! {
         let ground = Color([r, g, b, 255]);
         prop_assert!(contrast(theme.gem, ground) >= DISTINCT);
         prop_assert!(contrast(theme.goal, theme.haze) >= DISTINCT);
+        prop_assert!(theme.sea.iter().all(|&sea| contrast(theme.deck[0], sea) >= DISTINCT));
         for backdrop in theme.sea.into_iter().chain([ground]) {
-            for thing in [theme.goal, theme.rail, theme.deck[0]] {
+            for thing in [theme.goal, theme.rail, theme.deck[2]] {
                 prop_assert!(contrast(thing, backdrop) >= DISTINCT, "{thing:?} on {backdrop:?}");
             }
             // The HUD is ink with paper round it, so one of the two shows on anything.
@@ -66,13 +67,13 @@ fn a_red_and_a_green_that_deuteranopes_confuse_have_no_contrast() {
 }
 
 #[test]
-fn a_dark_page_plays_at_night_and_a_page_gives_the_sea_its_hue() {
+fn a_dark_page_plays_at_night_and_a_page_gives_its_world_its_hue() {
     let [white, black, red, blue] = [[255; 3], [20; 3], [220, 30, 50], [20, 90, 230]];
     assert!(Theme::from_page(&page([black, white, blue])).is_night);
     let [warm, cool] = [red, blue].map(|accent| Theme::from_page(&page([white, accent, black])));
     assert!(!warm.is_night && !cool.is_night);
-    assert!(warm.sea.iter().all(|Color([r, _, b, _])| r > b));
-    assert!(cool.sea.iter().all(|Color([r, _, b, _])| r < b));
+    assert!([warm.haze, warm.island_side].iter().all(|Color([r, _, b, _])| r > b));
+    assert!([cool.haze, cool.island_side, cool.sea[0]].iter().all(|Color([r, _, b, _])| r < b));
 }
 
 #[test]
