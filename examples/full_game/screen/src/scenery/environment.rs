@@ -5,22 +5,23 @@ use wwm_render::{Camera, Color, Environment, Fog, Quality, Sea, SkyGradient};
 use super::opening::share;
 use super::{Theme, palette};
 
-/// In diameters from the ball. It gives a shadow map of 2048 texels about 40 to a diameter.
-const SHADOW_REACH: f32 = 26.0;
+/// In diameters from the ball. It gives a shadow map of 2048 texels about 50 to a diameter.
+const SHADOW_REACH: f32 = 21.0;
 
 /// Fog and sea draw back with the camera, so one rule serves the chase, the opening and the map.
 pub(super) fn environment(camera: &Camera, theme: &Theme, sea_level: f32, quality: Quality) -> Environment {
     let distance = camera.eye.distance(camera.target);
-    let reach = 135.0 + distance * (camera.fov_y / 2.0).tan() * 2.6;
+    // The lowest quality can afford neither a sea that nears the horizon nor a pass over the whole sky.
+    let is_lowest = quality.shadow_size == 0;
+    let reach = if is_lowest { 135.0 } else { 330.0 } + distance * (camera.fov_y / 2.0).tan() * 2.6;
     // From high up the sea is only a backdrop, and must not compete with the page.
     let haze = theme.sea_haze * (1.0 + share(distance, 10.0..120.0));
     let sea = Sea::new(sea_level, &theme.sea)
-        .with_facet(7.0)
+        .with_facet(9.0)
         .with_wave_height(0.4)
         .with_reach(reach)
         .with_haze(haze);
-    // The gradient is a pass over every pixel, which the lowest quality cannot afford.
-    let gradient = (quality.shadow_size > 0).then_some(SkyGradient::new(theme.zenith, theme.haze));
+    let gradient = (!is_lowest).then_some(SkyGradient::new(theme.zenith, theme.haze));
     Environment::DEFAULT
         .with_sky(theme.haze)
         .with_gradient(gradient)

@@ -30,11 +30,11 @@ fn redrawn(texel: vec2f, last: vec2i, footprint: f32) -> vec3f {
     let share = dot(color - low, weights);
     // A thin stroke never reaches its full colour, so the outline leans toward the colour of the surroundings.
     let surroundings = textureSampleLevel(material_texture, material_sampler, texel / vec2f(last + 1), 2.5).rgb;
-    let outline = mix(0.5, saturate(dot(surroundings - low, weights)), 0.25);
+    let outline = mix(0.5, saturate(dot(surroundings - low, weights)), 0.18);
     let softness = 0.14 + 0.5 * footprint;
     let crisp = color + range * (smoothstep(outline - softness, outline + softness, share) - share);
     // Faint edges are the grain of photographs and of JPEG, and stay smooth.
-    let strength = smoothstep(0.14, 0.45, max(range.r, max(range.g, range.b)));
+    let strength = smoothstep(0.2, 0.5, max(range.r, max(range.g, range.b)));
     return clamp(mix(color, crisp, strength), low, high);
 }
 

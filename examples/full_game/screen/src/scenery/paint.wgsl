@@ -31,7 +31,7 @@ fn surface(in: Fragment) -> Surface {
             let star = saturate((0.3 * twinkle - sqrt(offset.x) - sqrt(offset.y) + 0.12) / (blur * 4.0 + 0.05)) * twinkle;
             let glare = pow(1.0 - abs(toward.y), 3.0);
             color = mix(tint, vec3f(1.0), saturate(streak + star));
-            alpha = 0.13 + 0.5 * glare + 0.36 * streak + star;
+            alpha = 0.18 + 0.45 * glare + 0.36 * streak + star;
             shine = star;
         }
         case 1: {

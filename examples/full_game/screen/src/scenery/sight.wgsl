@@ -13,5 +13,5 @@ fn presence(world: vec3f) -> f32 {
     let aside = length(world - view.eye - sight * along);
     let before = saturate((ball.w - 0.45 - along) * 2.5) * saturate(ball.w);
     let above = saturate((world.y - ball.y + 0.3) * 5.0);
-    return 1.0 - 0.8 * saturate((1.25 - aside) * 2.5) * before * above;
+    return 1.0 - 0.8 * saturate((0.95 - aside) * 3.0) * before * above;
 }

@@ -7,7 +7,7 @@ use wwm_render::{Color, Error, Mesh, Vertex};
 use super::{Theme, palette};
 
 const KERB: f32 = 0.09;
-const PLANK: f32 = 0.6;
+const PLANK: f32 = 0.45;
 
 /// Paint lies this far above what it is on.
 pub(super) const PAINT: f32 = 0.012;

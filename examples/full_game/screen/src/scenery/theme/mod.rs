@@ -68,10 +68,10 @@ impl Theme {
         let is_night = page.lightness < DUSK;
         let pick = |day: f32, night: f32| if is_night { night } else { day };
         let tones = Tones::of(page, is_night);
-        let haze = oklch([pick(0.95, 0.33), pick(0.035, 0.085), tones.haze]);
+        let haze = oklch([pick(0.955, 0.33), pick(0.035, 0.085), tones.haze]);
         let sea: [Color; 7] = std::array::from_fn(|band| {
             let (sin, cos) = (band as f32 / 7.0 * TAU).sin_cos();
-            oklch([pick(0.75, 0.21) + 0.012 * cos, pick(0.095, 0.06), tones.sea + 8.0 * sin])
+            oklch([pick(0.715, 0.21) + 0.012 * cos, pick(0.105, 0.06), tones.sea + 8.0 * sin])
         });
         let all_round = [&[page.ground][..], &sea].concat();
         let rail = standing_out([pick(0.58, 0.84), 0.19, tones.rail], &all_round);
@@ -82,9 +82,9 @@ impl Theme {
             zenith: oklch([pick(0.7, 0.12), pick(0.13, 0.05), tones.sea.max(235.0)]),
             sea,
             sea_haze: 0.03,
-            island_side: oklch([0.6 + 0.22 * yellowness(page.hue), 0.16, page.hue]),
+            island_side: oklch([0.6 + 0.22 * yellowness(tones.side), 0.16, tones.side]),
             rail,
-            deck: [planks, planks.mix(if is_night { Color::WHITE } else { GRAIN }, 0.14), rail],
+            deck: [planks, planks.mix(if is_night { Color::WHITE } else { GRAIN }, 0.2), rail],
             gem: standing_out([pick(0.66, 0.86), 0.14, GEM_HUE], &[page.ground]),
             goal: standing_out([pick(0.64, 0.72), 0.24, GOAL_HUE], &[&all_round[..], &[haze]].concat()),
         }
@@ -100,6 +100,7 @@ impl Theme {
 struct Tones {
     sea: f32,
     haze: f32,
+    side: f32,
     rail: f32,
 }
 
@@ -110,7 +111,7 @@ impl Tones {
             (hue @ 200.0..310.0, _) => [hue, hue - 10.0],
             (hue @ 15.0..110.0, false) => [215.0, hue.max(45.0)],
             (15.0..110.0, true) => [265.0, 345.0],
-            (110.0..200.0, false) => [190.0, 110.0],
+            (110.0..200.0, false) => [200.0, 175.0],
             (110.0..200.0, true) => [235.0, 205.0],
             (hue, _) => [290.0, hue],
         };
@@ -120,7 +121,13 @@ impl Tones {
             90.0..235.0 if !is_night => 255.0,
             hue => hue,
         };
-        Self { sea, haze, rail }
+        // Between yellow and green lies olive.
+        let side = match page.hue {
+            90.0..115.0 => 90.0,
+            115.0..150.0 => 150.0,
+            hue => hue,
+        };
+        Self { sea, haze, side, rail }
     }
 }
 
