@@ -27,7 +27,7 @@ pub(super) struct Gems {
 }
 
 impl Gems {
-    /// Those in the air are a set of their own, because they are larger and throw no pool of light.
+    /// Those in the air are a set of their own, because they are larger, of another colour, and throw no pool of light.
     pub(super) fn all_of(scene: &mut Scene, stage: &Stage, theme: &Theme) -> Result<Vec<Self>, Error> {
         let on_land = stage.small_items.len();
         let small: Vec<Vec3> = stage.small_item_floors().collect();
@@ -47,10 +47,11 @@ impl Gems {
                 }
                 ItemSize::Large => (0.55, 0.8, 8, &[[0.0, -1.1], [1.0, 0.15], [0.6, 0.65], [0.0, 0.65]]),
             };
+            let color = if list == 1 { theme.air_gem } else { theme.gem };
             let shape =
                 Mesh::lathe(&profile.iter().map(|&point| point.into()).collect::<Vec<_>>(), sides).faceted();
             let items: Vec<_> =
-                floors.iter().map(|&floor| Item::new(floor + Vec3::Y * hover, radius, theme.gem)).collect();
+                floors.iter().map(|&floor| Item::new(floor + Vec3::Y * hover, radius, color)).collect();
             let style = ItemStyle::DEFAULT
                 .with_glow(if theme.is_night { 1.0 } else { 0.35 })
                 .with_pool_below((list != 1).then_some(hover - 2.0 * PAINT))

@@ -10,7 +10,7 @@ use crate::scenery::{Ball, PLAYER_COLORS, TRAIL_POINTS};
 pub(crate) const DRAW_IN_SECONDS: f32 = 0.6;
 
 /// Speed begins to show at the first of these, in diameters a second, and shows fully at the second.
-const RUSH_SPEEDS: [f32; 2] = [6.5, 14.0];
+const RUSH_SPEEDS: [f32; 2] = [6.0, 12.5];
 /// How much wider the lens is at full speed.
 const WIDENING: f32 = 0.14;
 /// How far each point of the trail lags behind the one before, in seconds.

@@ -59,7 +59,7 @@ pub(super) fn part(element: &ElementPart) -> Part {
 fn add_crystals(mesh: &mut Mesh, center: Vec3, size: Vec2) {
     let shard = turned(&[[0.07, 0.0], [0.12, 0.34], [0.0, 0.56]], 4)
         .faceted()
-        .with_color(palette::ICE)
+        .with_color(palette::ICE.mix(Color::WHITE, 0.45))
         .with_glow(0.15);
     let [across, down] = (size / CRYSTAL_SPACING).ceil().clamp(Vec2::ONE, Vec2::splat(8.0)).as_uvec2().into();
     let grid = (0..=across).flat_map(|x| (0..=down).map(move |z| [x, z]));

@@ -19,6 +19,8 @@ use super::palette::colors;
 const DUSK: f32 = 0.5;
 const GEM_HUE: f32 = 200.0;
 const GOAL_HUE: f32 = 2.0;
+/// In Oklch.
+const GOLD: [f32; 3] = [0.86, 0.18, 92.0];
 /// The planks by day, in Oklch, and what darkens every other one.
 const MAPLE: [f32; 3] = [0.89, 0.085, 84.0];
 const GRAIN: Color = Color::hex(0xc8862c);
@@ -39,6 +41,8 @@ pub(crate) struct Theme {
     /// Alternating planks, and the kerbs.
     pub(super) deck: [Color; 3],
     pub(super) gem: Color,
+    /// Gems over a jump or a beam, which are seen against the sea.
+    pub(super) air_gem: Color,
     pub(super) goal: Color,
 }
 
@@ -49,11 +53,12 @@ impl Theme {
         haze: Color::WHITE,
         zenith: Color::hex(0x9ccdf5),
         sea: colors([0xc2e1bf, 0x8ac487, 0xacc4d0, 0xcabcc3, 0xdcaeb0, 0xedc9b4, 0xf7e29c]),
-        sea_haze: 0.24,
+        sea_haze: 0.3,
         island_side: Color::hex(0x4fb0ff),
         rail: Color::hex(0xffd21f),
         deck: colors([0x58cf6e, 0x49c161, 0x2a9447]),
         gem: Color::hex(0x31a4ae),
+        air_gem: Color::hex(0x31a4ae),
         goal: Color::hex(0xff3d8b),
     };
 
@@ -71,7 +76,7 @@ impl Theme {
         let haze = oklch([pick(0.955, 0.33), pick(0.035, 0.085), tones.haze]);
         let sea: [Color; 7] = std::array::from_fn(|band| {
             let (sin, cos) = (band as f32 / 7.0 * TAU).sin_cos();
-            oklch([pick(0.715, 0.21) + 0.012 * cos, pick(0.105, 0.06), tones.sea + 8.0 * sin])
+            oklch([pick(0.715, 0.235) + 0.012 * cos, pick(0.105, 0.075), tones.sea + 8.0 * sin])
         });
         let all_round = [&[page.ground][..], &sea].concat();
         let rail = standing_out([pick(0.58, 0.84), 0.19, tones.rail], &all_round);
@@ -86,6 +91,7 @@ impl Theme {
             rail,
             deck: [planks, planks.mix(if is_night { Color::WHITE } else { GRAIN }, 0.2), rail],
             gem: standing_out([pick(0.66, 0.86), 0.14, GEM_HUE], &[page.ground]),
+            air_gem: standing_out(GOLD, &sea),
             goal: standing_out([pick(0.64, 0.72), 0.24, GOAL_HUE], &[&all_round[..], &[haze]].concat()),
         }
     }

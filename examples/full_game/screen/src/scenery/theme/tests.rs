@@ -40,7 +40,9 @@ proptest! {
         let ground = Color([r, g, b, 255]);
         prop_assert!(contrast(theme.gem, ground) >= DISTINCT);
         prop_assert!(contrast(theme.goal, theme.haze) >= DISTINCT);
-        prop_assert!(theme.sea.iter().all(|&sea| contrast(theme.deck[0], sea) >= DISTINCT));
+        for thing in [theme.deck[0], theme.air_gem] {
+            prop_assert!(theme.sea.iter().all(|&sea| contrast(thing, sea) >= DISTINCT));
+        }
         for backdrop in theme.sea.into_iter().chain([ground]) {
             for thing in [theme.goal, theme.rail, theme.deck[2]] {
                 prop_assert!(contrast(thing, backdrop) >= DISTINCT, "{thing:?} on {backdrop:?}");
