@@ -6,6 +6,7 @@
 use glam::Vec2;
 
 use super::content::PICTURE_WEIGHT;
+use super::split::Cuts;
 use super::{CELL, Content, outline, split};
 use crate::grid::{Blob, Grid, Mask, Window};
 use crate::random::SplitMix64;
@@ -27,13 +28,14 @@ const STONE: usize = 9;
 ///
 /// `fineness` is 1 for most pages; 4 makes islands about a quarter as large. Below 1 they grow, and near ones join.
 pub fn shape_islands(stage: &mut Stage, content: &Content, fineness: f32) {
-    stage.islands = shape(&content.under(stage.top, stage.height), fineness);
+    stage.islands = shape(&content.under(stage.top, stage.height), fineness, Cuts::Anywhere);
 }
 
-pub(super) fn shape(weights: &Grid<u8>, fineness: f32) -> Vec<Island> {
+pub(super) fn shape(weights: &Grid<u8>, fineness: f32, cuts: Cuts) -> Vec<Island> {
     let fineness = fineness.clamp(0.02, 1000.0);
     let pieces = grow_land(weights, (1.0 / fineness) as usize).blobs().into_iter();
-    let mut pieces: Vec<Blob> = pieces.flat_map(|piece| split::split(piece, weights, fineness)).collect();
+    let mut pieces: Vec<Blob> =
+        pieces.flat_map(|piece| split::split(piece, weights, fineness, cuts)).collect();
     straighten(&mut pieces, weights);
     settle(pieces, weights).iter().map(outline::trace).collect()
 }

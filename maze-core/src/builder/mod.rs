@@ -66,6 +66,7 @@ pub use self::options::BuildOptions;
 pub use self::outline::smooth_coasts;
 pub use self::portals::place_portals;
 pub use self::rails::run_rails;
+use self::split::Cuts;
 use crate::grid::Grid;
 use crate::{Bridge, Difficulty, Error, Island, Page, Stage};
 
@@ -80,6 +81,10 @@ const PAGE_RADII: [f32; 2] = [3.0, 18.0];
 const FEWEST_ISLANDS: usize = 14;
 const FEWEST_FOLDS: usize = 3;
 const MOST_ISLANDS: usize = 160;
+/// How finely the land is cut, and how many stepping stones it gets, until the maze is good.
+const TRIES: [(f32, usize); 7] = [(1.0, 0), (2.0, 0), (4.0, 0), (4.0, 4), (4.0, 8), (8.0, 12), (8.0, 20)];
+/// How many of those a normal or hard stage first makes without cutting through words.
+const GENTLE_TRIES: usize = 4;
 
 /// Makes a page into stages, from its top to its bottom: at least one, each checked.
 /// The same page and options give the same stages, byte for byte, on every platform.
@@ -185,16 +190,18 @@ fn best_maze(empty: &Stage, weights: &Grid<u8>, features: &[Feature], options: &
     let mut best: Option<(usize, Maze)> = None;
     let mut land = empty.clone();
     let mut base = 1.0;
-    land.islands = islands::shape(weights, base);
+    let spares_words = options.difficulty != Difficulty::Classic;
+    let mut shaped = (1.0, if spares_words { Cuts::AroundWords } else { Cuts::Anywhere });
+    land.islands = islands::shape(weights, base, shaped.1);
     while land.islands.len() > MOST_ISLANDS && base > 0.05 {
         base /= 4.0;
-        land.islands = islands::shape(weights, base);
+        land.islands = islands::shape(weights, base, shaped.1);
     }
-    let mut shaped = 1.0;
-    for (fineness, stones) in [(1.0, 0), (2.0, 0), (4.0, 0), (4.0, 4), (4.0, 8), (8.0, 12), (8.0, 20)] {
-        if fineness != shaped {
-            land.islands = islands::shape(weights, base * fineness);
-            shaped = fineness;
+    let gentle = TRIES[..GENTLE_TRIES].iter().filter(|_| spares_words).map(|&own| (own, Cuts::AroundWords));
+    for ((fineness, stones), cuts) in gentle.chain(TRIES.map(|own| (own, Cuts::Anywhere))) {
+        if (fineness, cuts) != shaped {
+            land.islands = islands::shape(weights, base * fineness, cuts);
+            shaped = (fineness, cuts);
         }
         if land.islands.len() > MOST_ISLANDS && best.is_some() {
             break;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::content::PICTURE_WEIGHT;
 use super::islands::{GAP, THICKNESS};
 use crate::grid::{Blob, Grid, Window};
 
@@ -14,18 +15,32 @@ const TEXT_WEIGHT: f32 = 4.5;
 /// A channel this wide takes a lift.
 const WIDE_CHANNEL: usize = 5;
 
+/// The text that a channel between two lines may graze, as a mean weight of its cells: the tips of tall letters.
+const GRAZED: f32 = 0.5;
+
+/// Where a channel may run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Cuts {
+    /// Through running text too, if the piece is large.
+    Anywhere,
+    /// Between lines and columns of text, and through pictures.
+    AroundWords,
+}
+
 /// What a piece holds on each of its rows, or each of its columns.
 struct Profile {
     land: Vec<u32>,
     ink: Vec<u32>,
+    /// The part of `ink` that is no picture and no faint margin.
+    text: Vec<u32>,
 }
 
 /// Cuts `piece` again and again. `fineness` multiplies how large pieces seem.
-pub(super) fn split(piece: Blob, weights: &Grid<u8>, fineness: f32) -> Vec<Blob> {
+pub(super) fn split(piece: Blob, weights: &Grid<u8>, fineness: f32, cuts: Cuts) -> Vec<Blob> {
     let mut pending = vec![piece];
     let mut done = Vec::new();
     while let Some(piece) = pending.pop() {
-        match best_channel(&piece, weights, fineness) {
+        match best_channel(&piece, weights, fineness, cuts) {
             Some(channel) => {
                 let mut mask = piece.mask.clone();
                 mask.fill(&channel, false);
@@ -37,35 +52,47 @@ pub(super) fn split(piece: Blob, weights: &Grid<u8>, fineness: f32) -> Vec<Blob>
     done
 }
 
-fn best_channel(piece: &Blob, weights: &Grid<u8>, fineness: f32) -> Option<Window> {
+fn best_channel(piece: &Blob, weights: &Grid<u8>, fineness: f32, cuts: Cuts) -> Option<Window> {
     let width = piece.mask.width;
     let height = piece.mask.height;
-    let mut columns = Profile { land: vec![0; width], ink: vec![0; width] };
-    let mut rows = Profile { land: Vec::new(), ink: Vec::new() };
+    let mut columns = Profile { land: vec![0; width], ink: vec![0; width], text: vec![0; width] };
+    let mut rows = Profile { land: Vec::new(), ink: Vec::new(), text: Vec::new() };
     for y in 0..height {
         let cells =
             piece.mask.row(y).iter().zip(&weights.row(piece.window.y.start + y)[piece.window.x.clone()]);
         let mut row_land = 0;
         let mut row_ink = 0;
-        for ((&inside, &weight), (land, ink)) in cells.zip(columns.land.iter_mut().zip(&mut columns.ink)) {
+        let mut row_text = 0;
+        let sums = columns.land.iter_mut().zip(&mut columns.ink).zip(&mut columns.text);
+        for ((&inside, &weight), ((land, ink), text)) in cells.zip(sums) {
+            let lettering = u32::from(weight * u8::from(inside && (2..PICTURE_WEIGHT).contains(&weight)));
             let weight = u32::from(weight * u8::from(inside));
             let inside = u32::from(inside);
             *land += inside;
             *ink += weight;
+            *text += lettering;
             row_land += inside;
+            row_text += lettering;
             row_ink += weight;
         }
         rows.land.push(row_land);
         rows.ink.push(row_ink);
+        rows.text.push(row_text);
     }
-    let level = rows.best_cut(piece.area, fineness).map(|(harm, y)| (harm, Window { x: 0..width, y }));
-    let upright = columns.best_cut(piece.area, fineness).map(|(harm, x)| (harm, Window { x, y: 0..height }));
+    let grazed = |most: f32| (cuts == Cuts::AroundWords).then_some(most);
+    let level = rows
+        .best_cut(piece.area, fineness, grazed(GRAZED))
+        .map(|(harm, y)| (harm, Window { x: 0..width, y }));
+    let upright = columns
+        .best_cut(piece.area, fineness, grazed(0.0))
+        .map(|(harm, x)| (harm, Window { x, y: 0..height }));
     level.into_iter().chain(upright).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, channel)| channel)
 }
 
 impl Profile {
-    /// The best channel across this axis and its harm, if that is below 1.
-    fn best_cut(&self, area: usize, fineness: f32) -> Option<(f32, Range<usize>)> {
+    /// The best channel across this axis and its harm, if that is below 1. With `grazed`, none of its rows has a
+    /// greater mean weight of text.
+    fn best_cut(&self, area: usize, fineness: f32, grazed: Option<f32>) -> Option<(f32, Range<usize>)> {
         const KEPT: usize = THICKNESS + 1;
         let extent = self.land.len();
         let size = (area as f32 * fineness / FULL_AREA).max(extent as f32 * fineness.sqrt() / FULL_EXTENT);
@@ -81,6 +108,9 @@ impl Profile {
                 at,
             )
         });
+        let is_free =
+            |at: usize| grazed.is_none_or(|most| self.text[at] as f32 <= most * self.land[at] as f32);
+        let candidates = candidates.filter(|&(_, at)| (at..at + GAP).all(is_free));
         let (cost, at) = candidates.min_by(|a, b| a.0.total_cmp(&b.0))?;
         if cost >= tolerance {
             return None;
@@ -91,7 +121,7 @@ impl Profile {
         let spend = extent as f32 > FULL_EXTENT * 0.7 && self.ink_share(at) > 0.5;
         for turn in 0..2 * WIDE_CHANNEL {
             let wanted = |a: usize, b: usize| {
-                self.ink[a] + self.ink[b] == 0 || (spend && channel.len() < WIDE_CHANNEL)
+                self.ink[a] + self.ink[b] == 0 || (spend && channel.len() < WIDE_CHANNEL && is_free(a))
             };
             if turn % 2 == 0 && channel.start > KEPT && wanted(channel.start - 1, channel.start - 2) {
                 channel.start -= 1;

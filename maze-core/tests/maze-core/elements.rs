@@ -75,6 +75,21 @@ fn plain_text_gets_three_kinds_and_a_way_that_climbs_the_page() {
 }
 
 #[test]
+fn coasts_run_between_wide_lines_of_text_where_classic_cuts_through_them() {
+    let lines = (0..32).map(|line| [40, 30 + line * 28, 1200, 12]);
+    let sheet = lines.fold(Sheet::new(1400, WHITE), |sheet, line| sheet.text(line, BLACK));
+    let sheet =
+        (0..12).fold(sheet, |sheet, n| sheet.text([50 + n % 4 * 304, 980 + n / 4 * 130, 250, 92], BLACK));
+    let ink: Vec<_> = sheet.0.enumerate_pixels().filter(|(.., pixel)| pixel[0] < 128).step_by(29).collect();
+    let [classic, normal] = [Difficulty::Classic, Difficulty::Normal].map(|difficulty| {
+        let stage = built(&sheet.clone().page(), difficulty, 1).unwrap().remove(0);
+        let places = ink.iter().map(|&(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5);
+        places.filter(|&at| !stage.islands.iter().any(|island| island.contains(at))).count()
+    });
+    assert!(classic > 10 && normal == 0, "{classic} and {normal} pixels of ink are in the sea");
+}
+
+#[test]
 fn a_classic_stage_is_written_as_format_1() {
     let json: Value =
         serde_json::from_str(&built(&plain_page(), Difficulty::Classic, 1).unwrap()[0].to_json()).unwrap();

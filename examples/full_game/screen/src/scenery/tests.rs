@@ -50,6 +50,17 @@ fn the_opening_flies_without_a_cut_and_ends_on_the_chase_camera() {
 }
 
 #[test]
+fn of_the_bundled_pages_only_the_dark_one_plays_at_night_and_never_in_classic() {
+    for name in ["article", "dashboard", "news", "shop", "welcome"] {
+        for difficulty in [Difficulty::Classic, Difficulty::Normal, Difficulty::Hard] {
+            let (page, stage) = bundled(name, difficulty);
+            let is_night = name == "dashboard" && difficulty != Difficulty::Classic;
+            assert_eq!(Theme::of(&stage, &page.texture(&stage)).is_night, is_night, "{name}");
+        }
+    }
+}
+
+#[test]
 fn sides_face_the_sea_and_leave_the_lift_shafts_open() {
     let (_, stage) = news();
     let geometry = Geometry::new(&stage).unwrap();
