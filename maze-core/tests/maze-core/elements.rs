@@ -100,7 +100,7 @@ fn each_fault_of_format_2_is_located() {
     let sample: Value = serde_json::from_slice(SAMPLE).unwrap();
     for (pointer, value, message) in [
         ("/format", json!(3), "format 3"),
-        ("/format", json!(1), "format 2"),
+        ("/format", json!(1), "\"format\": 2"),
         ("/difficulty", json!("brutal"), "brutal"),
         ("/difficulty", json!("normal"), "bridge 2"),
         ("/time_limit", json!(0), "the time limit"),

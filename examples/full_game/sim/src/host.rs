@@ -6,8 +6,8 @@ use wwm_netproto::{ClientId, Effect, Protocol, Server, ServerEvent};
 
 use crate::recording::Recorder;
 use crate::{
-    ClientMessage, Command, Error, Feedback, Match, PreparedStage, RecordedMatch, RoomRequest, Setup,
-    Snapshot, TICK_RATE,
+    Autopilot, ClientMessage, Command, Entrant, Error, Feedback, Match, PreparedStage, RecordedMatch,
+    RoomRequest, Setup, Skill, Snapshot, TICK_RATE,
 };
 
 /// Commands that may wait for their tick, for each player. More push the oldest through early.
@@ -36,14 +36,21 @@ pub struct Host {
     seats: BTreeMap<ClientId, Range<usize>>,
     waiting: Vec<VecDeque<Command>>,
     due: Vec<Command>,
+    /// By player.
+    bots: BTreeMap<usize, Autopilot>,
 }
 
 impl Host {
     /// A match in which nobody is seated yet.
     pub fn new(prepared: Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
+        let bot = |(player, entrant): (usize, &Entrant)| {
+            let skill = *Skill::ALL.get(entrant.bot.checked_sub(1)? as usize)?;
+            Some((player, Autopilot::new(Arc::clone(&prepared), player).with_skill(skill)))
+        };
+        let bots = setup.entrants.iter().enumerate().filter_map(bot).collect();
         let recorder = Recorder::new(prepared, setup)?;
         let waiting = vec![VecDeque::new(); setup.entrants.len()];
-        Ok(Self { recorder, seats: BTreeMap::new(), waiting, due: Vec::new() })
+        Ok(Self { recorder, seats: BTreeMap::new(), waiting, due: Vec::new(), bots })
     }
 
     /// Lets `client` steer these players: several, if they share a screen.
@@ -54,6 +61,13 @@ impl Host {
     /// The match that is hosted.
     pub fn game(&self) -> &Match {
         self.recorder.game()
+    }
+
+    /// Whether people took part, and only bots are still playing.
+    pub(crate) fn waits_for_bots(&self) -> bool {
+        let players = self.game().state().players.iter().enumerate();
+        let mut people = players.filter(|(index, _)| !self.bots.contains_key(index)).peekable();
+        !self.bots.is_empty() && people.peek().is_some() && people.all(|(_, person)| !person.is_playing())
     }
 
     /// What has been played so far, without a texture.
@@ -112,6 +126,10 @@ impl Host {
                 retire: a.retire || b.retire,
                 ..b
             }));
+        }
+        if tick.is_multiple_of(Autopilot::TICKS_PER_DECISION) {
+            let (state, motion) = (self.recorder.game().state(), self.recorder.motion());
+            self.due.extend(self.bots.values_mut().filter_map(|bot| bot.steer(state, motion)));
         }
         let effects = self.recorder.step(&self.due)?;
         self.due.clear();

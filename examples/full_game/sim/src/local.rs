@@ -9,6 +9,7 @@ use crate::{Error, Host, MazeProtocol, PreparedStage, Setup, Snapshot, TICK_RATE
 const LINK: ConnectionId = ConnectionId(0);
 /// A local server has no timeouts and no pacing, so it needs no clock.
 const NOW: Duration = Duration::ZERO;
+const BOT_SPEED: u32 = 8;
 
 /// A [`Host`] with a server for the one screen of its own process, which steers every player.
 #[derive(Debug)]
@@ -45,9 +46,11 @@ impl LocalHost {
         outcome
     }
 
-    /// Plays one tick.
+    /// Plays one tick, or several once only bots are left, so that nobody waits long for the result.
     pub fn step(&mut self) -> Result<(), Error> {
-        self.host.step(&mut self.server)?;
+        for _ in 0..if self.host.waits_for_bots() { BOT_SPEED } else { 1 } {
+            self.host.step(&mut self.server)?;
+        }
         self.flush();
         Ok(())
     }

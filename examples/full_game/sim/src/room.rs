@@ -73,6 +73,8 @@ pub struct Room {
     gathering: u32,
     /// The stage that the server offers for download.
     on_offer: Option<u64>,
+    /// By how many stages someone has asked to go on when the result is closed.
+    next_turn: Option<i32>,
 }
 
 impl Room {
@@ -92,6 +94,7 @@ impl Room {
             number: 0,
             gathering: 0,
             on_offer: None,
+            next_turn: None,
         })
     }
 
@@ -180,7 +183,7 @@ impl Room {
     /// Takes the server's events and plays one tick. Flush the server with [`snapshot`](Self::snapshot) afterwards.
     pub fn step(&mut self, server: &mut Server<MazeProtocol>) -> Result<(), Error> {
         self.handle_events(server);
-        let before = (self.races, self.race.is_some());
+        let before = self.progress();
         match &mut self.race {
             Some(race) if race.game().state().end.is_none() => race.step(server)?,
             Some(_) if self.waited < RESULT_TICKS => self.waited += 1,
@@ -190,19 +193,37 @@ impl Room {
         }
         self.offer_stage(server);
         self.change_age = self.change_age.map(|age| age + 1);
-        if before != (self.races, self.race.is_some()) || self.change_age >= Some(RESYNC_TICKS) {
+        if before != self.progress() || self.change_age >= Some(RESYNC_TICKS) {
             self.change_age = None;
             server.resync_all();
         }
         Ok(())
     }
 
+    /// What everyone is told of at once when it changes.
+    fn progress(&self) -> (u32, bool, Option<u32>) {
+        (self.races, self.race.is_some(), self.seconds_to_start())
+    }
+
+    fn seconds_to_start(&self) -> Option<u32> {
+        let is_counting = self.race.is_none() && self.waited > 0;
+        let has_undecided =
+            self.guests.iter().any(|guest| guest.member.connected && guest.member.stance() == Role::Waiting);
+        let grace = if has_undecided { GRACE_TICKS.saturating_sub(self.waited) } else { 0 };
+        is_counting.then(|| grace.max(self.gathering).div_ceil(TICK_RATE))
+    }
+
     /// The snapshot for `client`.
     pub fn snapshot(&mut self, client: ClientId) -> Snapshot {
         let stage = &self.stages[self.current];
         let you = self.guests.iter().position(|guest| guest.client == client);
+        let member = |guest: &Guest| Member {
+            is_racing: self.is_racing() && guest.seat.is_some(),
+            ..guest.member.clone()
+        };
         let lobby = Lobby {
-            members: self.guests.iter().map(|guest| guest.member.clone()).collect(),
+            members: self.guests.iter().map(member).collect(),
+            seconds_to_start: self.seconds_to_start(),
             you: you.unwrap_or(self.guests.len()) as u32,
             seat: you.and_then(|you| self.guests[you].seat),
             stage: stage.prepared.identity,
@@ -284,6 +305,7 @@ impl Room {
 
     fn grant(&mut self, client: ClientId, request: RoomRequest) {
         let ready = self.count_ready();
+        let has_result = self.race.is_some() && !self.is_racing();
         let Some(guest) = self.guests.iter_mut().find(|guest| guest.client == client) else { return };
         match request {
             RoomRequest::Stance(role) => {
@@ -298,10 +320,9 @@ impl Room {
                 guest.transfer = guest.transfer.filter(|&(sent, _)| sent == stage).or(Some((stage, true)));
             }
             // Nobody changes the stage under someone who has agreed to it.
-            RoomRequest::Turn(by) if self.race.is_none() && ready == 0 => {
-                self.current =
-                    (self.current as i64 + i64::from(by)).rem_euclid(self.stages.len() as i64) as usize;
-            }
+            RoomRequest::Turn(by) if self.race.is_none() && ready == 0 => self.turn(by),
+            // A result that still stands keeps its stage, so the turn waits.
+            RoomRequest::Turn(by) if has_result && ready == 0 => self.next_turn = Some(by),
             RoomRequest::Capture(address) if matches!(self.capture, Capture::Idle(_)) => {
                 self.capture = match address.len() {
                     ..=MAX_ADDRESS => Capture::Wanted(address),
@@ -323,9 +344,13 @@ impl Room {
     fn close_race(&mut self) {
         self.race = None;
         self.waited = 0;
-        if self.count_ready() == 0 {
-            self.current = (self.current + 1) % self.stages.len();
-        }
+        let usual = i32::from(self.count_ready() == 0);
+        let by = self.next_turn.take().unwrap_or(usual);
+        self.turn(by);
+    }
+
+    fn turn(&mut self, by: i32) {
+        self.current = (self.current as i64 + i64::from(by)).rem_euclid(self.stages.len() as i64) as usize;
     }
 
     /// Whoever was ready agreed to another stage, and is asked again.

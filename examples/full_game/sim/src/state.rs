@@ -4,7 +4,7 @@ use wwm_maze_core::Difficulty;
 use wwm_maze_core::rules::{self, Rules};
 use wwm_netproto::Effect;
 
-use crate::{EffectKind, Entrant, Mode, Phase, Player, Setup, State, TICK_RATE, Trip};
+use crate::{EffectKind, Entrant, Mode, Phase, Player, Setup, Skill, State, TICK_RATE, Trip};
 
 impl Mode {
     /// The numbers that this mode is played by on a classic stage; see [`State::rules`].
@@ -40,6 +40,14 @@ impl Setup {
         let entrants =
             names.into_iter().map(|name| Entrant { name: name.into(), spare_balls, ..Entrant::default() });
         Self { mode: mode.into(), entrants: entrants.collect(), lead_in: 0 }
+    }
+
+    /// Adds a player whom the [`Host`](crate::Host) steers with this skill.
+    #[must_use]
+    pub fn with_bot(mut self, name: &str, skill: Skill) -> Self {
+        let bot = (1..).zip(Skill::ALL).find(|(_, known)| **known == skill).map_or(0, |(bot, _)| bot);
+        self.entrants.push(Entrant { name: name.into(), bot, ..Entrant::default() });
+        self
     }
 
     /// Starts after this many ticks.
@@ -105,6 +113,7 @@ impl State {
             score: player.score,
             spare_balls: player.spare_balls,
             number: player.number,
+            bot: 0,
         };
         Setup { mode: self.mode, entrants: self.players.iter().map(entrant).collect(), lead_in: self.start }
     }

@@ -35,8 +35,7 @@ impl Trial {
         let mut commands = Vec::new();
         while recorder.game().state().end.is_none() && recorder.game().tick() < limit {
             commands.clear();
-            // Thirty decisions a second: nearer to a person, and the recording stays small.
-            if recorder.game().tick().is_multiple_of(4) {
+            if recorder.game().tick().is_multiple_of(Autopilot::TICKS_PER_DECISION) {
                 let state = recorder.game().state();
                 commands.extend(pilots.iter_mut().filter_map(|pilot| pilot.steer(state, recorder.motion())));
             }

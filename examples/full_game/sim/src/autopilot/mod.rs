@@ -36,6 +36,11 @@ pub enum Skill {
     Novice,
 }
 
+impl Skill {
+    /// Every skill, the least first.
+    pub const ALL: &[Self] = &[Self::Novice, Self::Safe, Self::Expert];
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Style {
     speed: f32,
@@ -102,6 +107,9 @@ struct Driver {
 }
 
 impl Autopilot {
+    /// Thirty decisions a second are nearer to a person than one in every tick, and keep a recording small.
+    pub(crate) const TICKS_PER_DECISION: u32 = 4;
+
     /// A [safe](Skill::Safe) pilot for the player with this index.
     pub fn new(prepared: Arc<PreparedStage>, player: usize) -> Self {
         let driver = Driver {

@@ -23,6 +23,11 @@ impl Recording {
     /// The size of the largest file that is read.
     pub const MAX_BYTES: u64 = 512 << 20;
 
+    /// Whether a file that begins with these eight bytes or more is meant to be a recording.
+    pub fn is_recording(beginning: &[u8]) -> bool {
+        beginning.starts_with(&MAGIC[..6])
+    }
+
     /// The content of a recording's file.
     pub fn to_file(&self) -> Vec<u8> {
         let body = self.to_bytes();
@@ -33,8 +38,7 @@ impl Recording {
     pub fn from_file(bytes: &[u8]) -> Result<Self, Error> {
         let damaged = |problem: &str| Error::DamagedRecording(problem.into());
         let Some(rest) = bytes.strip_prefix(MAGIC) else {
-            let is_mangled = bytes.starts_with(&MAGIC[..6]);
-            return Err(if is_mangled {
+            return Err(if Self::is_recording(bytes) {
                 damaged("it was cut short or copied as text")
             } else {
                 Error::NotARecording

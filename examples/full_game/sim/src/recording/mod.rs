@@ -2,12 +2,14 @@
 
 mod file;
 mod limits;
+mod observer;
 mod replay_player;
 
 use std::sync::Arc;
 
 use wwm_netproto::{Effects, Motion, MotionEncoder, MotionFormat};
 
+pub(crate) use self::observer::Observer;
 pub use self::replay_player::ReplayPlayer;
 use crate::messages::TickEffects;
 use crate::{Command, Error, Match, PreparedStage, RecordedMatch, SIMULATION_VERSION, Setup, TICK_RATE};
@@ -109,7 +111,7 @@ impl Recorder {
 pub enum Verdict {
     /// Its commands give exactly its result.
     Confirmed,
-    /// Another version of the simulation played it. It can be watched, but not checked.
+    /// Another version of the simulation played it, or a guest recorded it in a room. It can be watched, but not checked.
     Unverified,
     /// Its commands give something else, from this tick at the latest.
     Diverged(u32),
@@ -120,6 +122,21 @@ impl RecordedMatch {
     #[must_use]
     pub fn with_texture(self, texture: Vec<u8>) -> Self {
         Self { texture, ..self }
+    }
+
+    /// Gives the first player this name, which changes nothing that is simulated.
+    #[must_use]
+    pub fn with_name(mut self, name: &str) -> Self {
+        let name = crate::clean_name(name);
+        let players = [&mut self.first, &mut self.last]
+            .into_iter()
+            .flatten()
+            .filter_map(|state| state.players.first_mut());
+        let entrant = self.setup.as_mut().and_then(|setup| setup.entrants.first_mut());
+        for own in players.map(|player| &mut player.name).chain(entrant.map(|entrant| &mut entrant.name)) {
+            own.clone_from(&name);
+        }
+        self
     }
 
     /// Prepares the stage that was played.

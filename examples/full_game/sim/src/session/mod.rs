@@ -15,6 +15,7 @@ use self::link::LinkWatch;
 use self::predictor::Predictor;
 use self::stages::StageFetcher;
 use self::timeline::Timeline;
+use crate::recording::Observer;
 use crate::{
     Command, Error, Lobby, MazeProtocol, PreparedStage, RecordedMatch, ReplayPlayer, RoomRequest, Snapshot,
     StageTransfer, State, TICK_RATE,
@@ -64,6 +65,8 @@ pub struct Session {
     stages: StageFetcher,
     prepared: Option<Arc<PreparedStage>>,
     predictor: Option<Predictor>,
+    /// Records a room's latest race.
+    observer: Option<Observer>,
 }
 
 impl Session {
@@ -103,6 +106,7 @@ impl Session {
             stages: StageFetcher::default(),
             prepared: None,
             predictor: None,
+            observer: None,
         }
     }
 
@@ -146,6 +150,11 @@ impl Session {
     pub fn seconds_left(&self) -> Option<f32> {
         let Source::Recording { replay, seconds } = &self.source else { return None };
         Some(replay.seconds() - seconds)
+    }
+
+    /// The latest race in a room as it was seen here, without a texture. `prepared` must be its stage.
+    pub fn recording(&self, prepared: &PreparedStage) -> Option<RecordedMatch> {
+        self.observer.as_ref()?.recording(prepared, &self.state)
     }
 
     /// The files of the room's stage, once they have arrived. Prepare them for [`set_stage`](Self::set_stage).
@@ -205,6 +214,11 @@ impl Session {
         let mut events = self.receive(now);
         if let Some(shown) = self.client.motion(now) {
             self.motion.clone_from(shown);
+            if let Some(observer) =
+                self.observer.as_mut().filter(|_| self.has_match && self.state.end.is_none())
+            {
+                observer.see_motion(shown);
+            }
         }
         match &mut self.source {
             Source::Local { shown_tick } => smooth_between_ticks(&mut self.motion, shown_tick, seconds),
@@ -238,7 +252,12 @@ impl Session {
                 self.state.clone_from(state);
                 self.has_match = true;
             }
-            SessionEvent::Effect { effect, .. } => self.state.apply(effect),
+            SessionEvent::Effect { effect, .. } => {
+                self.state.apply(effect);
+                if let Some(observer) = &mut self.observer {
+                    observer.see_effect(*effect);
+                }
+            }
         }
     }
 
@@ -277,6 +296,9 @@ impl Session {
                 self.timeline = Timeline::default();
                 self.predictor = None;
                 self.has_match = game.is_some();
+                if let Some(first) = game.as_ref().filter(|_| lobby.is_some()) {
+                    self.observer = Some(Observer::new(first));
+                }
                 *events = game.map(SessionEvent::State).into_iter().collect();
             }
         }

@@ -86,7 +86,7 @@ fn a_bumper_kicks_back_and_letters_only_stop() {
 
 #[test]
 fn a_sweeper_knocks_a_resting_ball_aside() {
-    let mut fixture = ball_before(Some(at(Kind::Sweeper, 5.0, [4.0, 4.0]).with_direction(Vec2::X)));
+    let mut fixture = ball_before(Some(at(Kind::Sweeper, 6.5, [4.0, 4.0]).with_direction(Vec2::X)));
     let before = fixture.ball(0);
     fixture.wait(3.0);
     assert!(fixture.ball(0).distance(before) > 1.0);
