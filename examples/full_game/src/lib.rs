@@ -12,6 +12,7 @@ mod pairing;
 mod services;
 mod storage;
 mod terminal;
+mod texture;
 mod trace;
 mod window;
 

@@ -1,15 +1,21 @@
 //! From what a player names to stages.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use wwm_game_screen::{PageStages, Progress};
-use wwm_maze_core::capture::{Cancel, CaptureOptions, capture};
+use anyhow::{Context, Result, ensure};
+use wwm_game_screen::{PageStages, Problem, Progress};
+use wwm_game_sim::Recording;
+use wwm_maze_core::capture::{Cancel, CaptureOptions, Warning, capture};
 use wwm_maze_core::{BuildOptions, Difficulty, Page, Source, TexturedStage};
 
-use crate::storage::Home;
+use crate::storage::{Home, read_at_most};
 use crate::terminal::note;
+
+/// The textures of a recording that is played: as many as a folder of stages may have.
+const MAX_PIXELS: usize = 150_000_000;
 
 #[derive(Debug)]
 pub(crate) struct Bundled {
@@ -28,7 +34,7 @@ macro_rules! bundled {
     };
 }
 
-pub(crate) static BUNDLED: [Bundled; 5] = bundled!("welcome", "news", "shop", "dashboard", "article");
+pub(crate) static BUNDLED: [Bundled; 5] = bundled!("welcome", "shop", "dashboard", "news", "article");
 
 impl Bundled {
     pub(crate) fn named(name: &OsStr) -> Option<&'static Self> {
@@ -48,6 +54,8 @@ pub(crate) enum Opened {
     Stages(Vec<TexturedStage>),
     /// A folder with a page and the stages that were built from it. Another seed or difficulty builds them again.
     Both(Page, Vec<TexturedStage>),
+    /// Its stages are played as they are, against its runs.
+    Recording(Recording),
 }
 
 /// How pages are built.
@@ -83,6 +91,21 @@ impl Opened {
     pub(crate) fn into_stages(self, recipe: Recipe) -> Result<PageStages> {
         match self {
             Self::Page(page) => recipe.build(page),
+            Self::Recording(recording) => {
+                let mut seen = HashSet::new();
+                let mut pixels = 0;
+                let mut stages = Vec::new();
+                for recorded in recording.takes.iter().filter(|recorded| seen.insert(&recorded.stage)) {
+                    let textured = TexturedStage::from_bytes(&recorded.stage, &recorded.texture)?;
+                    pixels += textured.texture.pixels().len();
+                    ensure!(
+                        pixels <= MAX_PIXELS,
+                        "the recording has too many stages to play; watch it with `replay`"
+                    );
+                    stages.push(textured);
+                }
+                Self::Stages(stages).into_stages(recipe)
+            }
             Self::Both(page, stages) if recipe.conflict(&stages).is_some() => {
                 Recipe { usual_difficulty: stages[0].stage.difficulty, ..recipe }.build(page)
             }
@@ -100,16 +123,28 @@ impl Opened {
 
 /// Fails if `argument` cannot be a page at all, which is quicker to say than a window is to open.
 pub(crate) fn check(argument: &OsStr) -> Result<()> {
-    if Bundled::named(argument).is_none() {
+    if Bundled::named(argument).is_none() && read_recording(argument.as_ref())?.is_none() {
         Source::identify(argument)?;
     }
     Ok(())
 }
 
+/// `None` if there is no such file, or it is something else.
+fn read_recording(path: &Path) -> Result<Option<Recording>> {
+    let mut beginning = [0; 8];
+    let is_readable = path.is_file()
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut beginning)).is_ok();
+    if !is_readable || !Recording::is_recording(&beginning) {
+        return Ok(None);
+    }
+    let recording = Recording::from_file(&read_at_most(path, Recording::MAX_BYTES)?);
+    recording.map(Some).with_context(|| path.display().to_string())
+}
+
 /// Is told how the opening of a page goes.
 pub(crate) trait ProgressSink {
     fn progress(&self, progress: Progress);
-    fn warn(&self, warning: String);
+    fn warn(&self, problem: Problem, warning: String);
 }
 
 /// Turns an address, a file or the name of a bundled page into a page.
@@ -132,6 +167,9 @@ impl Opener {
     pub(crate) fn open(&self, argument: &OsStr, sink: &dyn ProgressSink) -> Result<Opened> {
         if let Some(bundled) = Bundled::named(argument).filter(|_| !Path::new(argument).exists()) {
             return bundled.page().map(Opened::Page);
+        }
+        if let Some(recording) = read_recording(argument.as_ref())? {
+            return Ok(Opened::Recording(recording));
         }
         Ok(match Source::identify(argument)? {
             Source::StageFolder(folder) => open_folder(folder, sink)?,
@@ -156,23 +194,46 @@ fn open_folder(folder: PathBuf, sink: &dyn ProgressSink) -> Result<Opened> {
     let written = |name: &str| folder.join(name).metadata().and_then(|metadata| metadata.modified()).ok();
     let is_page_newer = written("page.png") > written("stage-1.json");
     let chosen = if is_page_newer { "page.png is newer, and is" } else { "the stages are newer, and are" };
-    sink.warn(format!("the stages in {} were not built from its page.png; {chosen} used", folder.display()));
+    sink.warn(
+        Problem::Other,
+        format!("the stages in {} were not built from its page.png; {chosen} used", folder.display()),
+    );
     Ok(if is_page_newer { Opened::Page(page) } else { Opened::Stages(stages) })
 }
 
 fn capture_page(source: &Source, options: &CaptureOptions, sink: &dyn ProgressSink) -> Result<Opened> {
     let captured = capture(source, options, |step| sink.progress(Progress::Capturing(step.fraction())))?;
     for warning in &captured.warnings {
-        sink.warn(warning.to_string());
+        let problem =
+            if matches!(warning, Warning::NoSandbox) { Problem::Other } else { Problem::Incomplete };
+        sink.warn(problem, warning.to_string());
     }
     Ok(Opened::Page(captured.page))
 }
 
 #[cfg(test)]
 mod tests {
-    use wwm_game_screen::LoadedStage;
+    use wwm_game_screen::{Daily, LoadedStage, TOUR};
 
     use super::*;
+
+    #[test]
+    fn the_tour_describes_the_bundled_pages() {
+        let stages = |bundled: &Bundled| Recipe::default().build(bundled.page().unwrap()).unwrap().count();
+        let built: Vec<_> = BUNDLED.iter().map(|bundled| (bundled.name, stages(bundled))).collect();
+        assert_eq!(built, TOUR.iter().map(|page| (page.name, page.stages)).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_day_has_one_stage_of_its_own() {
+        let identity = |daily: Daily| {
+            let stages = daily.build(Bundled::named(daily.page().as_ref()).unwrap().page().unwrap()).unwrap();
+            assert_eq!(stages.count(), 1);
+            stages.load(0).unwrap().textured.stage.identity()
+        };
+        let [first, again, same_page] = [20_816, 20_816, 20_827].map(|day| identity(Daily(day)));
+        assert!(first == again && first != same_page);
+    }
 
     #[test]
     fn the_autopilot_finishes_every_bundled_page_with_its_first_seed() {

@@ -1,6 +1,5 @@
 // Between the thumbs: the stage's map with the ball, the time and the score.
 
-import { WARNING_SECONDS } from "./constants.js";
 import { $ } from "./dom.js";
 
 /** @typedef {[number, number]} Point */
@@ -10,7 +9,15 @@ import { $ } from "./dom.js";
  * @property {{from: Point, to: Point, width: number, lift: boolean}[]} bridges
  * @property {Point} goal
  */
-/** @typedef {{ball: Point | null, seconds: number | null, score: number, balls: number | null}} Hud */
+/**
+ * @typedef {object} Hud
+ * @property {Point | null} ball
+ * @property {number | null} seconds
+ * @property {number} score
+ * @property {number | null} balls
+ * @property {boolean} [is_urgent]
+ * @property {boolean} [can_retry]
+ */
 
 const MARGIN = 0.06;
 /** The map's width and height in the stage's units. */
@@ -54,12 +61,12 @@ export function showMap({ rings, bridges, goal }) {
 }
 
 /** @param {Hud} hud */
-export function showHud({ ball, seconds, score, balls }) {
+export function showHud({ ball, seconds, score, balls, is_urgent = false }) {
   $("ball").style.visibility = ball ? "visible" : "hidden";
   if (ball) $("ball").style.transform = `translate(${ball[0]}px, ${ball[1]}px)`;
   const clock = seconds === null ? "∞" : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
   $("time").textContent = clock;
-  $("time").classList.toggle("warning", seconds !== null && seconds <= WARNING_SECONDS);
+  $("time").classList.toggle("warning", is_urgent);
   $("score").textContent = score.toLocaleString(document.documentElement.lang);
   const length = Math.min(balls ?? 0, 5);
   if ($("balls").childElementCount !== length) {

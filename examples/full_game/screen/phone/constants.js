@@ -2,7 +2,7 @@
 export const VERSION = 1;
 export const MAX_TEXT = 2000;
 export const HEARTBEAT_MS = 200;
-export const WARNING_SECONDS = 30;
+export const MAX_NAME = 16;
 
 /** @typedef {(typeof View)[keyof typeof View]} View */
 export const View = Object.freeze({

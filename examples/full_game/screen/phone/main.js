@@ -4,7 +4,7 @@ import { RelayPeer, parseJoin } from "/wwm/relay.js";
 import { showHud, showMap, showPlayer } from "./board.js";
 import { onHold, onRepeat, releaseAll } from "./buttons.js";
 import { HEARTBEAT_MS, Navigation, VERSION, View } from "./constants.js";
-import { $, kept, toast, vibrate } from "./dom.js";
+import { $, kept } from "./dom.js";
 import { onEntry, showEntry } from "./entry.js";
 import * as frame from "./frame.js";
 import { Steering } from "./steering.js";
@@ -21,6 +21,8 @@ let shown = "";
 let started = false;
 let typingCode = false;
 let outdated = false;
+/** @type {string | null} */
+let lastRejection = null;
 let lastSample = 0;
 let lastPaired = -Infinity;
 
@@ -51,8 +53,19 @@ function send(message) {
   if (started) peer.send(JSON.stringify(message));
 }
 
+/** By this the game knows a phone that pairs anew, and gives it its seat back. Empty if nothing can be stored. */
+function deviceName() {
+  try {
+    const name = localStorage.getItem("wwm-device") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    localStorage.setItem("wwm-device", name);
+    return name;
+  } catch {
+    return "";
+  }
+}
+
 function greet() {
-  send({ hello: { version: VERSION, agent: navigator.userAgent, ...steering.presses } });
+  send({ hello: { version: VERSION, agent: navigator.userAgent, device: deviceName(), ...steering.presses } });
   send({ control: steering.control });
 }
 
@@ -67,16 +80,11 @@ function start() {
 function receive(message) {
   if (message.map) showMap(message.map);
   if (message.hud) showHud(message.hud);
+  steering.follow(message);
   if (message.player) showPlayer(message.player);
-  if (message.stick) steering.showTilt(message.stick);
-  if (message.vibrate) vibrate(message.vibrate);
   if ("progress" in message) {
     $("gauge").style.setProperty("--progress", message.progress);
     $("gauge").setAttribute("aria-valuenow", String(Math.round(message.progress * 100)));
-  }
-  if (message.offer_touch) {
-    steering.chooseTouch(true);
-    toast(word("calibrate-timed-out"));
   }
   if (message.outdated) outdated = true;
   if (message.view) {
@@ -114,7 +122,11 @@ function chooseView() {
 
 function render() {
   if (peer.present.size > 0) [lastPaired, typingCode] = [performance.now(), false];
-  if (peer.rejection) $("code-note").textContent = word(`rejected-${peer.rejection}`, "rejected-other");
+  if (peer.rejection && peer.rejection !== lastRejection) {
+    $("code-note").textContent = word(`rejected-${peer.rejection}`, "rejected-other");
+    $("digits").value = "";
+  }
+  lastRejection = peer.rejection;
   const view = chooseView();
   if (view === shown) return;
   shown = view;
@@ -157,7 +169,11 @@ $("skip-tilt").onclick = () => steering.chooseTouch(true);
 
 $("code-form").onsubmit = $("digits").oninput = (event) => {
   event.preventDefault();
-  const join = parseJoin($("digits").value);
+  // A pasted link is taken whole. Japanese keyboards type full-width digits, which count once they are committed.
+  const digits = $("digits").value.normalize("NFKC").replace(/\D/g, "").slice(0, 6);
+  const join = parseJoin($("digits").value) ?? parseJoin(digits);
+  if (!(event instanceof InputEvent && event.isComposing)) $("digits").value = digits;
+  if (join) lastRejection = null;
   $("code-note").textContent = join || event.type === "input" ? "" : word("code-six-digits");
   if (join) peer.join(join);
 };

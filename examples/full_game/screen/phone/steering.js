@@ -3,7 +3,7 @@
 import { TiltSensor } from "/sensor.js";
 import { onHold } from "./buttons.js";
 import { HEARTBEAT_MS } from "./constants.js";
-import { $, kept, toast } from "./dom.js";
+import { $, kept, toast, vibrate } from "./dom.js";
 import * as frame from "./frame.js";
 import { word } from "./words.js";
 
@@ -18,7 +18,7 @@ function place(element, [x, y]) {
 
 export class Steering {
   /** Counted, not flagged, so that a press survives when a newer message replaces the one that carried it. */
-  presses = { jumps: 0, menus: 0 };
+  presses = { jumps: 0, menus: 0, retries: 0 };
   #prefersTouch = kept("touch") === "true";
   #power = false;
   #stick = [0, 0];
@@ -43,6 +43,7 @@ export class Steering {
     });
     onHold($("jump-zone"), { down: () => (this.presses.jumps++, listener.onPress()) });
     onHold($("pause"), { down: () => (this.presses.menus++, listener.onPress()) });
+    onHold($("retry"), { down: () => (this.presses.retries++, listener.onPress()) });
     onHold($("centre"), { down: () => (listener.onRecenter(), toast(word("recentred"))) });
     // On release: only that counts as a tap in which iOS may ask for permission.
     onHold($("steering"), { up: () => this.chooseTouch(!this.usesTouch) });
@@ -70,8 +71,20 @@ export class Steering {
     this.#show();
   }
 
+  /** Takes what concerns steering from a message of the game's. @param {any} message */
+  follow(message) {
+    if (message.stick) this.#showTilt(message.stick);
+    if (message.vibrate) vibrate(message.vibrate);
+    if (message.hud) $("retry").hidden = !message.hud.can_retry;
+    if (message.use_tilt) this.chooseTouch(false);
+    if (message.offer_touch) {
+      this.chooseTouch(true);
+      toast(word("calibrate-timed-out"));
+    }
+  }
+
   /** The tilt as the game understood it. @param {number[]} stick */
-  showTilt(stick) {
+  #showTilt(stick) {
     const lean = Math.hypot(...stick);
     place($("bubble"), [stick[0] / (lean || 1), stick[1] / (lean || 1)]);
     $("bubble").style.setProperty("--lean", String(Math.min(1, Math.sqrt(lean))));

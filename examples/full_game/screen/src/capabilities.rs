@@ -19,6 +19,8 @@ pub struct Capabilities {
     pub enter_rooms: bool,
     /// Whether the shell can close the game.
     pub quit: bool,
+    /// Whether the shell saves pictures of its frames.
+    pub save_pictures: bool,
 }
 
 impl Capabilities {
@@ -30,6 +32,7 @@ impl Capabilities {
         run_relay: true,
         enter_rooms: false,
         quit: true,
+        save_pictures: true,
     };
     /// A page that a host serves, and gives its stages to.
     pub const HOSTED: Self = Self {
@@ -39,15 +42,18 @@ impl Capabilities {
         run_relay: false,
         enter_rooms: true,
         quit: false,
+        save_pictures: false,
     };
 
     /// Whether a shell with these capabilities must handle `request`.
     pub fn cover(self, request: &Request) -> bool {
         use Request::*;
         match request {
-            Load(_) => self.open_pages,
-            StartMatch(..) | Send(_) | SetPaused(_) | EndMatch => self.run_matches,
+            Load(_) | LoadKeptPages => self.open_pages,
+            StartMatch(..) | Send(_) | SetPaused(_) | EndMatch | DiscardMatch => self.run_matches,
             BeginRun | NameRun(_) | LoadRanking { .. } | LoadRecording(_) | LoadGhost(_) => self.store_scores,
+            StoreRace(..) | LoadScores | ShareMatch(_) => self.store_scores,
+            SavePicture(_) => self.save_pictures,
             SwitchAddress => self.run_relay,
             EnterRoom(_) => self.enter_rooms,
             Quit => self.quit,

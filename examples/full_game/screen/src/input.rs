@@ -4,7 +4,7 @@ use egui::Key;
 use glam::Vec2;
 use wwm_game_sim::KEY_TILT;
 
-use crate::settings::{Binding, Keys};
+use crate::bindings::{Binding, Keys};
 
 /// Something that a player holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,6 +16,8 @@ pub enum Device {
     Gamepad(u32),
     /// A phone, likewise.
     Phone(u32),
+    /// The arrow keys and Enter, while two players share the keyboard.
+    Arrows,
 }
 
 /// A press of a button. One button may be several of these: a gamepad's first is `Confirm` and `Jump`.
@@ -38,6 +40,8 @@ pub enum Action {
     Jump,
     /// Pauses and shows the map, or resumes.
     Menu,
+    /// Starts the stage again.
+    Retry,
 }
 
 /// What a player holds during play, relative to the camera.
@@ -81,18 +85,23 @@ impl Steering {
     }
 }
 
-/// The arrows always steer, whatever else is bound.
-pub(crate) fn keyboard_steering(input: &egui::InputState, keys: &Keys) -> Steering {
+/// The steering of the bound keys and of the arrows. Unless the keyboard `is_shared`, the first has both.
+pub(crate) fn keyboard_steering(input: &egui::InputState, keys: &Keys, is_shared: bool) -> [Steering; 2] {
     // A tap that began and ended within one slow frame still counts for that frame.
-    let is_held = |key: Key| input.key_down(key) || input.key_pressed(key);
-    let held = |binding: Binding, arrow: Option<Key>| {
-        f32::from(keys.get(binding).into_iter().chain(arrow).any(is_held))
-    };
-    let push = Vec2::new(
-        held(Binding::Right, Some(Key::ArrowRight)) - held(Binding::Left, Some(Key::ArrowLeft)),
-        held(Binding::Forward, Some(Key::ArrowUp)) - held(Binding::Back, Some(Key::ArrowDown)),
+    let held = |key: Key| f32::from(input.key_down(key) || input.key_pressed(key));
+    let bound = |binding: Binding| keys.get(binding).map_or(0.0, held);
+    let own = Vec2::new(
+        bound(Binding::Right) - bound(Binding::Left),
+        bound(Binding::Forward) - bound(Binding::Back),
     );
-    Steering::stick(push, held(Binding::TurnRight, None) - held(Binding::TurnLeft, None))
+    let arrows =
+        Vec2::new(held(Key::ArrowRight) - held(Key::ArrowLeft), held(Key::ArrowUp) - held(Key::ArrowDown));
+    let first = if is_shared { own } else { (own + arrows).clamp(Vec2::NEG_ONE, Vec2::ONE) };
+    let second = if is_shared { arrows } else { Vec2::ZERO };
+    [
+        Steering::stick(first, bound(Binding::TurnRight) - bound(Binding::TurnLeft)),
+        Steering::stick(second, 0.0),
+    ]
 }
 
 /// What a key means. While the player types, only keys that cannot be text mean anything.
@@ -108,7 +117,7 @@ pub(crate) fn key_actions(key: Key, is_repeat: bool, is_typing: bool, keys: &Key
         Key::Escape => Some(Action::Back),
         _ => None,
     };
-    let bound = [(Binding::Jump, Action::Jump), (Binding::Map, Action::Menu)].into_iter();
+    let bound = Binding::PRESSES.into_iter().map(|(binding, action, ..)| (binding, action));
     let in_play = bound.filter(|&(binding, _)| !is_repeat && !is_typing && keys.get(binding) == Some(key));
     // What counts in play comes first, so that the Space which closes a menu does not also jump.
     in_play.map(|(_, action)| action).chain(in_menus).collect()

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod bindings;
 mod build_id;
 mod capabilities;
 mod compat;
@@ -14,16 +15,19 @@ mod page_stages;
 mod painter;
 mod phone;
 mod presenter;
+mod problem;
 mod ranking;
 mod scenery;
 mod settings;
 pub mod sound;
 mod theme;
 mod thumbnail;
+mod tour;
 mod ui;
 mod view;
 mod words;
 
+pub use bindings::PadButton;
 pub use build_id::BUILD_ID;
 pub use capabilities::Capabilities;
 pub use compat::*;
@@ -38,9 +42,11 @@ pub use page_stages::{PageError, PageStages};
 pub use painter::Painter;
 pub use phone::phone_page;
 pub use presenter::{Presenter, Shown};
+pub use problem::Problem;
 pub use ranking::{Board, Entry, RecordingId, Score};
 pub use settings::{Settings, SettingsError};
-pub use thumbnail::Thumbnail;
+pub use thumbnail::{KeptPage, Thumbnail};
+pub use tour::{Daily, TOUR, TourPage};
 pub use ui::{FONT, Interface};
 pub use view::MatchView;
 pub use words::language_for;

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use wwm_game_sim::{RecordedMatch, Session, Setup, StageTransfer};
 
 use crate::sound::Sound;
-use crate::{Action, Board, Device, Entry, Invitation, LoadedStage, RecordingId, Settings, Thumbnail};
+use crate::{
+    Action, Board, Daily, Device, Entry, Invitation, KeptPage, LoadedStage, PadButton, Problem, RecordingId,
+    Score, Settings, Thumbnail,
+};
 
 /// A page to play.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,6 +22,14 @@ pub enum PageChoice {
     File(std::path::PathBuf),
     /// The address of a portal. It comes from a page, so it may lead only to the public web.
     Linked(String),
+    /// The stage of a day.
+    Daily(Daily),
+    /// The stages of the [`KeptPage`] with this number.
+    Kept(u64),
+    /// The page that those were built from, as it is now.
+    Afresh(u64),
+    /// The stages of a stored recording.
+    Played(RecordingId),
 }
 
 /// What there is to play.
@@ -139,6 +150,18 @@ pub enum Request {
     Report(String),
     /// Close the game.
     Quit,
+    /// End the match, and store nothing of it.
+    DiscardMatch,
+    /// Store this race from a room, in a run of its own.
+    StoreRace(Arc<LoadedStage>, Box<RecordedMatch>),
+    /// Answer with [`Event::Scores`], once all earlier matches are stored.
+    LoadScores,
+    /// Answer with [`Event::KeptPages`] and [`Event::Today`].
+    LoadKeptPages,
+    /// Write the match that ended last as a challenge for others, under this player's name. Answer with [`Event::Saved`].
+    ShareMatch(String),
+    /// Save the frame that has just been laid out, as a picture with this title. Answer with [`Event::Saved`].
+    SavePicture(String),
 }
 
 impl Request {
@@ -166,6 +189,12 @@ impl Request {
             Self::LeftRoom(Box::new(Session::local())),
             Self::Report("an example".into()),
             Self::Quit,
+            Self::DiscardMatch,
+            Self::StoreRace(Arc::clone(stage), Box::new(stage.trial.take.clone())),
+            Self::LoadScores,
+            Self::LoadKeptPages,
+            Self::ShareMatch(String::new()),
+            Self::SavePicture(String::new()),
         ]
     }
 }
@@ -217,4 +246,20 @@ pub enum Event {
     Ghost(Box<RecordedMatch>),
     /// The window gained or lost the focus.
     Focus(bool),
+    /// A gamepad's button was pressed. The settings say what it does.
+    Button(Device, PadButton),
+    /// A request failed. The text says why, in English.
+    Error(Problem, String),
+    /// Something went wrong that stops nothing. The text says what, in English.
+    Warning(Problem, String),
+    /// All stored scores, oldest first.
+    Scores(Vec<Score>),
+    /// The player's own pages, the latest first.
+    KeptPages(Vec<KeptPage>),
+    /// Which daily stage is on offer.
+    Today(Daily),
+    /// A run to beat on one of the stages that are being loaded. It comes before that stage.
+    Challenge(Box<RecordedMatch>),
+    /// A file has been saved under this name.
+    Saved(String),
 }

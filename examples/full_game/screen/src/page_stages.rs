@@ -46,6 +46,15 @@ impl PageStages {
         Self(Source::Files(stages))
     }
 
+    /// Keeps only the first stage, and lets it be built again from the seeds after its own.
+    pub(crate) fn first_with_any_seed(mut self) -> Self {
+        if let Source::Page { stages, options, .. } = &mut self.0 {
+            stages.truncate(1);
+            options.seed = None;
+        }
+        self
+    }
+
     /// How many stages there are.
     pub fn count(&self) -> usize {
         match &self.0 {

@@ -5,10 +5,11 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use wgpu::CurrentSurfaceTexture as Current;
-use wwm_render::{Governor, Stats};
+use wwm_maze_core::image::RgbaImage;
+use wwm_render::{Governor, Offscreen, Quality, Stats};
 
 use crate::flow::PlayPhase;
-use crate::{Gpu, GraphicsError, Interface, Painter, Screen};
+use crate::{Gpu, GraphicsError, Interface, Painter, Screen, scenery};
 
 /// A frame that is ready for the display.
 #[derive(Debug)]
@@ -151,6 +152,38 @@ impl Presenter {
             stats: stats?,
             level: screen.fixed_quality().is_none().then(|| self.governor.level()),
         }))
+    }
+
+    /// Draws the frame that `output` belongs to at full quality, and reads it back. A browser cannot wait for that.
+    pub fn photograph(
+        &mut self,
+        screen: &Screen,
+        output: &mut egui::FullOutput,
+    ) -> Result<RgbaImage, GraphicsError> {
+        let Gpu { device, queue, .. } = &self.gpu;
+        let size = self.size();
+        let offscreen = Offscreen::with_format(device, queue, size, self.configuration.format)
+            .map_err(scenery::Error::from)?;
+        let target = (offscreen.view(), size);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.painter.draw_match(&mut encoder, target, screen.view(), Quality::FULL)?;
+        // The frame is painted after this, and still needs the textures that it frees.
+        let mut own = egui::FullOutput {
+            shapes: output.shapes.clone(),
+            pixels_per_point: output.pixels_per_point,
+            ..Default::default()
+        };
+        std::mem::swap(&mut own.textures_delta.set, &mut output.textures_delta.set);
+        self.painter.draw_interface(&mut encoder, target, self.interface.context(), own);
+        let mut picture =
+            RgbaImage::from_raw(size[0], size[1], offscreen.finish(encoder).map_err(scenery::Error::from)?)
+                .ok_or(GraphicsError::Surface)?;
+        if self.configuration.format.remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm {
+            for pixel in picture.pixels_mut() {
+                pixel.0.swap(0, 2);
+            }
+        }
+        Ok(picture)
     }
 
     fn size(&self) -> [u32; 2] {

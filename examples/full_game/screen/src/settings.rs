@@ -1,65 +1,16 @@
 //! What the player has chosen, and its file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use wwm_game_sim::clean_name;
 use wwm_maze_core::Difficulty;
 use wwm_tilt_input::Response;
 
+use crate::bindings::{Buttons, Keys};
+
 const FORMAT: u32 = 1;
 const MAX_RECENT: usize = 6;
-
-/// Something that a key can do during play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Binding {
-    Forward,
-    Back,
-    Left,
-    Right,
-    Jump,
-    Map,
-    TurnLeft,
-    TurnRight,
-}
-
-impl Binding {
-    /// Each with its default key and its message.
-    pub(crate) const ALL: [(Self, egui::Key, &str); 8] = [
-        (Self::Forward, egui::Key::W, "key-forward"),
-        (Self::Back, egui::Key::S, "key-back"),
-        (Self::Left, egui::Key::A, "key-left"),
-        (Self::Right, egui::Key::D, "key-right"),
-        (Self::Jump, egui::Key::Space, "key-jump"),
-        (Self::Map, egui::Key::M, "key-map"),
-        (Self::TurnLeft, egui::Key::Q, "key-turn-left"),
-        (Self::TurnRight, egui::Key::E, "key-turn-right"),
-    ];
-}
-
-/// The names of the keys that differ from the defaults.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Keys(BTreeMap<Binding, String>);
-
-impl Keys {
-    pub(crate) fn get(&self, binding: Binding) -> Option<egui::Key> {
-        let default = Binding::ALL.iter().find(|(own, ..)| *own == binding).map(|&(_, key, _)| key);
-        self.0.get(&binding).and_then(|name| egui::Key::from_name(name)).or(default)
-    }
-
-    pub(crate) fn name(&self, binding: Binding) -> &'static str {
-        self.get(binding).map_or("", egui::Key::name)
-    }
-
-    /// Whatever had `key` gets this binding's old one, so that nothing is left without a key.
-    pub(crate) fn bind(&mut self, binding: Binding, key: egui::Key) {
-        if let Some(&(other, ..)) = Binding::ALL.iter().find(|&&(other, ..)| self.get(other) == Some(key)) {
-            self.0.insert(other, self.name(binding).into());
-        }
-        self.0.insert(binding, key.name().into());
-    }
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -106,12 +57,21 @@ pub struct Settings {
     pub(crate) hints_seen: BTreeSet<String>,
     pub(crate) always_power: bool,
     pub(crate) keys: Keys,
+    pub(crate) buttons: Buttons,
     pub(crate) camera: CameraMode,
+    /// The camera's vertical angle, from 50 to 100 degrees.
+    pub(crate) field_of_view: f32,
+    /// From 0.7 to 2 times the usual.
+    pub(crate) camera_distance: f32,
     pub(crate) reduced_motion: bool,
     pub(crate) quality: QualityChoice,
     pub(crate) music_volume: f32,
     pub(crate) effects_volume: f32,
     pub(crate) ghost: bool,
+    /// Whether the ghost is the expert pilot, and not the player's best run.
+    pub(crate) ghost_is_expert: bool,
+    /// Whether the player has turned down the offer to steer with a phone.
+    pub(crate) skips_phone: bool,
     pub(crate) has_seen_tutorial: bool,
     pub(crate) name: String,
     pub(crate) recent: Vec<String>,
@@ -133,12 +93,17 @@ impl Default for Settings {
             hints_seen: BTreeSet::new(),
             always_power: false,
             keys: Keys::default(),
+            buttons: Buttons::default(),
             camera: CameraMode::default(),
+            field_of_view: 70.0,
+            camera_distance: 1.0,
             reduced_motion: false,
             quality: QualityChoice::default(),
             music_volume: 0.6,
             effects_volume: 0.8,
             ghost: true,
+            ghost_is_expert: false,
+            skips_phone: false,
             has_seen_tutorial: false,
             name: String::new(),
             recent: Vec::new(),
@@ -189,6 +154,8 @@ impl Settings {
         settings.dead_zone = settings.dead_zone.clamp(0.0, 0.3);
         settings.music_volume = settings.music_volume.clamp(0.0, 1.0);
         settings.effects_volume = settings.effects_volume.clamp(0.0, 1.0);
+        settings.field_of_view = settings.field_of_view.clamp(50.0, 100.0);
+        settings.camera_distance = settings.camera_distance.clamp(0.7, 2.0);
         settings.name = clean_name(&settings.name);
         settings.recent.truncate(MAX_RECENT);
         Ok(Self { format: FORMAT, ..settings })

@@ -11,10 +11,42 @@ pub struct Thumbnail {
     pub(crate) picture: RgbaImage,
 }
 
+/// A page of the player's own, whose stages the shell has kept as they were played.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct KeptPage {
+    /// The shell's number for it, which stays with these stages.
+    pub id: u64,
+    /// The page's title.
+    pub title: String,
+    /// The address or path from which it can be taken afresh; empty if it cannot.
+    pub source: String,
+    /// The identities of its stages.
+    pub stages: Vec<u64>,
+    /// Its picture.
+    pub thumbnail: Thumbnail,
+}
+
+impl KeptPage {
+    /// How many pages a shell keeps: as many as the chooser shows.
+    pub const MOST: usize = 6;
+
+    /// A page with a picture of its top, and nothing else filled in.
+    pub fn new(id: u64, picture: &RgbaImage) -> Self {
+        let thumbnail = Thumbnail::new(&id.to_string(), picture);
+        Self { id, title: String::new(), source: String::new(), stages: Vec::new(), thumbnail }
+    }
+}
+
 impl Thumbnail {
     /// The thumbnail of the bundled page `name`, made from the top of its whole picture.
     pub fn new(name: &str, page: &RgbaImage) -> Self {
         Self { name: name.into(), picture: top_square(page) }
+    }
+
+    /// The small square picture. A thumbnail that is made from it is the same again.
+    pub fn picture(&self) -> &RgbaImage {
+        &self.picture
     }
 
     pub(crate) fn texture(&self, context: &egui::Context) -> egui::TextureHandle {

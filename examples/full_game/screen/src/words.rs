@@ -44,6 +44,25 @@ impl Words {
         self.name(&player.name, player.number.checked_sub(1).map_or(index, |own| own as usize))
     }
 
+    /// What is printed on a key.
+    pub(crate) fn key_name(&self, key: Option<egui::Key>) -> String {
+        let name = key.map_or("", egui::Key::name);
+        let side = ["Left", "Right"].into_iter().find_map(|side| Some((name.strip_suffix(side)?, side)));
+        match side.filter(|(modifier, _)| ["Shift", "Control", "Alt", "Super"].contains(modifier)) {
+            Some((modifier, side)) => {
+                let modifier = if modifier == "Control" { "Ctrl" } else { modifier };
+                self.with(if side == "Left" { "left-key" } else { "right-key" }, [("key", modifier.into())])
+            }
+            None if key == Some(egui::Key::Space) => self.get("space-key"),
+            None => key.map_or("", egui::Key::symbol_or_name).into(),
+        }
+    }
+
+    /// A failure in the player's language. Its English `detail` is the more exact, so English has that.
+    pub(crate) fn problem(&self, problem: crate::Problem, detail: &str) -> String {
+        if self.tag == "en" { detail.into() } else { self.with(problem.key(), [("detail", detail.into())]) }
+    }
+
     pub(crate) fn get(&self, key: &str) -> String {
         self.with(key, [])
     }
@@ -73,6 +92,11 @@ pub(crate) fn clock(seconds: u32) -> String {
 pub(crate) fn stopwatch(seconds: f32) -> String {
     let hundredths = (seconds * 100.0).round() as u32;
     format!("{}.{:02}", clock(hundredths / 100), hundredths % 100)
+}
+
+/// Such as `+0.42` or `−1.30`.
+pub(crate) fn difference(seconds: f32) -> String {
+    format!("{}{:.2}", if seconds < 0.0 { '−' } else { '+' }, seconds.abs())
 }
 
 #[cfg(test)]

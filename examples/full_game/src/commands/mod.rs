@@ -13,7 +13,7 @@ use std::ffi::{OsStr, OsString};
 use anyhow::{Context, Result};
 use serde_json::json;
 use url::Url;
-use wwm_game_screen::{PageStages, Progress};
+use wwm_game_screen::{PageStages, Problem, Progress};
 use wwm_maze_core::capture::{Cancel, stop_all_browsers};
 
 use crate::cli::{Cli, Command, Options};
@@ -137,7 +137,7 @@ impl ProgressSink for StderrProgress {
         }
     }
 
-    fn warn(&self, warning: String) {
+    fn warn(&self, _: Problem, warning: String) {
         note(format_args!("warning: {warning}"));
     }
 }

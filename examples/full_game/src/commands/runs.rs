@@ -145,6 +145,13 @@ pub(super) fn replay(file: &Path, watch: bool, options: &Options) -> Result<()> 
                 index + 1,
                 wwm_game_sim::seconds(tick),
             ),
+            _ if take.simulation == 0 => {
+                note(format_args!(
+                    "stage {} was recorded by a guest in a room, and cannot be checked",
+                    index + 1
+                ));
+                false
+            }
             _ => {
                 note(format_args!(
                     "stage {} was played by simulation version {}, and cannot be checked",

@@ -41,12 +41,13 @@ pub(super) fn run(export: Option<(u32, PathBuf)>, options: &Options) -> Result<(
             if options.json {
                 say_json(&json!({
                     "board": name, "rank": rank, "name": entry.name, "score": entry.score,
-                    "seconds": seconds, "medal": medal, "title": entry.title,
+                    "seconds": seconds, "medal": medal, "title": entry.title, "finished": entry.is_finished,
                 }));
             } else {
                 let medal = medal.unwrap_or_default();
+                let time = if entry.is_finished { format!("{seconds:.2} s") } else { "unfinished".into() };
                 say(format_args!(
-                    "{rank:4}. {:7}  {seconds:8.2} s  {medal:6}  {:16}  {}",
+                    "{rank:4}. {:7}  {time:>10}  {medal:6}  {:16}  {}",
                     entry.score, entry.name, entry.title
                 ));
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc;
 
 use glam::Vec2;
-use wwm_game_screen::{Action, Device, DeviceEvent, Event, Screen, Steering};
+use wwm_game_screen::{Action, Device, DeviceEvent, Event, PadButton, Screen, Steering};
 use wwm_tilt_input::Response;
 
 /// Sticks rarely come to rest at their exact centre, so this is added to the player's dead zone.
@@ -41,9 +41,7 @@ pub(super) enum Input {
     Moved(Axis, f32),
     /// A button of the directional pad, and whether it is down. One may go down before its opposite comes up.
     Dpad(Direction, bool),
-    South,
-    East,
-    Start,
+    Pressed(PadButton),
 }
 
 #[derive(Debug, Default)]
@@ -56,10 +54,7 @@ struct Pad {
 impl Pad {
     fn actions(&mut self, input: Input) -> &'static [Action] {
         match input {
-            Input::South => &[Action::Jump, Action::Confirm],
-            Input::East => &[Action::Back],
-            Input::Start => &[Action::Menu],
-            Input::Connected | Input::Disconnected => &[],
+            Input::Pressed(_) | Input::Connected | Input::Disconnected => &[],
             Input::Dpad(direction, is_down) => {
                 self.dpad[direction as usize] = is_down;
                 let [right, left, up, down] = self.dpad.map(f32::from);
@@ -125,12 +120,13 @@ impl Gamepads {
                 *pad = Pad::default();
                 screen.handle(Event::Device(device, news));
             }
-            let place = screen.place();
+            if let Input::Pressed(button) = input {
+                screen.handle(Event::Button(device, button));
+                has_news = true;
+            }
             let actions = pad.actions(input);
             for &action in actions {
-                if screen.place() == place {
-                    screen.handle(Event::Action(device, action));
-                }
+                screen.handle(Event::Action(device, action));
             }
             screen.set_steering(device, pad.steering(response));
             has_news |= news.is_some() || !actions.is_empty();
@@ -175,9 +171,11 @@ mod tests {
         let (sender, inputs) = mpsc::channel();
         let mut gamepads = Gamepads { inputs, pads: BTreeMap::new() };
         let mut screen = Screen::new(Settings::default(), "en");
-        for (input, place) in
-            [(Input::Moved(Axis::PadY, -1.0), "title"), (Input::South, "lobby"), (Input::East, "title")]
-        {
+        for (input, place) in [
+            (Input::Moved(Axis::PadY, -1.0), "title"),
+            (Input::Pressed(PadButton::South), "lobby"),
+            (Input::Pressed(PadButton::East), "title"),
+        ] {
             sender.send((3, input)).unwrap();
             assert!(gamepads.deliver(&mut screen, Response::DEFAULT));
             assert_eq!(screen.place(), place);

@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use evdev::{AbsoluteAxisCode as Abs, KeyCode};
+use wwm_game_screen::PadButton;
 
 use super::gamepads::{Axis, Direction, Input};
 
@@ -42,7 +43,7 @@ enum Target {
     /// With the sign that makes right and forward positive.
     Axis(Axis, f32),
     Dpad(Direction),
-    Button(Input),
+    Button(PadButton),
 }
 
 #[derive(Debug)]
@@ -99,7 +100,7 @@ impl Mapping {
         let input = |(target, was_down, is_down): (Target, bool, bool)| match target {
             Target::Axis(axis, _) => Some(Input::Moved(axis, self.position(axis))),
             Target::Dpad(direction) => (is_down != was_down).then_some(Input::Dpad(direction, is_down)),
-            Target::Button(input) => (is_down && !was_down).then_some(input),
+            Target::Button(button) => (is_down && !was_down).then_some(Input::Pressed(button)),
         };
         changed.into_iter().filter_map(input).collect()
     }
@@ -158,9 +159,14 @@ fn parse_binding(pad: &Description, field: &str) -> Option<Binding> {
         "dpdown" => Target::Dpad(Direction::Down),
         "dpleft" => Target::Dpad(Direction::Left),
         "dpright" => Target::Dpad(Direction::Right),
-        "a" => Target::Button(Input::South),
-        "b" => Target::Button(Input::East),
-        "start" | "back" => Target::Button(Input::Start),
+        "a" => Target::Button(PadButton::South),
+        "b" => Target::Button(PadButton::East),
+        "x" => Target::Button(PadButton::West),
+        "y" => Target::Button(PadButton::North),
+        "leftshoulder" => Target::Button(PadButton::LeftShoulder),
+        "rightshoulder" => Target::Button(PadButton::RightShoulder),
+        "back" => Target::Button(PadButton::Select),
+        "start" => Target::Button(PadButton::Start),
         _ => return None,
     };
     let (half, source) = split_half(source);
@@ -230,13 +236,18 @@ fn kernel_layout(pad: &Description) -> Vec<Binding> {
         key(KeyCode::BTN_DPAD_LEFT, Target::Dpad(Direction::Left)),
         key(KeyCode::BTN_DPAD_DOWN, Target::Dpad(Direction::Down)),
         key(KeyCode::BTN_DPAD_UP, Target::Dpad(Direction::Up)),
-        key(KeyCode::BTN_SOUTH, Target::Button(Input::South)),
-        key(KeyCode::BTN_TRIGGER, Target::Button(Input::South)),
-        key(KeyCode::BTN_EAST, Target::Button(Input::East)),
-        key(KeyCode::BTN_THUMB, Target::Button(Input::East)),
-        key(KeyCode::BTN_START, Target::Button(Input::Start)),
-        key(KeyCode::BTN_SELECT, Target::Button(Input::Start)),
-        key(KeyCode::BTN_BASE4, Target::Button(Input::Start)),
+        key(KeyCode::BTN_SOUTH, Target::Button(PadButton::South)),
+        key(KeyCode::BTN_TRIGGER, Target::Button(PadButton::South)),
+        key(KeyCode::BTN_EAST, Target::Button(PadButton::East)),
+        key(KeyCode::BTN_THUMB, Target::Button(PadButton::East)),
+        key(KeyCode::BTN_START, Target::Button(PadButton::Start)),
+        key(KeyCode::BTN_WEST, Target::Button(PadButton::West)),
+        key(KeyCode::BTN_NORTH, Target::Button(PadButton::North)),
+        key(KeyCode::BTN_TOP, Target::Button(PadButton::North)),
+        key(KeyCode::BTN_TL, Target::Button(PadButton::LeftShoulder)),
+        key(KeyCode::BTN_TR, Target::Button(PadButton::RightShoulder)),
+        key(KeyCode::BTN_SELECT, Target::Button(PadButton::Select)),
+        key(KeyCode::BTN_BASE4, Target::Button(PadButton::Start)),
     ]
 }
 
@@ -258,7 +269,7 @@ mod tests {
         for version in [0x0110, 0x0777] {
             let mut mapping = Mapping::new(generic_pad([3, 0x046d, 0xc216, version]), "");
             assert_eq!(mapping.translate(Control::Key(0x120), 1), []);
-            assert_eq!(mapping.translate(Control::Key(0x121), 1), [Input::South]);
+            assert_eq!(mapping.translate(Control::Key(0x121), 1), [Input::Pressed(PadButton::South)]);
             assert_eq!(mapping.translate(Control::Key(0x121), 2), [], "a repeat");
             assert_eq!(mapping.translate(Control::Axis(2), 255), [Input::Moved(Axis::Turn, 1.0)]);
             assert_eq!(mapping.translate(Control::Axis(1), 0), [Input::Moved(Axis::Y, 1.0)]);
@@ -281,7 +292,10 @@ mod tests {
     #[test]
     fn an_unknown_pad_follows_the_kernels_specification() {
         let mut mapping = Mapping::new(generic_pad([3, 0xfffe, 0xfffe, 1]), "");
-        assert_eq!(mapping.translate(Control::Key(KeyCode::BTN_SOUTH.0), 1), [Input::South]);
+        assert_eq!(
+            mapping.translate(Control::Key(KeyCode::BTN_SOUTH.0), 1),
+            [Input::Pressed(PadButton::South)]
+        );
         assert_eq!(mapping.translate(Control::Axis(0), 255), [Input::Moved(Axis::X, 1.0)]);
         assert_eq!(mapping.translate(Control::Axis(Abs::ABS_RX.0), 5), [], "an axis without a range");
     }

@@ -1,6 +1,7 @@
 //! Gamepads on macOS and Windows.
 
 use gilrs::{Button, EventType, Gilrs};
+use wwm_game_screen::PadButton;
 
 use super::gamepads::{Axis, Direction, Input};
 
@@ -19,9 +20,17 @@ fn translate(event: EventType) -> Option<Input> {
     Some(match event {
         EventType::Connected => Input::Connected,
         EventType::Disconnected => Input::Disconnected,
-        EventType::ButtonPressed(Button::South, _) => Input::South,
-        EventType::ButtonPressed(Button::East, _) => Input::East,
-        EventType::ButtonPressed(Button::Start | Button::Select, _) => Input::Start,
+        EventType::ButtonPressed(button, _) => Input::Pressed(match button {
+            Button::South => PadButton::South,
+            Button::East => PadButton::East,
+            Button::West => PadButton::West,
+            Button::North => PadButton::North,
+            Button::LeftTrigger => PadButton::LeftShoulder,
+            Button::RightTrigger => PadButton::RightShoulder,
+            Button::Select => PadButton::Select,
+            Button::Start => PadButton::Start,
+            _ => return None,
+        }),
         EventType::ButtonChanged(Button::DPadRight, value, _) => Input::Dpad(Direction::Right, value > 0.5),
         EventType::ButtonChanged(Button::DPadLeft, value, _) => Input::Dpad(Direction::Left, value > 0.5),
         EventType::ButtonChanged(Button::DPadUp, value, _) => Input::Dpad(Direction::Up, value > 0.5),

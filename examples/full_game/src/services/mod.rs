@@ -9,7 +9,7 @@ mod score_store;
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use wwm_game_screen::{Capabilities, Event, Request, Screen};
+use wwm_game_screen::{Capabilities, Event, PageChoice, Problem, Request, Screen};
 use wwm_game_sim::{MazeProtocol, Recording};
 use wwm_maze_core::capture::Cancel;
 use wwm_netproto::Client;
@@ -44,9 +44,9 @@ impl EventSender {
     }
 
     /// Tells both the window and the terminal.
-    fn warn(&self, warning: String) {
+    fn warn(&self, problem: Problem, warning: String) {
         crate::terminal::note(format_args!("warning: {warning}"));
-        self.post(Event::Notice(warning));
+        self.post(Event::Warning(problem, warning));
     }
 }
 
@@ -62,6 +62,10 @@ pub(crate) struct Services {
     display_lock: DisplayLock,
     game: Option<MatchThread>,
     room: Option<RoomLink>,
+    /// The match that ended last, which can be shared.
+    last_played: Option<Box<Played>>,
+    /// The title for a picture of the frame that has just been laid out.
+    pub wanted_picture: Option<String>,
     pub should_quit: bool,
 }
 
@@ -83,12 +87,18 @@ impl Services {
             inbox,
             game: None,
             room: None,
+            last_played: None,
+            wanted_picture: None,
             should_quit: false,
         }
     }
 
-    pub(crate) fn warn(&self, warning: String) {
-        self.events.warn(warning);
+    pub(crate) fn warn(&self, problem: Problem, warning: String) {
+        self.events.warn(problem, warning);
+    }
+
+    pub(crate) fn save_picture(&self, title: String, picture: image::RgbaImage) {
+        self.store.send(Job::SavePicture(title, picture));
     }
 
     /// Sends the screen the stages of a recording to watch.
@@ -144,7 +154,7 @@ impl Services {
         self.display_lock.want(screen.wants_display_awake());
         while let Some(request) = screen.poll_request() {
             if let Err(request) = self.handle(request) {
-                self.warn(format!("this program cannot do {request:?}"));
+                self.warn(Problem::Other, format!("this program cannot do {request:?}"));
             }
         }
     }
@@ -152,6 +162,8 @@ impl Services {
     /// Gives the request back if it is none that this shell knows.
     fn handle(&mut self, request: Request) -> Result<(), Request> {
         match (request, &self.game, &mut self.phones) {
+            (Request::Load(PageChoice::Played(id)), ..) => self.loader.load_played(self.store.recording(id)),
+            (Request::LoadKeptPages, ..) => self.loader.list_kept_pages(),
             (Request::Load(page), ..) => self.loader.load(page),
             (Request::Unpack(transfer), ..) => self.loader.unpack(*transfer),
             (Request::LoadRecording(id), ..) => self.loader.load_recording(self.store.recording(id)),
@@ -159,12 +171,23 @@ impl Services {
             (Request::StartMatch(stage, setup), ..) => {
                 self.end_match();
                 self.game = MatchThread::start(stage, &setup)
-                    .inspect_err(|error| self.warn(format!("{error:#}")))
+                    .inspect_err(|error| self.warn(Problem::Other, format!("{error:#}")))
                     .ok();
             }
             (Request::Send(bytes), Some(game), _) => game.lock().receive(&bytes),
             (Request::SetPaused(is_paused), Some(game), _) => game.set_paused(is_paused),
             (Request::EndMatch, ..) => self.end_match(),
+            (Request::DiscardMatch, ..) => self.game = None,
+            (Request::StoreRace(level, take), ..) => {
+                self.store.send(Job::StoreAlone(Box::new(Played { level, take: *take })))
+            }
+            (Request::LoadScores, ..) => self.store.send(Job::Scores),
+            (Request::ShareMatch(name), ..) => {
+                if let Some(played) = self.last_played.clone() {
+                    self.store.send(Job::Share(played, name));
+                }
+            }
+            (Request::SavePicture(title), ..) => self.wanted_picture = Some(title),
             (Request::BeginRun, ..) => self.store.send(Job::BeginRun),
             (Request::NameRun(name), ..) => self.store.send(Job::NameRun(name)),
             (Request::LoadRanking { board, skip, count }, ..) => {
@@ -190,7 +213,7 @@ impl Services {
 
     fn end_match(&mut self) {
         if let Some((level, take)) = self.game.take().and_then(|game| game.lock().played()) {
-            self.store.send(Job::Store(Box::new(Played { level, take })));
+            self.store.send(Job::Store(self.last_played.insert(Box::new(Played { level, take })).clone()));
         }
     }
 }

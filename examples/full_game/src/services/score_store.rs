@@ -1,22 +1,33 @@
-//! Reads and writes scores and settings, in order, on a thread of its own.
+//! Reads and writes scores, settings and saved files, in order, on a thread of its own.
 
 use std::collections::VecDeque;
 use std::sync::mpsc;
 use std::thread::JoinHandle;
 
 use anyhow::{Context, Result};
-use wwm_game_screen::{Board, Event, RecordingId, Settings};
+use wwm_game_screen::{Board, Event, Problem, RecordingId, Settings};
 use wwm_game_sim::Recording;
 
 use super::EventSender;
 use crate::storage::{Home, Played, Scores};
+use crate::texture::smallest_texture;
 
 pub(super) enum Job {
     BeginRun,
     Store(Box<Played>),
+    /// Stores a match in a run of its own.
+    StoreAlone(Box<Played>),
     NameRun(String),
+    Scores,
+    /// Writes a match as a challenge, under this name.
+    Share(Box<Played>, String),
+    SavePicture(String, image::RgbaImage),
     SaveSettings(Box<Settings>),
-    Ranking { board: Board, skip: usize, count: usize },
+    Ranking {
+        board: Board,
+        skip: usize,
+        count: usize,
+    },
     Ghost(u64),
     Recording(RecordingId, mpsc::Sender<Result<Recording>>),
 }
@@ -38,12 +49,16 @@ impl ScoreStore {
         };
         let thread = std::thread::spawn(move || {
             for job in queue {
-                worker.work(job).unwrap_or_else(|error| worker.events.warn(format!("{error:#}")));
+                worker
+                    .work(job)
+                    .unwrap_or_else(|error| worker.events.warn(Problem::CannotStore, format!("{error:#}")));
                 if let Some(warning) = worker.scores.as_mut().and_then(Scores::take_warning) {
-                    worker.events.warn(warning);
+                    worker.events.warn(Problem::StoreDamaged, warning);
                 }
             }
-            worker.write().unwrap_or_else(|error| worker.events.warn(format!("{error:#}")));
+            worker
+                .write()
+                .unwrap_or_else(|error| worker.events.warn(Problem::CannotStore, format!("{error:#}")));
         });
         Self { jobs: Some(jobs), thread: Some(thread) }
     }
@@ -89,6 +104,22 @@ impl Worker {
                 self.events.post(Event::Ranking(entries.as_ref().cloned().unwrap_or_default()));
                 entries.and(written)?;
             }
+            Job::Scores => {
+                let scores = self.scores()?.all()?;
+                self.events.post(Event::Scores(scores));
+            }
+            Job::Share(played, name) => {
+                let textured = &played.level.textured;
+                let recorded = played.take.with_name(&name).with_texture(smallest_texture(textured)?);
+                self.save(&textured.stage.title, "wwmrec", &Recording::new(vec![recorded]).to_file())?;
+            }
+            Job::SavePicture(title, picture) => {
+                let mut file = std::io::Cursor::new(Vec::new());
+                image::DynamicImage::from(picture)
+                    .into_rgb8()
+                    .write_to(&mut file, image::ImageFormat::Png)?;
+                self.save(&title, "png", file.get_ref())?;
+            }
             Job::Ghost(stage) => {
                 if let Some(ghost) = self.scores()?.ghost(stage)? {
                     self.events.post(Event::Ghost(Box::new(ghost)));
@@ -105,6 +136,12 @@ impl Worker {
         Ok(())
     }
 
+    fn save(&self, title: &str, extension: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.home.save_for_player(title, extension, bytes)?;
+        self.events.post(Event::Saved(path.display().to_string()));
+        Ok(())
+    }
+
     fn scores(&mut self) -> Result<&mut Scores> {
         let scores = self.scores.take().map_or_else(|| Scores::open(&self.home), Ok)?;
         Ok(self.scores.insert(scores))
@@ -115,6 +152,9 @@ impl Worker {
             let run = self.run;
             let outcome = match (&change, run) {
                 (Job::Store(played), _) => self.scores().and_then(|scores| scores.add(run, played)).map(Some),
+                (Job::StoreAlone(played), _) => {
+                    self.scores().and_then(|scores| scores.add(None, played)).map(|_| run)
+                }
                 (Job::NameRun(name), Some(id)) => {
                     self.scores().and_then(|scores| scores.rename(id, name)).map(|()| run)
                 }

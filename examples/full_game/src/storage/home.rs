@@ -12,6 +12,8 @@ const MAX_SETTINGS_BYTES: u64 = 1 << 20;
 pub(crate) struct Home {
     folder: PathBuf,
     cache: PathBuf,
+    /// Where pictures and challenges go.
+    saved: PathBuf,
 }
 
 impl Home {
@@ -20,14 +22,16 @@ impl Home {
         let chosen = std::env::var_os("WWM_HOME").filter(|folder| !folder.is_empty()).map(Self::at);
         let usual = || {
             let places = directories::ProjectDirs::from("", "", "wwm")?;
-            Some(Self { folder: places.data_local_dir().into(), cache: places.cache_dir().into() })
+            let home = Self { cache: places.cache_dir().into(), ..Self::at(places.data_local_dir()) };
+            let downloads = directories::UserDirs::new().and_then(|user| Some(user.download_dir()?.into()));
+            Some(Self { saved: downloads.unwrap_or(home.saved), ..home })
         };
         chosen.or_else(usual).unwrap_or_else(|| Self::at(".wwm"))
     }
 
     pub(crate) fn at(folder: impl Into<PathBuf>) -> Self {
         let folder = folder.into();
-        Self { cache: folder.join("cache"), folder }
+        Self { cache: folder.join("cache"), saved: folder.join("saved"), folder }
     }
 
     pub(crate) fn folder(&self) -> &Path {
@@ -36,6 +40,16 @@ impl Home {
 
     pub(crate) fn cache(&self) -> &Path {
         &self.cache
+    }
+
+    /// Writes a file for the player to pass on, named after `title`, and returns its path. None is overwritten.
+    pub(crate) fn save_for_player(&self, title: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let stem: String =
+            ["wwm"].into_iter().chain(words).collect::<Vec<_>>().join("-").chars().take(40).collect();
+        let mut names = (1..).map(|number| self.saved.join(format!("{stem}-{number}.{extension}")));
+        let path = names.find(|path| !path.exists()).unwrap_or_default();
+        write_whole(&path, bytes).map(|()| path)
     }
 
     fn settings_file(&self) -> PathBuf {

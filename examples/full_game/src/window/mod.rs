@@ -15,7 +15,7 @@ use winit::event::{ElementState, KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::keyboard::{Key, NamedKey};
 use winit::window::{Fullscreen, Window, WindowId};
-use wwm_game_screen::{Event, PageChoice, Screen};
+use wwm_game_screen::{Event, PageChoice, Problem, Screen};
 use wwm_game_sim::Recording;
 
 use self::figures::Figures;
@@ -104,6 +104,7 @@ struct Game {
     has_focus: bool,
     /// With `--json`: the place that was last printed.
     reported: Option<&'static str>,
+    reported_retries: u32,
 }
 
 impl App<'_> {
@@ -130,7 +131,7 @@ impl App<'_> {
         let mut services = Services::start(self.options, &home, move || _ = proxy.send_event(Signal::Wake));
         crate::interrupt::on_interrupt(move || _ = quitter.send_event(Signal::Quit));
         if let Some(warning) = warning {
-            services.warn(warning);
+            services.warn(Problem::StoreDamaged, warning);
         }
         match opening {
             Opening::Title => {}
@@ -154,6 +155,7 @@ impl App<'_> {
             is_fullscreen: false,
             has_focus: false,
             reported: self.options.json.then_some(""),
+            reported_retries: 0,
         })
     }
 }
@@ -257,7 +259,7 @@ impl Game {
         // Waiting for the display comes first, so that the frame shows the newest input and the newest tick.
         graphics.presenter.acquire(self.window.inner_size().into());
         self.exchange();
-        let output =
+        let mut output =
             graphics.lay_out(&self.window, &mut self.screen, self.started.elapsed(), self.figures.lines());
         self.services.serve(&mut self.screen);
         let wanted = output
@@ -266,6 +268,14 @@ impl Game {
             .map(|viewport| viewport.repaint_delay)
             .chain(self.screen.next_frame())
             .min();
+        if let Some(title) = self.services.wanted_picture.take() {
+            match graphics.presenter.photograph(&self.screen, &mut output) {
+                Ok(picture) => self.services.save_picture(title, picture),
+                Err(error) => {
+                    self.services.warn(Problem::CannotStore, format!("there is no picture: {error}"))
+                }
+            }
+        }
         let shown = tracing::debug_span!("paint").in_scope(|| {
             graphics
                 .presenter
@@ -280,6 +290,10 @@ impl Game {
             self.figures.record(&shown, self.services.ticks());
         }
         self.graphics = Some(graphics);
+        while self.reported.is_some() && self.reported_retries < self.screen.retries() {
+            self.reported_retries += 1;
+            crate::terminal::say_json(&serde_json::json!({"retry": self.reported_retries}));
+        }
         let place = self.screen.place();
         if self.reported.as_mut().is_some_and(|reported| std::mem::replace(reported, place) != place) {
             crate::terminal::say_json(&match place {

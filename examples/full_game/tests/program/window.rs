@@ -84,7 +84,11 @@ fn keys_lead_from_the_title_to_a_saved_score() {
         ("type stage-1.json; key Return", "opening"),
         ("key Return", "play"),
         ("key space keydown Up", "result"),
-        ("keyup Up key Right Return", "name-entry"),
+        ("keyup Up key r", "play"),
+        ("keydown Up", "result"),
+        ("keyup Up key Down Return Down Return", "play"),
+        ("keydown Up", "result"),
+        ("keyup Up key Left Return", "name-entry"),
         ("type tama; key Return", "ranking"),
         ("key Escape", "title"),
     ] {
@@ -97,6 +101,9 @@ fn keys_lead_from_the_title_to_a_saved_score() {
     let best = sandbox.json(&["scores"]).remove(0);
     assert_eq!((&best["name"], &best["title"]), (&"tama".into(), &"Two islands".into()));
     assert!(best["score"].as_u64() > Some(1000), "{best}");
+    assert!(best["score"].as_u64() < Some(2000), "a stage counts once: {best}");
+    assert_eq!(sandbox.json(&["replay", "home/saved/wwm-Two-islands-1.wwmrec"])[0]["verified"], true);
+    assert_eq!(sandbox.json(&["autoplay", "home/saved/wwm-Two-islands-1.wwmrec"])[0]["finished"], true);
     let trace: Value = serde_json::from_slice(&std::fs::read(sandbox.path("trace.json")).unwrap()).unwrap();
     for span in ["frame", "tick", "render"] {
         assert!(trace.as_array().unwrap().iter().any(|event| event["name"] == span), "{span}");

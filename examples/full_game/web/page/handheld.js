@@ -2,11 +2,11 @@
 
 import { releaseAll } from "/buttons.js";
 import { VERSION, View } from "/constants.js";
-import { $, toast, vibrate } from "/dom.js";
+import { $ } from "/dom.js";
 import { onEntry, showEntry } from "/entry.js";
 import * as frame from "/frame.js";
 import { Steering } from "/steering.js";
-import { translatePage, word } from "/words.js";
+import { translatePage } from "/words.js";
 
 /** The relay numbers phones from 1. */
 const PEER = 0;
@@ -51,12 +51,7 @@ export class Handheld {
   tell(peer, text) {
     if (peer !== PEER || !this.#game?.guest) return;
     const message = JSON.parse(text);
-    if (message.stick) this.#steering.showTilt(message.stick);
-    if (message.vibrate) vibrate(message.vibrate);
-    if (message.offer_touch) {
-      this.#steering.chooseTouch(true);
-      toast(word("calibrate-timed-out"));
-    }
+    this.#steering.follow(message);
     if (message.view) this.#show(message.view);
   }
 

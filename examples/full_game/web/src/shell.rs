@@ -78,7 +78,9 @@ impl Shell {
             }
             (Request::Send(bytes), Some(game)) => game.receive(&bytes),
             (Request::SetPaused(is_paused), Some(game)) => game.set_paused(is_paused),
-            (Request::Send(_) | Request::SetPaused(_) | Request::EndMatch, game) => *game = None,
+            (Request::Send(_) | Request::SetPaused(_) | Request::EndMatch | Request::DiscardMatch, game) => {
+                *game = None
+            }
             (Request::EnterRoom(kind), _) => self.enter_room(screen, kind),
             (Request::LeftRoom(mut session), _) => {
                 session.client().leave();

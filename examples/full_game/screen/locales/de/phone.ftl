@@ -42,6 +42,7 @@ done = Fertig
 power = POWER
 jump = SPRUNG
 menu = MENÜ
+retry = Neustart
 stick = Touch-Stick
 touch = Touch
 tilt = Neigen

@@ -42,6 +42,7 @@ done = Done
 power = POWER
 jump = JUMP
 menu = MENU
+retry = Retry
 stick = Touch stick
 touch = Touch
 tilt = Tilt

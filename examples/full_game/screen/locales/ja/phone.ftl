@@ -42,6 +42,7 @@ done = 完了
 power = パワー
 jump = ジャンプ
 menu = メニュー
+retry = リトライ
 stick = タッチスティック
 touch = タッチ
 tilt = 傾き

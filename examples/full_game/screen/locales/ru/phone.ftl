@@ -42,6 +42,7 @@ done = Готово
 power = ТЯГА
 jump = ПРЫЖОК
 menu = МЕНЮ
+retry = Заново
 stick = Экранный стик
 touch = Палец
 tilt = Наклон

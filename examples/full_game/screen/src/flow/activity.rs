@@ -1,10 +1,12 @@
 //! What the player is doing. Whatever belongs to one activity lives in its variant, and ends with it.
 
-use wwm_game_sim::Session;
+use wwm_game_sim::{Session, Setup};
 
+use super::Lineup;
 use super::replay::Playlist;
 use super::room::Room;
 use super::run::{Party, Run};
+use crate::ranking::Records;
 use crate::view::Novelty;
 use crate::{Board, Device, Entry, MatchView, Progress};
 
@@ -12,12 +14,11 @@ use crate::{Board, Device, Entry, MatchView, Progress};
 pub(crate) enum Activity {
     #[default]
     Title,
-    /// The devices that will race on this screen, in the order of the players.
-    Lobby(Vec<Device>),
-    /// `failure` is why the last page could not be played.
+    /// Those who will race on this screen.
+    Lobby(Lineup),
     Choosing {
         run: Run,
-        failure: Option<String>,
+        failure: Option<Failure>,
     },
     /// `address` goes back into the chooser's field if loading fails.
     Loading {
@@ -41,6 +42,13 @@ pub(crate) enum Activity {
     Room(Room, Box<Session>),
 }
 
+/// Why the last page could not be played. It is shown while the chooser's field has this text.
+#[derive(Debug)]
+pub(crate) struct Failure {
+    pub reason: String,
+    pub text: String,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PlayPhase {
     Opening,
@@ -61,6 +69,32 @@ pub(crate) struct Game {
     pub is_stored: bool,
     /// The latest thing that was explained, and when, on the view's clock.
     pub hint: Option<(Novelty, f32)>,
+    /// How a match on this machine began.
+    pub setup: Setup,
+    /// In a race on this screen, the devices of those who started, in the order of the players.
+    pub racers: Option<Vec<Device>>,
+    /// Devices that are lost, and that the others have chosen to go on without.
+    pub left_behind: Vec<Device>,
+    /// Whether the pause came from a lost device, and so ends when that is back.
+    pub is_waiting: bool,
+    /// The stage's records before this match.
+    pub records: Records,
+}
+
+impl Game {
+    pub(super) fn new(view: MatchView, origin: Origin) -> Self {
+        Self {
+            view,
+            origin,
+            is_stored: false,
+            hint: None,
+            setup: Setup::default(),
+            racers: None,
+            left_behind: Vec::new(),
+            is_waiting: false,
+            records: Records::default(),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -130,10 +164,20 @@ impl Activity {
         if let Origin::Race(room) = &self.game()?.origin { Some(room) } else { None }
     }
 
+    pub(super) fn lineup_mut(&mut self) -> Option<&mut Lineup> {
+        if let Self::Lobby(lineup) = self {
+            return Some(lineup);
+        }
+        if let Party::Race(lineup) = &mut self.run_mut()?.party { Some(lineup) } else { None }
+    }
+
     /// The devices of a race on this screen, in the order of the players.
     pub(crate) fn racers(&self) -> Option<&[Device]> {
         match (self, self.run()) {
-            (Self::Lobby(racers), _) | (_, Some(Run { party: Party::Race(racers), .. })) => Some(racers),
+            (Self::Playing(game, _) | Self::Results(game), _) => game.racers.as_deref(),
+            (Self::Lobby(lineup), _) | (_, Some(Run { party: Party::Race(lineup), .. })) => {
+                Some(&lineup.racers)
+            }
             _ => None,
         }
     }

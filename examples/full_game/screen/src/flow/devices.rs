@@ -1,14 +1,14 @@
-//! Buttons, typed text, and phones that come and go.
+//! Buttons and typed text.
 
 use std::collections::BTreeMap;
 use std::sync::Weak;
 
 use super::{Activity, Overlay, PlayPhase, Screen};
 use crate::phone::Phones;
-use crate::sound::Sound;
-use crate::{Action, Device, DeviceEvent, Invitation, LoadedStage, Steering};
+use crate::{Action, Device, DeviceEvent, Invitation, LoadedStage, PadButton, Steering};
 
-const MAX_RACERS: usize = 4;
+/// The offer of a portal comes unasked, and ignores presses for this long: they were meant for the ball.
+const PORTAL_DEAF_SECONDS: f32 = 0.5;
 const MAX_ADDRESS: usize = 4096;
 
 #[derive(Clone, Debug, Default)]
@@ -35,7 +35,8 @@ pub(crate) struct Devices {
 
 impl Default for Devices {
     fn default() -> Self {
-        let controllers = [(Device::Keyboard, Controller::default())].into();
+        let controllers =
+            [Device::Keyboard, Device::Arrows].map(|device| (device, Controller::default())).into();
         Self {
             controllers,
             current: Device::Keyboard,
@@ -51,6 +52,10 @@ impl Devices {
         self.controllers.get(&self.current).cloned().unwrap_or_default()
     }
 
+    pub(crate) fn is_lost(&self, device: Device) -> bool {
+        self.controllers.get(&device).is_some_and(|own| own.is_lost)
+    }
+
     pub(super) fn connected_phones(&self) -> impl Iterator<Item = Device> {
         let present = self.controllers.iter().filter(|(_, own)| !own.is_lost);
         present.map(|(&device, _)| device).filter(|device| matches!(device, Device::Phone(_)))
@@ -58,7 +63,7 @@ impl Devices {
 }
 
 impl Controller {
-    fn apply(&mut self, event: DeviceEvent) {
+    pub(super) fn apply(&mut self, event: DeviceEvent) {
         match event {
             DeviceEvent::Present => self.is_lost = false,
             DeviceEvent::Lost => {
@@ -77,29 +82,79 @@ impl Controller {
 impl Screen {
     /// Tells what a device holds now.
     pub fn set_steering(&mut self, device: Device, steering: Steering) {
+        let may_take_over = !self.is_bystander(device) && device != Device::Arrows;
         let Some(controller) = self.devices.controllers.get_mut(&device) else { return };
-        if steering.power && !controller.steering.power {
+        if steering.power && !controller.steering.power && may_take_over {
             self.devices.current = device;
         }
         controller.steering = steering;
     }
 
+    /// Whether `device` is a phone that must not interfere: another is typing, or steers a game for one.
+    fn is_bystander(&self, device: Device) -> bool {
+        let owner = match (self.overlay(), &self.activity) {
+            (Some(Overlay::Spelling { .. }), _) => self.menus.typist,
+            (_, Activity::Playing(game, _)) if game.racers.is_none() => Some(self.devices.current),
+            _ => None,
+        };
+        let is_other_phone =
+            |owner| matches!(owner, Device::Phone(_)) && owner != device && !self.devices.is_lost(owner);
+        matches!(device, Device::Phone(_)) && owner.is_some_and(is_other_phone)
+    }
+
+    pub(super) fn press_button(&mut self, device: Device, button: PadButton) {
+        if let Some(Overlay::Buttons(Some(binding))) = self.overlay() {
+            self.settings.buttons.bind(binding, button);
+            self.save_settings();
+            return self.set_overlay(Overlay::Buttons(None));
+        }
+        let in_menus = match button {
+            PadButton::South => Some(Action::Confirm),
+            PadButton::East => Some(Action::Back),
+            _ => None,
+        };
+        let is_rolling = self.activity.phase() == Some(PlayPhase::Rolling);
+        let in_play = self.settings.buttons.action(button);
+        if let Some(action) = if is_rolling { in_play } else { in_menus.or(in_play) } {
+            self.act(device, action);
+        }
+    }
+
     pub(super) fn act(&mut self, device: Device, action: Action) {
         use PlayPhase::{Opening, Paused, Portal, Resuming, Rolling};
         self.devices.controllers.entry(device).or_default();
-        self.devices.current = device;
+        if self.is_bystander(device) {
+            return;
+        }
+        if device != Device::Arrows {
+            self.devices.current = device;
+        }
         let is_covered = self.overlay().is_some();
-        let can_join =
-            !is_covered && matches!(&self.activity, Activity::Lobby(racers) if !racers.contains(&device));
+        let seats = if let (Activity::Lobby(lineup), false) = (&self.activity, is_covered) {
+            &lineup.racers[..]
+        } else {
+            &[]
+        };
+        let is_in_lobby =
+            !is_covered && matches!(self.activity, Activity::Lobby(_)) && device != Device::Keyboard;
+        let can_join = is_in_lobby && !seats.contains(&device) && seats.len() < super::MAX_RACERS;
+        let can_leave = is_in_lobby && seats.len() > 1 && seats[1..].contains(&device);
+        let is_spectator = self.activity.game().is_some_and(|game| !game.view.is_steered);
         match (self.activity.phase().filter(|_| !is_covered), action) {
+            // In a race, one player's slip would restart everyone.
+            (_, Action::Retry) if !is_covered && self.steering_devices().len() == 1 => self.retry(),
             (Some(Opening), Action::Confirm | Action::Back | Action::Menu) => self.finish_opening(),
             (Some(Opening), Action::Jump) if matches!(device, Device::Phone(_)) => self.finish_opening(),
+            (Some(Rolling), Action::Left) if is_spectator => self.follow_next(-1),
+            (Some(Rolling), Action::Right | Action::Jump) if is_spectator => self.follow_next(1),
             (Some(Rolling), Action::Jump) => self.jump(device),
             (Some(Rolling), Action::Menu) => self.pause(Paused),
             (Some(Rolling), Action::Back) if device == Device::Keyboard => self.pause(Paused),
+            (Some(Portal(_)), _) if self.menus.dwell < PORTAL_DEAF_SECONDS => {}
             (Some(Paused | Portal(_)), Action::Menu) => self.resume(),
-            (Some(Opening | Rolling | Resuming), _) | (_, Action::Jump | Action::Menu) => {}
+            (Some(Opening | Rolling | Resuming), _) | (_, Action::Jump | Action::Menu | Action::Retry) => {}
             (_, Action::Confirm) if can_join => self.join_race(device),
+            (_, Action::Back) if can_leave => self.leave_seat(device),
             (_, Action::Back) => self.back(),
             (_, Action::Confirm) => self.activate(self.menus.focus),
             (_, Action::Up) => self.move_focus(-1, 0),
@@ -109,93 +164,39 @@ impl Screen {
         }
     }
 
-    pub(super) fn take_text(&mut self, device: Device, text: &str) {
-        if let Some(Overlay::Spelling { .. }) = self.overlay() {
-            self.menus.text = text.chars().filter(|c| !c.is_control()).take(MAX_ADDRESS).collect();
+    fn follow_next(&mut self, by: isize) {
+        if let Some(game) = self.activity.game_mut() {
+            game.view.follow_next(by);
+        }
+    }
+
+    /// Whether `phone` shows a text field: it has asked for one, or could help a keyboard or gamepad that has.
+    pub(super) fn types_on(&self, phone: Device) -> bool {
+        let may_help = !matches!(self.menus.typist, Some(Device::Phone(_)))
+            && !matches!(self.activity, Activity::Lobby(_));
+        matches!(self.overlay(), Some(Overlay::Spelling { .. }))
+            && (may_help || self.menus.typist == Some(phone))
+    }
+
+    pub(super) fn take_text(&mut self, device: Device, text: &str, is_done: bool) {
+        if self.types_on(device) {
+            let most = if self.takes_address() { MAX_ADDRESS } else { wwm_game_sim::MAX_NAME };
+            self.menus.text = text.chars().filter(|c| !c.is_control()).take(most).collect();
+            self.menus.typist = Some(device);
             self.devices.current = device;
-            self.submit();
+            if is_done {
+                self.submit();
+            }
         }
     }
 
-    pub(super) fn join_race(&mut self, device: Device) {
-        if let Activity::Lobby(racers) = &mut self.activity
-            && racers.len() < MAX_RACERS
-            && !racers.contains(&device)
-        {
-            racers.push(device);
-            self.play_sound(Sound::Confirm);
-        }
-    }
-
-    pub(crate) fn racer_name(&self, seat: usize, device: Device) -> String {
-        self.words.name(self.devices.controllers.get(&device).map_or("", |own| &own.name), seat)
-    }
-
-    /// The device of each seat.
-    pub(super) fn steering_devices(&self) -> &[Device] {
-        self.activity.racers().unwrap_or(std::slice::from_ref(&self.devices.current))
-    }
-
-    /// Alone, every device steers the one ball.
-    pub(super) fn seat_of(&self, device: Device) -> Option<usize> {
-        self.activity.racers().map_or(Some(0), |racers| racers.iter().position(|&racer| racer == device))
-    }
-
-    /// A device that the match cannot go on without.
-    pub(crate) fn missing_device(&self) -> Option<Device> {
-        let is_lost = |device: &Device| self.devices.controllers.get(device).is_some_and(|own| own.is_lost);
-        self.steering_devices().iter().copied().find(is_lost)
-    }
-
-    pub(super) fn handle_device(&mut self, device: Device, event: DeviceEvent) {
-        let was_waiting = self.missing_device().is_some();
-        let is_phone = matches!(device, Device::Phone(_));
-        let is_new_phone = is_phone && !self.devices.controllers.contains_key(&device);
-        self.devices.controllers.entry(device).or_default().apply(event);
-        let is_waiting = self.missing_device().is_some();
-        let is_current = device == self.devices.current;
-        match (self.overlay(), &mut self.activity, event) {
-            (_, Activity::Lobby(_), DeviceEvent::Present) if is_phone => self.join_race(device),
-            (_, Activity::Lobby(racers), DeviceEvent::Lost) => racers.retain(|&racer| racer != device),
-            (None, Activity::Title, DeviceEvent::Present) if is_new_phone => self.calibrate(device, None),
-            (Some(Overlay::Connect(room)), _, DeviceEvent::Present) if is_new_phone => {
-                self.calibrate(device, room)
-            }
-            (Some(Overlay::Connect(room)), _, DeviceEvent::Present) if is_phone => self.begin_playing(room),
-            (Some(Overlay::Calibrate(room)), _, DeviceEvent::Calibrated) if is_current => {
-                self.begin_playing(room)
-            }
-            (Some(Overlay::Calibrate(room)), _, DeviceEvent::Lost) if is_current => {
-                self.close_overlay();
-                self.open_overlay(Overlay::Connect(room));
-            }
-            (_, Activity::Playing(_, PlayPhase::Rolling | PlayPhase::Resuming), DeviceEvent::Lost)
-                if is_waiting =>
-            {
-                self.pause(PlayPhase::Paused)
-            }
-            (None, Activity::Playing(_, PlayPhase::Paused), DeviceEvent::Present)
-                if was_waiting && !is_waiting =>
-            {
-                // A race on another machine waits for no countdown.
-                let is_remote = self.activity.remote_race().is_some();
-                self.set_phase(if is_remote { PlayPhase::Rolling } else { PlayPhase::Resuming });
-            }
-            (_, _, DeviceEvent::Present) if is_new_phone => self.notify(self.words.get("phone-joined")),
-            _ => {}
-        }
-    }
-
-    fn calibrate(&mut self, phone: Device, room: Option<crate::RoomKind>) {
-        self.devices.current = phone;
-        self.play_sound(Sound::Confirm);
-        self.close_overlay();
-        self.open_overlay(Overlay::Calibrate(room));
-    }
-
+    /// Levels the phone that asks for it or, if another device does, the only one.
     pub(super) fn recalibrate(&mut self) {
-        for phone in self.devices.connected_phones().collect::<Vec<_>>() {
-            self.recalibrate_phone(phone);
+        let phones: Vec<_> = self.devices.connected_phones().collect();
+        match phones[..] {
+            [only] => self.recalibrate_phone(only),
+            _ if phones.contains(&self.devices.current) => self.recalibrate_phone(self.devices.current),
+            _ => self.notify(self.words.get("recentre-own")),
         }
     }
 }

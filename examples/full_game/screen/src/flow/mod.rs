@@ -2,7 +2,9 @@
 
 mod activity;
 mod choices;
+pub(crate) mod chooser;
 mod devices;
+mod lineup;
 pub(crate) mod menu;
 mod navigation;
 mod options;
@@ -11,6 +13,7 @@ mod play;
 mod replay;
 mod room;
 mod run;
+mod seats;
 mod status;
 #[cfg(test)]
 mod tests;
@@ -20,13 +23,17 @@ use std::sync::Weak;
 use std::time::Duration;
 
 pub(crate) use self::activity::{Activity, PlayPhase};
+use self::chooser::History;
 use self::devices::Devices;
+pub(crate) use self::lineup::{Lineup, MAX_RACERS};
 use self::navigation::Menus;
 pub(crate) use self::navigation::Overlay;
+pub(crate) use self::options::Setting;
 pub(crate) use self::play::{HINT_SECONDS, RESUME_SECONDS, TALLY_SECONDS};
 use self::replay::Backdrop;
+pub(crate) use self::replay::Control;
 pub(crate) use self::room::Room;
-pub(crate) use self::run::{BUNDLED_HOST, Lesson};
+pub(crate) use self::run::Lesson;
 use crate::sound::Sound;
 use crate::words::Words;
 use crate::{Capabilities, Catalog, Event, LoadedStage, Request, Settings};
@@ -51,6 +58,9 @@ pub struct Screen {
     system_locale: String,
     pub(crate) capabilities: Capabilities,
     pub(crate) catalog: Catalog,
+    pub(crate) history: History,
+    /// How often a stage has been retried.
+    retries: u32,
     now: Option<Duration>,
     has_focus: bool,
     /// The stage that the last frame showed; `None` while nothing draws the screen.
@@ -72,6 +82,8 @@ impl Screen {
             system_locale: system_locale.into(),
             capabilities: Capabilities::STANDALONE,
             catalog: Catalog::default(),
+            history: History::default(),
+            retries: 0,
             now: None,
             has_focus: true,
             drawn_stage: None,
@@ -96,7 +108,19 @@ impl Screen {
             (Event::Phone(peer, event), _) => self.devices.phones.inbox.push((peer, event)),
             (Event::Device(device, event), _) => self.handle_device(device, event),
             (Event::Invitation(invitation), _) => self.devices.invitation = Some(invitation),
-            (Event::Catalog(catalog), _) => self.catalog = catalog,
+            (Event::Button(device, button), _) => self.press_button(device, button),
+            (Event::Catalog(catalog), _) => self.change_menu(|screen| screen.catalog = catalog),
+            (Event::KeptPages(pages), _) => self.change_menu(|screen| screen.history.pages = pages),
+            (Event::Today(daily), _) => self.history.today = Some(daily),
+            (Event::Scores(scores), _) => self.take_scores(scores),
+            (Event::Error(problem, detail), _) => self.fail(self.words.problem(problem, &detail)),
+            (Event::Warning(problem, detail), _) => self.notify(self.words.problem(problem, &detail)),
+            (Event::Saved(name), _) => self.notify(self.words.with("saved", [("name", name.into())])),
+            (Event::Challenge(recorded), activity) => {
+                if let Some(run) = activity.run_mut() {
+                    run.challenges.push(*recorded);
+                }
+            }
             (Event::Backdrop(stage), _) => self.backdrop.stage = Some(stage),
             (Event::Open(page), _) => self.open(page),
             (Event::Failed(reason), _) => self.fail(reason),
@@ -112,7 +136,9 @@ impl Screen {
             (Event::Replay(stage, recorded), Activity::Watching(playlist)) => {
                 playlist.waiting.push_back((stage, recorded))
             }
-            (Event::Ghost(recorded), Activity::Playing(game, _)) => game.view.set_ghost(&recorded),
+            (Event::Ghost(recorded), Activity::Playing(game, _)) if game.view.ghost.is_none() => {
+                game.view.set_ghost(&recorded, String::new())
+            }
             // The activity that asked for it is over.
             _ => {}
         }
@@ -126,13 +152,16 @@ impl Screen {
         self.menus.dwell += if self.is_animating() { seconds.max(f32::EPSILON) } else { elapsed };
         self.notice =
             self.notice.take().map(|(text, left)| (text, left - elapsed)).filter(|(_, left)| *left > 0.0);
+        if let Activity::Choosing { failure, .. } = &mut self.activity {
+            failure.take_if(|failure| failure.text != self.menus.text);
+        }
         let outcome = match self.activity {
             Activity::Playing(..) | Activity::Results(_) => self.advance_game(now, seconds),
             Activity::Watching(_) => self.advance_playlist(now, seconds),
             _ => self.advance_backdrop(now, seconds),
         };
         if let Err(error) = outcome {
-            self.fail(error.to_string());
+            self.fail(self.words.problem(crate::Problem::of(&error), &error.to_string()));
         }
     }
 
@@ -141,6 +170,14 @@ impl Screen {
         let for_phones = self.devices.phones.outbox.drain(..);
         self.requests.extend(for_phones.map(|(peer, text)| Request::TellPhone(peer, text)));
         self.requests.pop_front()
+    }
+
+    /// Asks for the picture that the player wants, now that its frame has been laid out.
+    pub(crate) fn take_picture(&mut self) {
+        if std::mem::take(&mut self.menus.wants_picture) {
+            let title = self.view().map(|view| view.stage().title.clone());
+            self.request(Request::SavePicture(title.unwrap_or_default()));
+        }
     }
 
     fn request(&mut self, request: Request) {

@@ -64,14 +64,16 @@ impl Screen {
             PhoneInput::Jump(phone) => self.act(device(phone), Action::Jump),
             PhoneInput::Menu(phone) => self.act(device(phone), Action::Menu),
             PhoneInput::Navigate(phone, navigation) => self.act(device(phone), menu_action(navigation)),
-            PhoneInput::Text { phone, text, done: true } => self.take_text(device(phone), &text),
-            PhoneInput::Text { .. } => {}
+            PhoneInput::Retry(phone) => self.act(device(phone), Action::Retry),
+            PhoneInput::Text { phone, text, done } => self.take_text(device(phone), &text, done),
         }
     }
 
-    /// A phone that a match still waits for stays, so that the pause can say why.
+    /// A phone that has a seat in a match keeps it, for when its player pairs anew.
     fn forget(&mut self, phone: Device) {
-        if self.devices.current != phone && !self.steering_devices().contains(&phone) {
+        self.leave_seat(phone);
+        let is_seated = self.activity.lineup_mut().is_some_and(|lineup| lineup.racers.contains(&phone));
+        if self.devices.current != phone && !is_seated {
             self.devices.controllers.remove(&phone);
         }
     }
@@ -88,7 +90,7 @@ impl Screen {
             _ if self.devices.controllers.get(&phone).is_some_and(|own| own.calibration.is_some()) => {
                 Mode::Calibrate
             }
-            (Some(Overlay::Spelling { is_address }), _) => {
+            (Some(Overlay::Spelling { is_address }), _) if self.types_on(phone) => {
                 let prompt = self.words.get(if is_address { "address-hint" } else { "name-hint" });
                 Mode::Text { prompt, text: self.menus.text.clone(), is_address }
             }
@@ -112,6 +114,8 @@ impl Screen {
             seconds: view.state().ticks_left(view.motion().tick).map(|ticks| ticks / TICK_RATE),
             score: player.score,
             balls: view.state().rules().spare_balls.map(|_| player.spare_balls),
+            is_urgent: view.state().is_urgent(view.motion().tick),
+            can_retry: self.can_retry() && self.steering_devices().len() == 1,
         };
         self.devices.phones.set_hud(phone, hud);
         let [r, g, b, _] = crate::scenery::PLAYER_COLORS.get(index)?.0;

@@ -3,46 +3,102 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Error, Mode, Phase, Session, Setup};
+use wwm_game_sim::{Error, Mode, Phase, Session, Setup, TICK_RATE};
 
 use super::activity::{Game, Origin};
-use super::{Activity, Lesson, PlayPhase, Screen};
+use super::{Activity, Lesson, Overlay, PlayPhase, Screen};
 use crate::phone::PhoneId;
+use crate::ranking::Records;
 use crate::scenery::OPENING_SECONDS;
 use crate::sound::Sound;
 use crate::view::Reaction;
-use crate::{Device, LoadedStage, MatchView, Request};
+use crate::{Device, LoadedStage, MatchView, Request, Score};
 
 /// How long the result takes to count up.
 pub(crate) const TALLY_SECONDS: f32 = 2.4;
 pub(crate) const RESUME_SECONDS: f32 = 3.0;
 pub(crate) const HINT_SECONDS: f32 = 4.0;
+const RETRY_LEAD_IN: u32 = TICK_RATE / 4;
 const OVERVIEW_SECONDS: f32 = 0.55;
 
 impl Screen {
-    /// Has the shell start a match, whose players all share this screen.
-    pub(super) fn start_match(&mut self, stage: Arc<LoadedStage>, setup: Setup, origin: Origin) {
-        let players = 0..setup.entrants.len();
+    /// Has the shell start a match. Its players share this screen: the `racers`, or else one.
+    pub(super) fn start_match(
+        &mut self,
+        stage: Arc<LoadedStage>,
+        setup: Setup,
+        origin: Origin,
+        racers: Option<Vec<Device>>,
+    ) {
+        let players = 0..racers.as_ref().map_or(1, Vec::len);
         let mut view = MatchView::new(Arc::clone(&stage), Session::local(), Some(players), &self.settings);
         let is_run = matches!(origin, Origin::Run(_));
         view.has_portals = is_run && setup.mode() != Mode::Race;
         view.opening = 0.0;
-        self.request(Request::StartMatch(stage, setup));
-        self.go(Activity::Playing(
-            Box::new(Game { view, origin, is_stored: false, hint: None }),
-            PlayPhase::Opening,
-        ));
+        let records = Records::of(&self.history.scores, stage.prepared.stage().identity());
+        self.request(Request::StartMatch(stage, setup.clone()));
+        self.request(Request::LoadScores);
+        let game = Game { setup, racers, records, ..Game::new(view, origin) };
+        self.go(Activity::Playing(Box::new(game), PlayPhase::Opening));
         // A room's lobby has already shown its stage.
         if self.settings.reduced_motion || !is_run {
             self.finish_opening();
         }
     }
 
+    pub(super) fn take_scores(&mut self, scores: Vec<Score>) {
+        if let Some(game) = self.activity.game_mut().filter(|game| !game.is_stored) {
+            game.records = Records::of(&scores, game.view.stage().identity());
+        }
+        self.change_menu(|screen| screen.history.scores = scores);
+    }
+
+    /// A room has moved on from a stage that was won.
+    pub(crate) fn can_retry(&self) -> bool {
+        self.activity.game().is_some_and(|game| match game.origin {
+            Origin::Run(_) => true,
+            Origin::Alone(..) => !game.view.has_winner(),
+            Origin::Race(_) => false,
+        })
+    }
+
+    /// Plays the stage again, with the balls that it began with and no opening.
+    pub(super) fn retry(&mut self) {
+        let can_retry = self.can_retry();
+        let Some(game) = self.activity.game_mut().filter(|_| can_retry) else { return };
+        let is_abandoned = !std::mem::replace(&mut game.is_stored, true);
+        let stage = Arc::clone(&game.view.loaded);
+        let setup = game.setup.clone();
+        if is_abandoned {
+            self.request(Request::DiscardMatch);
+        }
+        self.retries += 1;
+        match self.activity.run_mut() {
+            Some(run) => {
+                run.carried = run.carried.take().map(|_| setup);
+                self.start_stage_after(0, RETRY_LEAD_IN);
+                self.finish_opening();
+            }
+            None => {
+                if let Some((room, session)) = self.take_room() {
+                    self.start_match(
+                        stage,
+                        setup.with_lead_in(RETRY_LEAD_IN),
+                        Origin::Alone(room, session),
+                        None,
+                    );
+                }
+            }
+        }
+    }
+
     /// Moves on to `phase`, and stops or resumes the clock of a match on this machine.
     pub(super) fn set_phase(&mut self, phase: PlayPhase) {
-        let Activity::Playing(game, _) = std::mem::take(&mut self.activity) else {
+        let is_waiting = self.missing_device().is_some();
+        let Activity::Playing(mut game, _) = std::mem::take(&mut self.activity) else {
             unreachable!("only a match has phases")
         };
+        game.is_waiting = is_waiting;
         if !matches!(game.origin, Origin::Race(..)) {
             self.request(Request::SetPaused(phase != PlayPhase::Rolling));
         }
@@ -70,6 +126,7 @@ impl Screen {
         if self.activity.phase() == Some(PlayPhase::Paused) {
             self.learn(Lesson::Map, Lesson::Goal);
         }
+        self.go_on_without_absent();
         self.set_phase(PlayPhase::Rolling);
     }
 
@@ -94,20 +151,29 @@ impl Screen {
 
     /// Has a match on this machine stored, unless it ended earlier, and carries its score and balls over.
     pub(super) fn end_match(&mut self) {
-        let Some(Game { view, origin, is_stored, .. }) = self.activity.game_mut() else { return };
+        let Some(Game { view, origin, is_stored, setup, .. }) = self.activity.game_mut() else { return };
         if std::mem::replace(is_stored, true) {
             return;
         }
         let carried = (view.state().mode() == Mode::Solo && !view.state().players.is_empty())
             .then(|| view.state().carried_over());
         match origin {
-            Origin::Race(..) => return,
+            Origin::Race(..) => {
+                let recorded = view.session.recording(&view.loaded.prepared).filter(|_| view.is_steered);
+                let request =
+                    recorded.map(|recorded| Request::StoreRace(Arc::clone(&view.loaded), Box::new(recorded)));
+                return request.map_or((), |request| self.request(request));
+            }
             Origin::Alone(room, session) => room.finish_stage(session, carried.filter(|_| view.has_winner())),
             Origin::Run(run) if run.lesson.is_some() => {
                 self.settings.has_seen_tutorial = true;
                 self.save_settings();
             }
-            Origin::Run(run) => run.carried = carried.or(run.carried.take()),
+            Origin::Run(run) => {
+                if let Some(carried) = carried {
+                    run.count_match(view.stage().identity(), setup, carried);
+                }
+            }
         }
         self.request(Request::EndMatch);
     }
@@ -117,7 +183,7 @@ impl Screen {
         if let Some(game) = self.activity.game_mut().filter(|_| is_local)
             && let Err(error) = game.view.session.client().receive(self.now.unwrap_or_default(), bytes)
         {
-            self.notify(error.to_string());
+            self.notify(self.words.problem(crate::Problem::Other, &error.to_string()));
         }
     }
 
@@ -151,12 +217,18 @@ impl Screen {
         let is_stopped =
             matches!(phase, Some(PlayPhase::Paused | PlayPhase::Resuming | PlayPhase::Portal(_)));
         let is_running = is_animating && (!is_stopped || self.activity.remote_race().is_some());
+        let overlay = self.overlay();
         let Some(Game { view, .. }) = self.activity.game_mut() else { return Ok(()) };
+        let is_photo = overlay == Some(Overlay::Photo);
+        let shows_map = phase == Some(PlayPhase::Paused) && !is_photo || overlay == Some(Overlay::Card);
+        view.orbit = is_photo.then(|| view.orbit.unwrap_or((0.0, 1.0)));
+        if phase.is_none() {
+            view.zoom = 1.0;
+        }
         view.advance(now, if is_running { seconds } else { 0.0 }, &self.settings)?;
         let step =
             if self.settings.reduced_motion || !is_animating { 1.0 } else { seconds / OVERVIEW_SECONDS };
-        view.overview =
-            (view.overview + if phase == Some(PlayPhase::Paused) { step } else { -step }).clamp(0.0, 1.0);
+        view.overview = (view.overview + if shows_map { step } else { -step }).clamp(0.0, 1.0);
         if !is_loading {
             view.opening = (view.opening + seconds / OPENING_SECONDS).min(1.0);
         }
@@ -208,7 +280,7 @@ impl Screen {
             }
             (Some(PlayPhase::Resuming), _) if dwell >= RESUME_SECONDS => self.resume(),
             (Some(PlayPhase::Resuming), _) if crossed(1.0) => self.play_sound(Sound::Countdown),
-            (None, _) if dwell < TALLY_SECONDS && crossed(0.08) => self.play_sound(Sound::Tally),
+            (None, _) if self.is_tallying() && crossed(0.08) => self.play_sound(Sound::Tally),
             _ => {}
         }
     }

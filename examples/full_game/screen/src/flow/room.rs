@@ -4,14 +4,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use wwm_game_sim::{
-    Command, LinkState, Lobby, MazeProtocol, Mode, Role, RoomRequest, Session, Setup, TICK_RATE,
+    Command, LinkState, Lobby, MazeProtocol, Mode, Phase, Role, RoomRequest, Session, Setup, TICK_RATE,
 };
 use wwm_netproto::{Client, Status};
 
 use super::activity::{Game, Origin};
 use super::{Activity, PlayPhase, Screen};
 use crate::words::Words;
-use crate::{Device, LoadedStage, MatchView, Request, RoomKind};
+use crate::{Device, LoadedStage, MatchView, Problem, Request, RoomKind};
 
 /// The numbers of a room and of a race in it.
 type RaceId = (u32, u32);
@@ -30,6 +30,8 @@ pub(crate) struct Room {
     stage: Option<Arc<LoadedStage>>,
     /// The last race that was shown.
     shown_race: Option<RaceId>,
+    /// The index of its stage among the room's.
+    raced_stage: u32,
     /// The score and balls of someone who plays alone, for their next stage.
     carried: Option<Setup>,
     /// Whether they have pressed Start, and wait for the stage.
@@ -74,16 +76,22 @@ impl Screen {
             link: LinkState::Good,
             stage: None,
             shown_race: None,
+            raced_stage: 0,
             carried: None,
             is_starting: false,
         };
-        self.go(Activity::Room(room, Box::new(Session::remote(token, &self.settings.name))));
+        self.show_room(room, Box::new(Session::remote(token, &self.settings.name)));
         // The room may well be at the stage behind the title, which then need not be fetched.
         if let (Some(stage), Some((room, session))) = (self.backdrop.stage.clone(), self.activity.room_mut())
         {
             session.set_stage(Arc::clone(&stage.prepared));
             room.stage = Some(stage);
         }
+    }
+
+    fn show_room(&mut self, room: Room, session: Box<Session>) {
+        self.go(Activity::Room(room, session));
+        self.menus.text.clone_from(&self.settings.name);
     }
 
     /// The client that a transport must feed, while the player is in a room.
@@ -97,10 +105,10 @@ impl Screen {
         let Some((room, session)) = self.activity.room_mut() else { return false };
         let before = (session.lobby().cloned(), room.trouble.take(), room.link);
         room.trouble = trouble.map(String::from);
-        if let Err(reason) = self.advance_room(now) {
+        if let Err((problem, reason)) = self.advance_room(now) {
             self.leave_room();
-            self.request(Request::Report(reason.clone()));
-            self.notify(reason);
+            self.notify(self.words.problem(problem, &reason));
+            self.request(Request::Report(reason));
         }
         let Some((room, session)) = self.activity.room_mut() else { return true };
         if session.link_state() == LinkState::SeatLost && room.link != LinkState::SeatLost {
@@ -110,22 +118,26 @@ impl Screen {
         room.link = session.link_state();
         let has_changed = before != (session.lobby().cloned(), room.trouble.clone(), room.link)
             || session.download_fraction().is_some();
+        let has_arrived = before.0.is_none() && session.lobby().is_some();
         if let Some(transfer) = session.take_transfer() {
             self.request(Request::Unpack(Box::new(transfer)));
+        }
+        if has_arrived && self.overlay().is_none() {
+            self.reset_focus();
         }
         self.follow_races();
         has_changed
     }
 
-    fn advance_room(&mut self, now: Duration) -> Result<(), String> {
+    fn advance_room(&mut self, now: Duration) -> Result<(), (Problem, String)> {
         if let Some(Status::Refused(refusal)) = self.room_client().map(|client| client.status()) {
-            return Err(refusal.to_string());
+            return Err((Problem::Refused, refusal.to_string()));
         }
         let outcome = match self.activity.game_mut() {
             Some(Game { view, origin: Origin::Race(..), .. }) => view.advance(now, 0.0, &self.settings),
             _ => self.activity.room_mut().map_or(Ok(()), |(_, session)| session.advance(now, 0.0).map(drop)),
         };
-        outcome.map_err(|error| error.to_string())
+        outcome.map_err(|error| (Problem::of(&error), error.to_string()))
     }
 
     /// Shows each race of the room once, as soon as its stage is here.
@@ -147,14 +159,22 @@ impl Screen {
                 || Setup::new(Mode::Solo, [self.settings.name.as_str()]).with_lead_in(4 * TICK_RATE - 1);
             let setup = room.carried.take().unwrap_or_else(new);
             self.prefer_phone();
-            return self.start_match(stage, setup, Origin::Alone(room, session));
+            return self.start_match(stage, setup, Origin::Alone(room, session), None);
         }
         room.shown_race = race;
-        let seat = session.lobby().and_then(|lobby| lobby.seat).map(|seat| seat as usize..seat as usize + 1);
-        let view = MatchView::new(stage, *session, seat, &self.settings);
+        // Someone who has given up can only watch.
+        let is_in_race = |&seat: &usize| {
+            session.last_state().players.get(seat).is_some_and(|own| own.phase() != Phase::Out)
+        };
+        let seat = session.lobby().and_then(|lobby| lobby.seat).map(|seat| seat as usize).filter(is_in_race);
+        let seat = seat.map(|seat| seat..seat + 1);
+        room.raced_stage = session.lobby().map_or(0, |lobby| lobby.index);
+        let mut view = MatchView::new(stage, *session, seat, &self.settings);
+        if !view.is_steered {
+            view.follow_next(0);
+        }
         self.prefer_phone();
-        let game = Game { view, origin: Origin::Race(room), is_stored: false, hint: None };
-        self.go(Activity::Playing(Box::new(game), PlayPhase::Rolling));
+        self.go(Activity::Playing(Box::new(Game::new(view, Origin::Race(room))), PlayPhase::Rolling));
     }
 
     /// Whoever has connected a phone means to steer with it, even if they chose by mouse or touch.
@@ -165,7 +185,7 @@ impl Screen {
     }
 
     /// Ends the activity if it is in a room, and returns that room.
-    fn take_room(&mut self) -> Option<(Room, Box<Session>)> {
+    pub(super) fn take_room(&mut self) -> Option<(Room, Box<Session>)> {
         self.activity.room_mut()?;
         self.end_match();
         match std::mem::take(&mut self.activity) {
@@ -211,7 +231,27 @@ impl Screen {
         {
             session.request(RoomRequest::Steer(Command::steer(seat as usize, None).with_retire(true)));
         }
-        self.go(Activity::Room(room, session));
+        self.show_room(room, session);
+    }
+
+    /// Goes from a race's result to the lobby, ready for another. The stage turns back unless someone has agreed to the next.
+    pub(super) fn get_ready_again(&mut self, is_same_stage: bool) {
+        self.return_to_room();
+        let Some((room, session)) = self.activity.room_mut() else { return };
+        let offered = session.lobby().map_or(0, |lobby| lobby.index);
+        let stays = offered == room.raced_stage;
+        session.request(RoomRequest::Turn(match is_same_stage {
+            true => room.raced_stage as i32 - offered as i32,
+            false => i32::from(stays),
+        }));
+        session.request(RoomRequest::role(Role::Ready));
+    }
+
+    pub(super) fn spectate(&mut self) {
+        if let Some((room, _)) = self.activity.room_mut() {
+            room.shown_race = None;
+        }
+        self.follow_races();
     }
 
     pub(super) fn leave_room(&mut self) {

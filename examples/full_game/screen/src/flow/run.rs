@@ -1,17 +1,17 @@
 //! A run: pages played one after another on this machine, with score and balls carried over.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use wwm_game_sim::{Mode, Setup, TICK_RATE};
+use wwm_game_sim::{Mode, RecordedMatch, Setup, TICK_RATE, clean_name};
 
-use super::activity::Origin;
-use super::{Activity, PlayPhase, Screen};
+use super::activity::{Failure, Origin};
+use super::{Activity, Lineup, PlayPhase, Screen};
 use crate::sound::Sound;
-use crate::{Device, LoadedStage, PageChoice, Progress, Request};
+use crate::tour::BUNDLED_HOST;
+use crate::{LoadedStage, PageChoice, Progress, Request};
 
 const TUTORIAL_PAGE: &str = "welcome";
-/// Bundled pages link to each other under this address, which by RFC 2606 can never exist.
-pub(crate) const BUNDLED_HOST: &str = "https://wwm.invalid/";
 
 /// What the tutorial asks for next.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,8 +29,7 @@ pub(crate) enum Party {
     #[default]
     Solo,
     Practice,
-    /// The players' devices, in their order.
-    Race(Vec<Device>),
+    Race(Lineup),
 }
 
 #[derive(Debug, Default)]
@@ -38,6 +37,12 @@ pub(crate) struct Run {
     pub party: Party,
     /// The score and balls of a solo run, once a match has been played.
     pub carried: Option<Setup>,
+    /// The points of each stage's best attempt, by its identity. The run's score is their sum.
+    points: BTreeMap<u64, u32>,
+    /// Runs to beat on the current page's stages.
+    pub challenges: Vec<RecordedMatch>,
+    /// Whether the ghost on the current page is the expert, whatever the settings say.
+    pub races_expert: bool,
     /// The current page's stages, as far as they are made.
     pub stages: Vec<Arc<LoadedStage>>,
     pub count: usize,
@@ -55,7 +60,21 @@ impl Run {
     /// The run without its page. After the tutorial the player plays for real.
     fn without_page(self) -> Self {
         let party = if self.lesson.is_some() { Party::Solo } else { self.party };
-        Self { carried: self.carried, ..Self::new(party) }
+        Self { carried: self.carried, points: self.points, ..Self::new(party) }
+    }
+
+    /// Takes the outcome of a match on `stage` that began as `began`.
+    pub(super) fn count_match(&mut self, stage: u64, began: &Setup, carried: Setup) {
+        let gained = carried.entrants[0].score.saturating_sub(began.entrants[0].score);
+        let best = self.points.entry(stage).or_default();
+        *best = gained.max(*best);
+        self.carried = Some(carried);
+    }
+
+    /// The run's score, without that of one stage.
+    fn score(&self, without: Option<u64>) -> u32 {
+        let others = self.points.iter().filter(|(stage, _)| Some(**stage) != without);
+        others.fold(0, |sum, (_, &points)| points.saturating_add(sum))
     }
 }
 
@@ -81,7 +100,12 @@ impl Screen {
     /// Ends the activity, and returns the run that it belonged to or else a new one.
     fn take_run(&mut self) -> Run {
         match std::mem::take(&mut self.activity) {
-            Activity::Lobby(racers) if !racers.is_empty() => Run::new(Party::Race(racers)),
+            Activity::Lobby(mut lineup) => {
+                if lineup.racers.is_empty() {
+                    lineup.racers.push(self.devices.current);
+                }
+                Run::new(Party::Race(lineup))
+            }
             Activity::Choosing { run, .. } | Activity::Loading { run, .. } => run,
             Activity::Playing(mut game, _) | Activity::Results(mut game) => {
                 game.view.overview = 0.0;
@@ -100,8 +124,17 @@ impl Screen {
             String::new()
         };
         let run = self.take_run().without_page();
+        self.show_chooser(run, failure.map(|reason| Failure { reason, text: address.clone() }));
+        if !address.is_empty() {
+            self.menus.text = address;
+            self.begin_typing();
+        }
+    }
+
+    fn show_chooser(&mut self, run: Run, failure: Option<Failure>) {
+        self.request(Request::LoadScores);
+        self.request(Request::LoadKeptPages);
         self.go(Activity::Choosing { run, failure });
-        self.menus.text = address;
     }
 
     /// Plays `page` next, whatever the player is doing.
@@ -111,7 +144,9 @@ impl Screen {
         self.end_match();
         let is_game_over = self.activity.game().is_some_and(|game| game.view.is_game_over());
         let mut run = self.take_run().without_page();
-        run.carried.take_if(|_| is_game_over);
+        if is_game_over {
+            run = Run::new(run.party);
+        }
         self.load(run, page);
     }
 
@@ -144,26 +179,54 @@ impl Screen {
 
     /// Starts the stage that is `skip` after the run's current one, or waits for it to be made.
     pub(super) fn start_stage(&mut self, skip: usize) {
+        self.start_stage_after(skip, TICK_RATE / 2);
+    }
+
+    /// A player on their own waits `lead_in` ticks for the start.
+    pub(super) fn start_stage_after(&mut self, skip: usize, lead_in: u32) {
         let mut run = self.take_run();
-        run.index += skip;
+        run.index = (run.index + skip).min(run.count.saturating_sub(1));
         let Some(stage) = run.stages.get(run.index).cloned() else {
             return self.go(Activity::Loading { run, progress: Progress::Testing, address: String::new() });
         };
-        let alone = |mode| Setup::new(mode, [self.settings.name.as_str()]).with_lead_in(TICK_RATE / 2);
-        let setup = match &run.party {
-            Party::Solo => run.carried.get_or_insert_with(|| alone(Mode::Solo)).clone(),
-            Party::Practice => alone(Mode::Practice),
-            Party::Race(racers) => {
-                let names: Vec<_> =
-                    (0..).zip(racers).map(|(seat, &racer)| self.racer_name(seat, racer)).collect();
-                Setup::new(Mode::Race, names.iter().map(String::as_str)).with_lead_in(3 * TICK_RATE)
+        let identity = stage.prepared.stage().identity();
+        let alone = |mode| Setup::new(mode, [self.settings.name.as_str()]);
+        let (setup, racers) = match &run.party {
+            Party::Solo => {
+                let mut setup = run.carried.get_or_insert_with(|| alone(Mode::Solo)).clone();
+                setup.entrants[0].score = run.score(Some(identity));
+                (setup.with_lead_in(lead_in), None)
+            }
+            Party::Practice => (alone(Mode::Practice).with_lead_in(lead_in), None),
+            Party::Race(lineup) => {
+                let (setup, racers) = self.race_setup(lineup);
+                (setup, Some(racers))
             }
         };
-        let ghost =
-            (self.settings.ghost && run.party == Party::Solo).then(|| stage.prepared.stage().identity());
-        self.start_match(stage, setup, Origin::Run(run));
-        if let Some(stage) = ghost {
-            self.request(Request::LoadGhost(stage));
+        let is_solo = run.party == Party::Solo;
+        let rival =
+            self.rival(&run, &stage).filter(|_| is_solo).map(|(recorded, name)| (recorded.clone(), name));
+        self.start_match(stage, setup, Origin::Run(run), racers);
+        match (rival, self.activity.game_mut()) {
+            (Some((recorded, name)), Some(game)) => game.view.set_ghost(&recorded, name),
+            _ if is_solo && self.settings.ghost => self.request(Request::LoadGhost(identity)),
+            _ => {}
+        }
+    }
+
+    /// The run that is raced in place of the player's own best, and whose it is.
+    fn rival<'a>(&self, run: &'a Run, stage: &'a LoadedStage) -> Option<(&'a RecordedMatch, String)> {
+        let identity = stage.prepared.stage().identity();
+        let challenge = run.challenges.iter().rev().find_map(|recorded| {
+            let last = recorded.last.as_ref().filter(|last| last.stage == identity)?;
+            let name = &last.players.get(*last.standings().first()?)?.name;
+            Some((recorded, if name.is_empty() { self.words.get("challenger") } else { clean_name(name) }))
+        });
+        let expert = stage.expert.as_ref().map(|trial| (&trial.take, self.words.get("skill-expert")));
+        match self.settings.ghost && self.settings.ghost_is_expert {
+            _ if run.races_expert => expert,
+            true => challenge.or(expert),
+            false => challenge,
         }
     }
 
@@ -191,15 +254,15 @@ impl Screen {
         self.request(Request::CancelLoad);
         let was_choosing = matches!(self.activity, Activity::Choosing { .. });
         let was_given_up = self.activity.phase() == Some(PlayPhase::Paused);
-        let Run { party, carried, .. } = self.take_run().without_page();
-        match (carried.map_or(0, |setup| setup.entrants[0].score), party) {
+        let run = self.take_run().without_page();
+        match (run.score(None), run.party) {
             (score @ 1.., _) if self.capabilities.store_scores => {
                 self.go(Activity::NameEntry { score });
                 self.menus.text.clone_from(&self.settings.name);
             }
-            (_, Party::Race(racers)) if !was_given_up => self.go(Activity::Lobby(racers)),
+            (_, Party::Race(lineup)) if !was_given_up => self.go(Activity::Lobby(lineup)),
             _ if was_choosing => self.go(Activity::Title),
-            (_, party) => self.go(Activity::Choosing { run: Run::new(party), failure: None }),
+            (_, party) => self.show_chooser(Run::new(party), None),
         }
     }
 }

@@ -33,6 +33,12 @@ impl Screen {
             (Some(Overlay::Settings), _) => "settings",
             (Some(Overlay::Keys(_)), _) => "keys",
             (Some(Overlay::Spelling { .. }), _) => "spelling",
+            (Some(Overlay::Controls), _) => "controls",
+            (Some(Overlay::Buttons(_)), _) => "buttons",
+            (Some(Overlay::GiveUp), _) => "give-up",
+            (Some(Overlay::Stages(_)), _) => "stages",
+            (Some(Overlay::Photo), _) => "photo",
+            (Some(Overlay::Card), _) => "card",
             (_, Activity::Title) => "title",
             (_, Activity::Lobby(_)) => "lobby",
             (_, Activity::Room(..)) => "room",
@@ -51,9 +57,16 @@ impl Screen {
         }
     }
 
+    /// How often the player has retried a stage.
+    pub fn retries(&self) -> u32 {
+        self.retries
+    }
+
     /// Whether the result is still counting up.
     pub(super) fn is_tallying(&self) -> bool {
-        matches!(self.activity, Activity::Results(_)) && self.menus.dwell < TALLY_SECONDS
+        matches!(self.activity, Activity::Results(_))
+            && self.overlay().is_none()
+            && self.menus.dwell < TALLY_SECONDS
     }
 
     /// The players of the latest match, best first, for scripts: each one's `name`, `score`, and `seconds` to the
@@ -100,8 +113,9 @@ impl Screen {
 
     /// Whether the scenery moves, so that frames should follow each other as fast as the display takes them.
     pub fn is_animating(&self) -> bool {
-        match self.activity {
-            _ if self.is_loading_scenery() => true,
+        match &self.activity {
+            _ if self.is_loading_scenery() || self.menus.wants_picture => true,
+            Activity::Watching(playlist) if playlist.is_paused => self.menus.dwell < TRANSITION_SECONDS,
             Activity::Playing(_, PlayPhase::Paused) if self.activity.remote_race().is_some() => true,
             Activity::Playing(_, PlayPhase::Opening | PlayPhase::Rolling | PlayPhase::Resuming)
             | Activity::Watching(_) => true,
@@ -133,7 +147,8 @@ impl Screen {
     pub fn soundscape(&self) -> Soundscape {
         let is_rolling =
             matches!(self.activity, Activity::Playing(_, PlayPhase::Rolling) | Activity::Watching(_));
-        let view = self.view().filter(|_| is_rolling);
+        let is_paused = matches!(&self.activity, Activity::Watching(playlist) if playlist.is_paused);
+        let view = self.view().filter(|_| is_rolling && !is_paused);
         let music = match (&self.activity, view) {
             _ if !self.has_focus => None,
             (_, Some(view)) if view.ended_at.is_some() => None,

@@ -59,6 +59,10 @@ pub(super) struct Connection {
     /// The player has been asked to hold still. `Tilt` also calibrates unasked at first, which does not count:
     /// the phone is then still pointing at the QR code.
     calibrating: bool,
+    /// Whether the page has been switched to touch because calibration took too long.
+    has_timed_out: bool,
+    /// Until then, touch is what the page sent before it was asked to try tilt again.
+    retries_until: Duration,
     has_level: bool,
     reported_progress: Option<f32>,
     touch: Option<[f32; 2]>,
@@ -75,6 +79,8 @@ impl Connection {
         Self {
             id,
             calibrating: false,
+            has_timed_out: false,
+            retries_until: Duration::ZERO,
             display: Display::default(),
             control: Control::default(),
             is_lost: false,
@@ -156,8 +162,10 @@ impl Connection {
     }
 
     fn hold(&mut self, now: Duration, control: &ControlMessage, events: &mut Vec<PhoneInput>) {
-        self.tilt.push(now, control.sample());
-        self.touch = control.touch;
+        if control.touch.is_none() || now >= self.retries_until {
+            self.tilt.push(now, control.sample());
+            self.touch = control.touch;
+        }
         self.power = control.power;
         let old = std::mem::replace(&mut self.presses, control.presses);
         if control.presses.jumps > old.jumps {
@@ -165,6 +173,9 @@ impl Connection {
         }
         if control.presses.menus > old.menus {
             events.push(PhoneInput::Menu(self.id));
+        }
+        if control.presses.retries > old.retries {
+            events.push(PhoneInput::Retry(self.id));
         }
     }
 
@@ -185,6 +196,13 @@ impl Connection {
         let steers = matches!(self.display.mode, Mode::Play | Mode::Calibrate);
         if steers && !self.calibrating && !self.has_level {
             self.has_level = self.tilt.recenter(now);
+        }
+        if self.calibrating && std::mem::take(&mut self.has_timed_out) {
+            send(&ToPhone::UseTilt(true).to_json());
+            self.touch = None;
+            self.retries_until = now + LOST_AFTER;
+            self.tilt = Tilt::new(self.tilt.options());
+            self.tilt.calibrate();
         }
         let tilted = self.tilt.update(now);
         if self.calibrating {
@@ -214,6 +232,7 @@ impl Connection {
             }
             Calibration::TimedOut => {
                 send(&ToPhone::OfferTouch(true).to_json());
+                self.has_timed_out = true;
                 events.push(PhoneInput::CalibrationTimedOut(self.id));
             }
             _ => {

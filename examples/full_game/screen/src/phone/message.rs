@@ -6,12 +6,11 @@ use wwm_tilt_input::{Sample, ScreenAngle};
 
 use super::{Hud, MapBridge, Navigation, Player, StageMap};
 
-/// Raise it when these messages change: a relay elsewhere may serve another version's page.
+/// Raise it when an older page would misread these messages: a relay elsewhere may serve another version's page.
 pub(crate) const VERSION: u32 = 1;
 /// The most characters in a text field: enough for a web address.
 pub(super) const MAX_TEXT: u16 = 2000;
 const HEARTBEAT_MS: u32 = 200;
-const WARNING_SECONDS: u32 = 30;
 /// More points than a phone has pixels for, and few enough for one of the relay's messages.
 const MAX_MAP_POINTS: usize = 12_000;
 
@@ -23,6 +22,9 @@ pub(super) enum FromPhone {
         version: u32,
         #[serde(default)]
         agent: String,
+        /// The same for every visit of one browser; empty if it cannot keep one.
+        #[serde(default)]
+        device: String,
         #[serde(flatten)]
         presses: Presses,
     },
@@ -41,6 +43,7 @@ pub(super) enum FromPhone {
 pub(super) struct Presses {
     pub(super) jumps: u32,
     pub(super) menus: u32,
+    pub(super) retries: u32,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -79,14 +82,25 @@ pub(super) enum View {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum ToPhone<'a> {
-    View { kind: u8, prompt: &'a str, text: &'a str, is_address: bool },
-    Map { rings: Vec<Vec<[i32; 2]>>, bridges: &'a [MapBridge], goal: [f32; 2] },
+    View {
+        kind: u8,
+        prompt: &'a str,
+        text: &'a str,
+        is_address: bool,
+    },
+    Map {
+        rings: Vec<Vec<[i32; 2]>>,
+        bridges: &'a [MapBridge],
+        goal: [f32; 2],
+    },
     Hud(Hud),
     Player(&'a Player),
     Stick([f32; 2]),
     Progress(f32),
     Vibrate(u32),
     OfferTouch(bool),
+    /// Takes back `OfferTouch`, for another try at calibration.
+    UseTilt(bool),
     Outdated(bool),
 }
 
@@ -114,7 +128,7 @@ pub(super) fn constants() -> Constants {
         .number("VERSION", VERSION)
         .number("MAX_TEXT", MAX_TEXT)
         .number("HEARTBEAT_MS", HEARTBEAT_MS)
-        .number("WARNING_SECONDS", WARNING_SECONDS)
+        .number("MAX_NAME", wwm_game_sim::MAX_NAME as u32)
         .enumeration("View", views.map(|view| (name(&view), view as i32)))
         .enumeration("Navigation", Navigation::ALL.map(|press| (name(&press), press as i32)))
 }

@@ -10,6 +10,10 @@ use super::message::{FromPhone, ToPhone, VERSION};
 use super::{Control, Hud, Mode, PhoneId, PhoneInput, Player, StageMap};
 use crate::PhoneEvent;
 
+/// How many browsers are remembered, and the bytes by which each may name itself.
+const MAX_DEVICES: usize = 1000;
+const MAX_DEVICE_NAME: usize = 64;
+
 /// Every phone that is paired with this screen, by the number that its transport gives it.
 ///
 /// Say what phones should show as often as is convenient: [`Phones::poll`] sends only what has changed, and
@@ -20,6 +24,8 @@ pub(crate) struct Phones {
     pub outbox: Vec<(u64, String)>,
     connections: BTreeMap<u64, Connection>,
     joined: u32,
+    /// Which phone each browser was last.
+    devices: BTreeMap<String, PhoneId>,
     /// The stage's map as JSON, kept for phones that join later.
     map: Option<String>,
 }
@@ -112,18 +118,29 @@ impl Phones {
         self.connections.values_mut().find(|connection| connection.id == phone)
     }
 
+    /// A browser that pairs anew is the phone that it was, unless that is still connected in another tab.
+    fn identify(&mut self, device: &str) -> PhoneId {
+        let known = self.devices.get(device).copied().filter(|id| !self.connected().contains(id));
+        self.connections.retain(|_, connection| Some(connection.id) != known);
+        let id = known.unwrap_or(PhoneId(self.joined));
+        self.joined += 1;
+        if (1..=MAX_DEVICE_NAME).contains(&device.len()) && self.devices.len() < MAX_DEVICES {
+            self.devices.insert(device.into(), id);
+        }
+        id
+    }
+
     fn receive(&mut self, now: Duration, peer: u64, text: &str, events: &mut Vec<PhoneInput>) {
         let Ok(message) = serde_json::from_str(text) else { return }; // perhaps a later version's
-        if let FromPhone::Hello { version, .. } = message {
-            if version != VERSION {
+        if let FromPhone::Hello { version, device, .. } = &message {
+            if *version != VERSION {
                 return self.outbox.push((peer, ToPhone::Outdated(true).to_json()));
             }
-            self.connections.entry(peer).or_insert_with(|| {
-                let id = PhoneId(self.joined);
-                self.joined += 1;
+            if !self.connections.contains_key(&peer) {
+                let id = self.identify(device);
                 events.push(PhoneInput::Joined(id));
-                Connection::new(id)
-            });
+                self.connections.insert(peer, Connection::new(id));
+            }
         }
         if let Some(connection) = self.connections.get_mut(&peer) {
             connection.receive(now, message, events);

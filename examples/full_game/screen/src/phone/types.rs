@@ -56,6 +56,8 @@ pub(crate) enum PhoneInput {
     Jump(PhoneId),
     /// MENU was pressed.
     Menu(PhoneId),
+    /// RETRY was pressed.
+    Retry(PhoneId),
     /// A menu button was pressed, or Back in text entry.
     Navigate(PhoneId, Navigation),
     /// The text field changed.
@@ -94,7 +96,7 @@ pub(crate) enum Mode {
 pub(crate) struct StageMap {
     /// The outlines of the islands and of their holes.
     pub rings: Vec<Vec<[f32; 2]>>,
-    /// Decks and lifts.
+    /// Decks, lifts and ferries.
     pub bridges: Vec<MapBridge>,
     pub goal: [f32; 2],
 }
@@ -102,12 +104,13 @@ pub(crate) struct StageMap {
 impl StageMap {
     pub(crate) fn of(stage: &Stage) -> Self {
         let rings = stage.islands.iter().flat_map(|island| island.rings());
-        let bridges = stage.bridges.iter().map(|bridge| MapBridge {
-            from: bridge.from.into(),
-            to: bridge.to.into(),
-            width: bridge.width,
-            lift: bridge.kind == BridgeKind::Lift,
-        });
+        let bridges =
+            stage.crossings().filter(|bridge| bridge.kind != BridgeKind::Gap).map(|bridge| MapBridge {
+                from: bridge.from.into(),
+                to: bridge.to.into(),
+                width: bridge.width,
+                lift: bridge.kind != BridgeKind::Deck,
+            });
         Self {
             rings: rings.map(|ring| ring.iter().map(|point| point.to_array()).collect()).collect(),
             bridges: bridges.collect(),
@@ -123,6 +126,7 @@ pub(crate) struct MapBridge {
     pub to: [f32; 2],
     /// In the stage's pixels, like its ends.
     pub width: f32,
+    /// Whether it moves.
     pub lift: bool,
 }
 
@@ -136,6 +140,10 @@ pub(crate) struct Hud {
     pub score: u32,
     /// Spare balls, if they are counted.
     pub balls: Option<u32>,
+    /// Whether the last seconds are running.
+    pub is_urgent: bool,
+    /// Whether RETRY would do anything.
+    pub can_retry: bool,
 }
 
 /// Who a phone is in a race.

@@ -1,19 +1,18 @@
 //! What lies over the view during play.
 
-use egui::{Align2, Color32, Rect, Stroke, Vec2, pos2, vec2};
-use wwm_game_sim::{MAX_TILT, Mode, TICK_RATE};
+use egui::{Align2, Color32, Rect, Stroke, Vec2, vec2};
+use wwm_game_sim::{MAX_TILT, Mode, TICK_RATE, seconds};
 
 use super::Canvas;
+use super::items::medal_colour;
+use super::map::{projection, small_map};
 use super::pen::{Pen, take_left, take_top};
 use super::signs::draw_sign;
-use crate::flow::{Activity, HINT_SECONDS, Lesson, PlayPhase, RESUME_SECONDS};
-use crate::settings::Binding;
-use crate::theme::{
-    BLUE, DEEP_TEAL, EDGE, INK, MIST, PAPER, PINK, RED, SOFT_INK, TEAL, VIOLET, YELLOW, darker, heavy,
-    regular,
-};
+use crate::bindings::Binding;
+use crate::flow::{HINT_SECONDS, Lesson, PlayPhase, RESUME_SECONDS};
+use crate::theme::{DEEP_TEAL, EDGE, GREEN, INK, PAPER, PINK, RED, TEAL, YELLOW, darker, heavy, regular};
 use crate::view::{Seat, Sign, way_to_goal};
-use crate::words::{Words, clock};
+use crate::words::{Words, clock, difference, stopwatch};
 use crate::{Device, MatchView};
 
 const MARGIN: f32 = 16.0;
@@ -50,12 +49,6 @@ impl Guide {
 
 impl Canvas<'_> {
     pub(super) fn play(&mut self) {
-        if let Activity::Watching(_) = self.screen.activity {
-            self.row(
-                Rect::from_center_size(self.full.center_bottom() - vec2(0.0, 42.0), vec2(170.0, 46.0)),
-                0,
-            );
-        }
         let screen = &*self.screen;
         let pen = &self.pen;
         let phase = screen.activity.phase();
@@ -77,8 +70,11 @@ impl Canvas<'_> {
             }
             let room = pane.shrink(MARGIN);
             let scale = if height < 1.0 { 0.6 } else { 1.0 };
+            if view.overview == 0.0 {
+                name_tags(pen, (self.full, pane), view, index, &screen.words);
+            }
             time_and_score(pen, room, view, seat, &screen.words);
-            balls_or_name(pen, room, view, seat, &screen.words);
+            balls_or_places(pen, room, scale, view, seat, &screen.words);
             if view.ended_at.is_none() {
                 small_map(pen, room, scale, view, seat, map);
                 if view.is_steered {
@@ -107,6 +103,12 @@ impl Canvas<'_> {
             self.banner(&warning);
         } else if phase == Some(PlayPhase::Rolling) && view.is_steered && view.ended_at.is_none() {
             self.hint(view);
+        } else if let (Some(_), false, Some(seat)) = (phase, view.is_steered, view.seats.first())
+            && let Some(player) = view.state().players.get(seat.player)
+        {
+            self.banner(
+                &screen.words.with("watching", [("name", screen.words.player(player, seat.player).into())]),
+            );
         }
     }
 
@@ -122,18 +124,30 @@ impl Canvas<'_> {
             Some(Lesson::Jump) => "jump",
             Some(Lesson::Map) => "map",
             Some(Lesson::Goal) => "goal",
-            None if view.seats.len() == 1 && wwm_game_sim::seconds(view.motion().tick) < 6.0 => "summary",
+            None if view.seats.len() == 1 && screen.retries() == 0 && seconds(view.motion().tick) < 6.0 => {
+                "summary"
+            }
+            None if screen.can_retry()
+                && view.seats.len() == 1
+                && view.state().players[0].phase() == wwm_game_sim::Phase::Lost =>
+            {
+                "retry"
+            }
             None => return,
         };
         let device = match screen.devices.current {
             _ if lesson == "goal" => "any",
-            Device::Keyboard => "keyboard",
+            Device::Keyboard | Device::Arrows => "keyboard",
             Device::Gamepad(_) => "gamepad",
             Device::Phone(_) => "phone",
         };
-        let [jump, map] =
-            [Binding::Jump, Binding::Map].map(|binding| screen.settings.keys.name(binding).into());
-        self.banner(&screen.words.with(&format!("lesson-{lesson}-{device}"), [("jump", jump), ("map", map)]));
+        let name = |binding| match screen.devices.current {
+            Device::Gamepad(_) => screen.words.get(screen.settings.buttons.get(binding).key()),
+            _ => screen.words.key_name(screen.settings.keys.get(binding)),
+        };
+        let names = [("jump", Binding::Jump), ("map", Binding::Map), ("retry", Binding::Retry)];
+        let names = names.map(|(key, binding)| (key, name(binding).into()));
+        self.banner(&screen.words.with(&format!("lesson-{lesson}-{device}"), names));
     }
 
     fn banner(&self, text: &str) {
@@ -179,95 +193,111 @@ impl Canvas<'_> {
     }
 }
 
+/// The running time, and under it the clock, the score, the next medal and the ghost.
 fn time_and_score(pen: &Pen, room: Rect, view: &MatchView, seat: &Seat, words: &Words) {
     let state = view.state();
     let Some(player) = state.players.get(seat.player) else { return };
-    let chip = Rect::from_min_size(room.min, vec2(244.0, 62.0));
-    pen.chip(chip);
-    let played = state.end.unwrap_or(view.motion().tick).saturating_sub(state.start) / TICK_RATE;
-    let seconds = state.ticks_left(view.motion().tick).map_or(played, |left| left / TICK_RATE);
-    let has_large_item = view
-        .balls
-        .get(seat.player)
-        .and_then(|ball| ball.large_item_at)
-        .is_some_and(|then| view.time - then < 1.0);
-    let cells = [
-        ("time", clock(seconds), if state.is_urgent(view.motion().tick) { RED } else { INK }),
-        ("score", player.score.to_string(), if has_large_item { PINK } else { DEEP_TEAL }),
-    ];
-    let mut inner = chip.shrink2(vec2(16.0, 6.0));
-    for (key, value, colour) in cells {
-        let mut cell = take_left(&mut inner, 100.0, 12.0);
-        pen.left(take_top(&mut cell, 16.0, 0.0), &words.get(key), heavy(12.0), SOFT_INK);
-        pen.left(cell, &value, heavy(30.0), colour);
+    let tick = view.motion().tick;
+    let played = player.goal_time.unwrap_or(state.end.unwrap_or(tick).saturating_sub(state.start));
+    let time = pen.outlined(room.min, Align2::LEFT_TOP, &stopwatch(seconds(played)), 40.0, PAPER);
+    if let Some(ghost) = &view.ghost {
+        let finish = player.goal_time.zip(ghost.seconds).map(|(ticks, theirs)| seconds(ticks) - theirs);
+        let beside = time.right_center() + vec2(14.0, 0.0);
+        if let Some(split) = finish.or(ghost.split) {
+            let colour = PAPER.lerp_to_gamma(if split < 0.0 { GREEN } else { RED }, 0.6);
+            pen.outlined(beside, Align2::LEFT_CENTER, &difference(split), 24.0, colour);
+        }
+    }
+
+    let mut corner = time.left_bottom() + vec2(0.0, 2.0);
+    let mut line = |text: &str, colour| {
+        let rect = pen.outlined(corner + vec2(26.0, 0.0), Align2::LEFT_TOP, text, 19.0, colour);
+        corner.y += 27.0;
+        let icon = rect.left_center() - vec2(16.0, 0.0);
+        pen.0.circle_filled(icon, 10.5, INK);
+        icon
+    };
+    if let Some(left) = state.ticks_left(tick) {
+        let colour = if state.is_urgent(tick) { PAPER.lerp_to_gamma(RED, 0.7) } else { PAPER };
+        pen.clock(line(&clock(left / TICK_RATE), colour), 7.5, colour);
+    }
+    let since_large_item = view.balls.get(seat.player).and_then(|ball| Some(view.time - ball.large_item_at?));
+    let colour = if since_large_item.is_some_and(|since| since < 1.0) { YELLOW } else { PAPER };
+    pen.gem(line(&player.score.to_string(), colour), 8.5, PAPER.lerp_to_gamma(TEAL, 0.7));
+    let times = view.loaded.medal_times().filter(|_| state.mode() == Mode::Solo);
+    if let Some((medal, Some(ticks))) = times.and_then(|times| times.best_within_reach(played)) {
+        pen.ball(line(&stopwatch(seconds(ticks)), PAPER), 8.5, medal_colour(medal));
+    }
+    if let Some((ghost, theirs)) = view.ghost.as_ref().and_then(|ghost| Some((ghost, ghost.seconds?))) {
+        let name = if ghost.name.is_empty() { words.get("ghost-own") } else { ghost.name.clone() };
+        pen.0.circle_stroke(
+            line(&format!("{}  {name}", stopwatch(theirs)), PAPER),
+            6.5,
+            Stroke::new(2.0, PAPER),
+        );
     }
 }
 
-fn balls_or_name(pen: &Pen, room: Rect, view: &MatchView, seat: &Seat, words: &Words) {
-    let Some(player) = view.state().players.get(seat.player) else { return };
-    let chip = Align2::RIGHT_TOP.align_size_within_rect(vec2(140.0, 46.0), room);
-    pen.chip(chip);
-    let label = match view.state().mode() {
-        Mode::Practice => words.get("practice"),
-        Mode::Race => words.player(player, seat.player),
+/// The spare balls, or in a race everyone's place.
+fn balls_or_places(pen: &Pen, room: Rect, scale: f32, view: &MatchView, seat: &Seat, words: &Words) {
+    let players = &view.state().players;
+    let Some(player) = players.get(seat.player) else { return };
+    match view.state().mode() {
+        Mode::Practice => {
+            _ = pen.outlined(room.right_top(), Align2::RIGHT_TOP, &words.get("practice"), 20.0, PAPER)
+        }
+        Mode::Race => {
+            let mut corner = room.right_top();
+            for (place, index) in (1..).zip(view.positions()) {
+                let size = if index == seat.player { 26.0 } else { 10.0 + 7.0 * scale };
+                let text = format!("{place}  {}", words.player(&players[index], index));
+                let rect = pen.outlined(corner - vec2(24.0, 0.0), Align2::RIGHT_TOP, &text, size, PAPER);
+                let centre = rect.right_center() + vec2(15.0, 0.0);
+                pen.0.circle(centre, size * 0.34, player_colour(index), Stroke::new(1.5, INK));
+                corner.y += size * 1.3;
+            }
+        }
         _ => {
             for slot in 0..3 {
-                let centre = chip.center() + vec2(38.0 * (slot as f32 - 1.0), 0.0);
+                let centre = room.right_top() + vec2(-16.0 - 36.0 * (2 - slot) as f32, 20.0);
+                pen.0.circle_stroke(centre, 13.0, Stroke::new(4.0, INK.gamma_multiply(0.6)));
                 match slot < player.spare_balls {
-                    true => pen.ball(centre, 14.0, BLUE),
-                    false => _ = pen.0.circle_stroke(centre, 12.0, Stroke::new(2.5, EDGE)),
+                    true => pen.ball(centre, 13.0, EDGE),
+                    false => _ = pen.0.circle_stroke(centre, 13.0, Stroke::new(1.5, PAPER)),
                 }
             }
-            return;
         }
-    };
-    pen.centered(chip.shrink(8.0), &label, heavy(18.0), darker(player_colour(seat.player)));
+    }
+}
+
+/// The other players' names, over their balls.
+fn name_tags(pen: &Pen, (full, pane): (Rect, Rect), view: &MatchView, index: usize, words: &Words) {
+    let project = projection(view, full, index);
+    let own = view.seats[index].player;
+    let pen = Pen(pen.0.with_clip_rect(pane));
+    for (other, (ball, player)) in view.balls.iter().zip(&view.state().players).enumerate() {
+        let distance = view.balls.get(own).map_or(0.0, |own| own.position.distance(ball.position));
+        let seen = project(ball.position + glam::Vec3::Y * 0.8);
+        if let Some(at) = seen.filter(|_| other != own && player.is_playing() && distance < 30.0) {
+            let colour = PAPER.lerp_to_gamma(player_colour(other), 0.55);
+            pen.outlined(at, Align2::CENTER_BOTTOM, &words.player(player, other), 15.0, colour);
+        }
+    }
 }
 
 fn tilt_dial(pen: &Pen, room: Rect, scale: f32, seat: &Seat) {
-    let radius = 48.0 * scale;
-    let centre = room.left_bottom() + vec2(radius, -radius - 4.0);
-    pen.0.circle_filled(centre + vec2(0.0, 4.0), radius, BLUE);
-    pen.0.circle(centre, radius, PAPER, Stroke::new(1.0, EDGE));
-    pen.0.circle(centre, radius * 0.44, MIST, Stroke::new(1.5, EDGE));
+    let radius = 42.0 * scale;
+    let centre = room.left_bottom() + vec2(radius, -radius);
+    pen.0.circle(centre, radius, INK.gamma_multiply(0.35), Stroke::new(2.0, PAPER));
     for direction in [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT] {
-        pen.arrow(centre + direction * radius * 0.8, direction, 4.5 * scale, EDGE);
+        pen.arrow(centre + direction * radius * 0.8, direction, 4.5 * scale, PAPER);
     }
     let tilt = seat.steering.tilt.clamp_length_max(MAX_TILT) / MAX_TILT * radius * 0.78;
-    pen.ball(centre + vec2(tilt.x, -tilt.y), 11.0 * scale, if seat.steering.power { TEAL } else { EDGE });
-}
-
-fn small_map(pen: &Pen, room: Rect, scale: f32, view: &MatchView, seat: &Seat, texture: egui::TextureId) {
-    let stage = view.stage();
-    let page = vec2(stage.width as f32, stage.height as f32);
-    let zoom = (150.0 / page.x).min(190.0 / page.y) * scale;
-    let chip = Align2::RIGHT_BOTTOM
-        .align_size_within_rect(page * zoom + Vec2::splat(16.0), room.translate(vec2(0.0, -4.0)));
-    pen.chip(chip);
-    let map = chip.shrink(8.0);
-    pen.0.image(texture, map, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), PAPER);
-    let at = |pixel: glam::Vec2| map.clamp(map.min + vec2(pixel.x, pixel.y) * zoom);
-    let left = stage.large_items.iter().zip(&view.state().large_taken).filter(|(_, taken)| !**taken);
-    for (item, _) in left {
-        pen.gem(at(item.at), 5.0, DEEP_TEAL);
-    }
-    for portal in stage.portals.iter().filter(|_| view.has_portals) {
-        pen.0.circle_stroke(at(portal.at), 2.5, Stroke::new(1.5, VIOLET));
-    }
-    pen.0.circle(at(stage.goal.at), 5.5, PINK, Stroke::new(2.0, PAPER));
-    for (player, ball) in view.balls.iter().enumerate() {
-        let centre = at(stage.from_world(ball.position).0);
-        if player == seat.player {
-            let heading = vec2(seat.chase.heading().x, seat.chase.heading().y);
-            pen.arrow(centre + heading * 8.0, heading, 5.5, INK);
-        }
-        pen.0.circle(centre, 4.5, player_colour(player), Stroke::new(2.0, INK));
-    }
+    pen.ball(centre + vec2(tilt.x, -tilt.y), 10.0 * scale, if seat.steering.power { YELLOW } else { EDGE });
 }
 
 fn compass(pen: &Pen, centre: egui::Pos2, direction: Vec2) {
-    pen.0.circle_filled(centre + vec2(0.0, 4.0), 34.0, BLUE);
-    pen.0.circle(centre, 34.0, PAPER, Stroke::new(1.0, EDGE));
+    pen.0.circle(centre, 34.0, PAPER.gamma_multiply(0.85), Stroke::new(2.0, INK));
     pen.0.line_segment([centre - direction * 21.0, centre + direction * 4.0], Stroke::new(11.0, PINK));
     pen.arrow(centre + direction * 9.0, direction, 17.0, PINK);
 }

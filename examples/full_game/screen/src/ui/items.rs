@@ -1,12 +1,14 @@
 //! Draws a menu's items, and lets the mouse work them.
 
-use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Vec2, vec2};
 use wwm_maze_core::rules::Medal;
 
 use super::Canvas;
 use super::pen::{Pen, take_bottom, take_left, take_top};
 use crate::flow::menu::{Choice, Item, Look};
-use crate::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, SOFT_INK, TEAL, YELLOW, darker, heavy, regular};
+use crate::theme::{
+    DEEP_TEAL, EDGE, GREEN, INK, MIST, PAPER, SOFT_INK, TEAL, YELLOW, darker, heavy, regular,
+};
 use crate::words::stopwatch;
 use crate::{Device, Entry};
 
@@ -53,6 +55,7 @@ impl Canvas<'_> {
             Look::Field => PAPER,
             _ if has_focus => YELLOW,
             Look::Primary | Look::Tab(true) => DEEP_TEAL,
+            Look::Toggle(true) => MIST.lerp_to_gamma(GREEN, 0.4),
             Look::Entry(Entry { is_latest: true, .. }, _) => MIST.lerp_to_gamma(TEAL, 0.2),
             _ => MIST,
         };
@@ -64,7 +67,8 @@ impl Canvas<'_> {
         pen.slab(top, 12.0, (face, side), 4.0 + lift);
 
         let inner = top.shrink2(vec2(14.0, 0.0));
-        let (label, value) = inner.split_left_right_at_fraction(0.54);
+        let (label, value) =
+            inner.split_left_right_at_fraction(if rect.width() < 300.0 { 0.48 } else { 0.54 });
         match &item.look {
             Look::Plain | Look::Primary | Look::Tab(_) => {
                 let size = (rect.height() * 0.38).min(23.0);
@@ -75,7 +79,29 @@ impl Canvas<'_> {
                 draw_value(&pen, value, text, &item.look);
             }
             Look::Field => self.field(top, has_focus, &item.label),
-            Look::Thumbnail(index) => self.thumbnail(top, *index, &item.label),
+            Look::Card(card) => self.card(top, card, &item.label),
+            Look::Record(records) => {
+                let mut line = inner;
+                if let Some(seconds) = records.seconds {
+                    pen.right(line, &stopwatch(seconds), regular(17.0), ink);
+                    line.max.x -= 100.0;
+                }
+                if let Some(medal) = records.medal {
+                    pen.ball(line.right_center() + vec2(16.0, 0.0), 10.0, medal_colour(medal));
+                }
+                pen.centered(line, &item.label, heavy(18.0), ink);
+            }
+            &Look::Toggle(is_on) => {
+                let mut line = inner;
+                let centre = take_left(&mut line, 28.0, 6.0).center();
+                pen.0.circle(centre, 13.0, if is_on { GREEN } else { PAPER }, Stroke::new(2.0, INK));
+                if is_on {
+                    let tick =
+                        [vec2(-6.0, 0.0), vec2(-2.0, 5.0), vec2(6.0, -5.0)].map(|offset| centre + offset);
+                    pen.0.line(tick.into(), Stroke::new(3.5, PAPER));
+                }
+                pen.centered(line, &item.label, heavy(21.0), ink);
+            }
             Look::Entry(entry, rank) => self.ranking_line(inner, entry, *rank),
         }
         self.listen(rect, at, item, value);
@@ -120,6 +146,11 @@ impl Canvas<'_> {
         if self.screen.menus.text.is_empty() {
             self.pen.left(inner, hint, regular(20.0), SOFT_INK);
         }
+        let most = if self.screen.takes_address() { 4096 } else { wwm_game_sim::MAX_NAME };
+        if !self.screen.takes_address() {
+            let count = self.screen.menus.text.chars().count();
+            self.pen.caption(inner, Align2::RIGHT_CENTER, &format!("{count} / {most}"));
+        }
         // Before the field runs, so that it gets this frame's keys.
         let id = egui::Id::unique(("field", self.screen.place()));
         self.ui.memory_mut(|memory| match (has_focus, memory.has_focus(id)) {
@@ -133,22 +164,10 @@ impl Canvas<'_> {
             .text_color(INK)
             .frame(egui::Frame::NONE)
             .align(Align2::LEFT_CENTER)
-            .char_limit(4096)
+            .char_limit(most)
             .return_key(None)
             .lock_focus(true);
         self.ui.put(inner, edit);
-    }
-
-    fn thumbnail(&mut self, rect: Rect, index: usize, label: &str) {
-        let mut frame = rect.shrink(8.0);
-        self.pen.line(take_bottom(&mut frame, 26.0, 4.0), Align2::CENTER_BOTTOM, label, heavy(18.0), INK);
-        if let Some(texture) = self.pictures.thumbnail(self.ui.ctx(), &self.screen.catalog, index) {
-            let shown = (texture.aspect_ratio() / frame.aspect_ratio()).min(1.0);
-            let shape = egui::epaint::RectShape::filled(frame, 7.0, PAPER);
-            self.pen
-                .0
-                .add(shape.with_texture(texture.id(), Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, shown))));
-        }
     }
 
     fn ranking_line(&self, mut rect: Rect, entry: &Entry, rank: Option<usize>) {
@@ -157,13 +176,15 @@ impl Canvas<'_> {
         pen.right(take_left(&mut rect, 36.0, 12.0), &rank, heavy(20.0), SOFT_INK);
         let name = if entry.name.is_empty() { self.screen.words.get("nameless") } else { entry.name.clone() };
         pen.left(take_left(&mut rect, 170.0, 12.0), &name, heavy(19.0), INK);
-        let width = rect.width() - 250.0;
+        let width = rect.width() - 270.0;
         pen.left(take_left(&mut rect, width, 8.0), &entry.title, regular(16.0), SOFT_INK);
         let medal = take_left(&mut rect, 24.0, 0.0);
         if let Some(own) = entry.medal {
             pen.ball(medal.center(), 10.0, medal_colour(own));
         }
-        pen.right(take_left(&mut rect, 84.0, 0.0), &stopwatch(entry.seconds), regular(17.0), SOFT_INK);
+        let time =
+            if entry.is_finished { stopwatch(entry.seconds) } else { self.screen.words.get("unfinished") };
+        pen.right(take_left(&mut rect, 104.0, 0.0), &time, regular(17.0), SOFT_INK);
         pen.right(take_left(&mut rect, 100.0, 0.0), &entry.score.to_string(), heavy(21.0), INK);
         pen.arrow(rect.right_center() - vec2(8.0, 0.0), Vec2::RIGHT, 7.0, DEEP_TEAL);
     }

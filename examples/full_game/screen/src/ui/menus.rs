@@ -3,16 +3,16 @@
 use egui::{Align, Align2, Rect, vec2};
 
 use super::Canvas;
-use super::pen::{take_bottom, take_top};
-use crate::Progress;
-use crate::flow::menu::Look;
+use super::pen::take_top;
+use crate::flow::Setting;
 use crate::theme::{
     BLUE, DEEP_TEAL, GREEN, INK, PAUSE_MENU_WIDTH, PINK, RED, SOFT_INK, TEAL, VIOLET, YELLOW, darker, heavy,
 };
+use crate::{Device, Progress};
 
 impl Canvas<'_> {
     pub(super) fn title(&mut self) {
-        let height = 254.0 + 66.0 * self.menu.rows.len() as f32;
+        let height = 254.0 + 62.0 * self.menu.rows.len() as f32;
         let place = Rect::from_min_size(
             self.full.left_center() + vec2(44.0, -4.0 - height / 2.0),
             vec2(360.0, height),
@@ -38,31 +38,7 @@ impl Canvas<'_> {
             SOFT_INK,
         );
         self.rows(&mut room, 0..1, 76.0, 12.0);
-        self.rows(&mut room, 1..self.menu.rows.len(), 54.0, 12.0);
-    }
-
-    pub(super) fn chooser(&mut self, failure: Option<String>) {
-        let has_recent = self.menu.rows.len() > 3;
-        let mut room = self.panel(1000.0, if has_recent { 630.0 } else { 556.0 });
-        self.pen.heading(take_top(&mut room, 44.0, 14.0), &self.word("choose-page"));
-        self.footer(&mut room);
-        let first =
-            usize::from(self.menu.get((0, 0)).is_some_and(|item| matches!(item.look, Look::Thumbnail(_))));
-        self.rows(&mut room, 0..first, 218.0, 18.0);
-        self.rows(&mut room, [first], 58.0, 8.0);
-        if has_recent {
-            let recent = take_bottom(&mut room, 44.0, 4.0);
-            self.pen.caption(take_bottom(&mut room, 20.0, 0.0), Align2::LEFT_CENTER, &self.word("recent"));
-            self.row(recent, first + 1);
-        }
-        let (text, colour) = match failure {
-            Some(reason) => (reason, darker(RED)),
-            None => (
-                self.word(if self.screen.catalog.can_capture { "drop-hint" } else { "no-browser" }),
-                SOFT_INK,
-            ),
-        };
-        self.pen.paragraph(room.translate(vec2(0.0, 6.0)), Align::Center, &text, 16.0, colour);
+        self.rows(&mut room, 1..self.menu.rows.len(), 52.0, 10.0);
     }
 
     pub(super) fn building(&mut self, progress: Progress) {
@@ -87,17 +63,25 @@ impl Canvas<'_> {
     }
 
     pub(super) fn paused(&mut self) {
-        let missing = self.screen.missing_device().map(|_| self.word("device-lost"));
-        let invites = matches!(self.screen.devices.invitation, Some(Ok(_))) && !self.screen.has_phones();
-        let height = 128.0 + 56.0 * self.menu.rows.len() as f32 + if invites { 330.0 } else { 0.0 };
+        self.map_marks();
+        let missing = self.screen.missing_device();
+        let invites =
+            matches!((missing, &self.screen.devices.invitation), (Some((_, Device::Phone(_))), Some(Ok(_))));
+        let height = 128.0 + 54.0 * self.menu.rows.len() as f32 + if invites { 280.0 } else { 0.0 };
         let size = vec2(PAUSE_MENU_WIDTH - 20.0, height);
         let mut room = self
             .panel_at(Rect::from_min_size(self.full.left_center() + vec2(20.0, -height / 2.0 - 4.0), size));
         let key = if self.screen.activity.remote_race().is_some() { "race-goes-on" } else { "paused" };
         self.pen.heading(take_top(&mut room, 36.0, 2.0), &self.word(key));
-        let (text, colour) = match (missing, self.screen.view()) {
-            (Some(text), _) => (text, darker(RED)),
-            (None, view) => (view.map(|view| view.stage().title.clone()).unwrap_or_default(), SOFT_INK),
+        let (text, colour) = match missing {
+            Some((seat, device)) if self.screen.activity.racers().is_some() => {
+                let player = self.screen.view().and_then(|view| view.state().players.get(seat));
+                let name =
+                    player.map_or_else(|| self.screen.racer_name(seat, device), |player| player.name.clone());
+                (self.screen.words.with("racer-lost", [("name", name.into())]), darker(RED))
+            }
+            Some(_) => (self.word("device-lost"), darker(RED)),
+            None => (self.screen.view().map(|view| view.stage().title.clone()).unwrap_or_default(), SOFT_INK),
         };
         self.pen.paragraph(
             take_top(&mut room, 52.0, 0.0).expand2(vec2(14.0, 0.0)),
@@ -106,9 +90,20 @@ impl Canvas<'_> {
             14.0,
             colour,
         );
-        self.rows(&mut room, 0..self.menu.rows.len(), 48.0, 8.0);
+        self.rows(&mut room, 0..self.menu.rows.len(), 46.0, 8.0);
         if invites {
             self.code(room);
+        }
+        let wheel = self.ui.input(|input| {
+            let mut turns = input.events.iter().filter_map(|event| match event {
+                egui::Event::MouseWheel { delta, .. } if delta.y != 0.0 => Some(delta.y.signum() as isize),
+                _ => None,
+            });
+            turns.next_back()
+        });
+        if let Some(by) = wheel {
+            self.screen.change(Setting::Zoom, by, false);
+            self.ui.ctx().request_repaint();
         }
     }
 
@@ -117,7 +112,7 @@ impl Canvas<'_> {
         self.pen.centered(take_top(&mut room, 40.0, 12.0), &self.word("portal"), heavy(30.0), VIOLET);
         if let Some(portal) = self.screen.view().and_then(|view| view.stage().portals.get(index)) {
             self.pen.centered(take_top(&mut room, 30.0, 0.0), &portal.label, heavy(22.0), INK);
-            let address = if portal.url.starts_with(crate::flow::BUNDLED_HOST) { "" } else { &portal.url };
+            let address = if portal.url.starts_with(crate::tour::BUNDLED_HOST) { "" } else { &portal.url };
             self.pen.caption(take_top(&mut room, 24.0, 6.0), Align2::CENTER_CENTER, address);
         }
         self.footer(&mut room);

@@ -1,14 +1,19 @@
 //! Draws the open menu or the displays of play, and reads keyboard and mouse.
 
+mod chooser;
 mod hud;
 mod items;
+mod map;
 mod menus;
 mod pairing;
 mod pen;
+mod pictures;
+mod replay;
 mod results;
 mod room;
 mod signs;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use egui::{Align, ColorImage, Rect, TextureHandle, TextureOptions, vec2};
@@ -18,7 +23,7 @@ use crate::flow::menu::Menu;
 use crate::flow::{Activity, Overlay, PlayPhase};
 use crate::input::{key_actions, keyboard_steering};
 use crate::theme::{self, CANVAS, INK, PAPER, spring};
-use crate::{Catalog, Device, Event, LoadedStage, Screen, Thumbnail};
+use crate::{Device, Event, LoadedStage, Screen, Thumbnail};
 
 /// The interface's font, Inter, as a TrueType file.
 pub const FONT: &[u8] = damascene_fonts_inter::INTER_VARIABLE;
@@ -26,23 +31,20 @@ pub const FONT: &[u8] = damascene_fonts_inter::INTER_VARIABLE;
 /// The pictures that the interface has given to egui.
 #[derive(Default)]
 struct Pictures {
-    thumbnails: Vec<TextureHandle>,
+    /// By their names.
+    thumbnails: BTreeMap<String, TextureHandle>,
     map: Option<(Arc<ColorImage>, TextureHandle)>,
     /// With the identity of its stage.
     page: Option<(u64, TextureHandle)>,
 }
 
 impl Pictures {
-    fn thumbnail(
-        &mut self,
-        context: &egui::Context,
-        catalog: &Catalog,
-        index: usize,
-    ) -> Option<&TextureHandle> {
-        self.thumbnails.extend(
-            catalog.thumbnails.iter().skip(self.thumbnails.len()).map(|thumbnail| thumbnail.texture(context)),
-        );
-        self.thumbnails.get(index)
+    fn thumbnail(&mut self, context: &egui::Context, screen: &Screen, name: &str) -> Option<&TextureHandle> {
+        let all =
+            screen.catalog.thumbnails.iter().chain(screen.history.pages.iter().map(|page| &page.thumbnail));
+        self.thumbnails.retain(|known, _| all.clone().any(|thumbnail| thumbnail.name == *known));
+        let thumbnail = all.clone().find(|thumbnail| thumbnail.name == name)?;
+        Some(self.thumbnails.entry(name.into()).or_insert_with(|| thumbnail.texture(context)))
     }
 
     fn page(&mut self, context: &egui::Context, loaded: &LoadedStage, identity: u64) -> &TextureHandle {
@@ -136,6 +138,9 @@ impl Interface {
             };
             canvas.draw();
             canvas.pen = pen;
+            if canvas.screen.menus.wants_picture {
+                return canvas.screen.take_picture();
+            }
             canvas.notice();
             canvas.figures(figures);
             canvas.apply_click();
@@ -158,10 +163,17 @@ fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) -> Vec<crate::Action> {
     let mut has_typed = false;
     let mut after_typing = Vec::new();
     let events = ui.input(|input| input.events.clone());
+    let is_shared = screen.activity.racers().is_some_and(|racers| racers.contains(&Device::Arrows));
     for event in events {
         match event {
             egui::Event::Key { key, pressed: true, repeat, .. } => {
-                if screen.rebind(key) {
+                if repeat && screen.menus.last_key != Some(key) || screen.rebind(key) {
+                    continue;
+                }
+                screen.menus.last_key = Some(key);
+                if key == egui::Key::Enter && is_shared && screen.activity.phase() == Some(PlayPhase::Rolling)
+                {
+                    screen.handle(Event::Action(Device::Arrows, crate::Action::Jump));
                     continue;
                 }
                 has_typed |= key == egui::Key::Backspace && screen.is_typing();
@@ -186,8 +198,9 @@ fn read_keyboard(ui: &egui::Ui, screen: &mut Screen) -> Vec<crate::Action> {
             _ => {}
         }
     }
-    let steering = ui.input(|input| keyboard_steering(input, &screen.settings.keys));
-    screen.set_steering(Device::Keyboard, steering);
+    let [own, arrows] = ui.input(|input| keyboard_steering(input, &screen.settings.keys, is_shared));
+    screen.set_steering(Device::Keyboard, own);
+    screen.set_steering(Device::Arrows, arrows);
     after_typing
 }
 
@@ -209,18 +222,29 @@ impl Canvas<'_> {
         match (self.screen.overlay(), &self.screen.activity) {
             (Some(Overlay::Connect(_)), _) => self.connect(),
             (Some(Overlay::Calibrate(_)), _) => self.calibrate(),
-            (Some(Overlay::Settings), _) => self.list("settings", 660.0, 37.0),
+            (Some(Overlay::Settings), _) => self.list("settings", 660.0, 42.0),
+            (Some(Overlay::Controls), _) => self.list("controls", 660.0, 46.0),
+            (Some(Overlay::Buttons(_)), _) => self.list("gamepad", 620.0, 46.0),
+            (Some(Overlay::GiveUp), _) => self.list("give-up-question", 560.0, 46.0),
+            (Some(Overlay::Stages(_)), _) => self.list("choose-stage", 560.0, 54.0),
+            (Some(Overlay::Photo), _) => self.photo(),
+            (Some(Overlay::Card), _) => self.result_card(),
             (Some(Overlay::Keys(_)), _) => self.list("keys", 560.0, 46.0),
-            (Some(Overlay::Spelling { .. }), _) => self.list("spelling", 760.0, 54.0),
+            (Some(Overlay::Spelling { is_address }), _) => {
+                self.list(if is_address { "enter-address" } else { "your-name-hint" }, 760.0, 54.0)
+            }
             (_, Activity::Title) => self.title(),
             (_, Activity::Lobby(_)) => self.lobby(),
             (_, Activity::Room(room, _)) => self.room(room.kind),
-            (_, Activity::Choosing { failure, .. }) => self.chooser(failure.clone()),
+            (_, Activity::Choosing { failure, .. }) => {
+                self.chooser(failure.as_ref().map(|failure| failure.reason.clone()))
+            }
             (_, &Activity::Loading { progress, .. }) => self.building(progress),
             (_, Activity::Playing(_, PlayPhase::Opening)) => self.opening(),
             (_, Activity::Playing(_, PlayPhase::Paused)) => self.paused(),
             (_, &Activity::Playing(_, PlayPhase::Portal(index))) => self.portal(index),
-            (_, Activity::Playing(..) | Activity::Watching(_)) => self.play(),
+            (_, Activity::Playing(..)) => self.play(),
+            (_, Activity::Watching(_)) => self.replay(),
             (_, Activity::Results(_)) => self.result(),
             (_, &Activity::NameEntry { score }) => self.name_entry(score),
             (_, Activity::Ranking { board, entries, .. }) => {

@@ -5,6 +5,8 @@ use egui::{Align, Align2, Color32, Mesh, Rect, Stroke, Vec2, vec2};
 use super::Canvas;
 use super::hud::player_colour;
 use super::pen::{Pen, take_bottom, take_left, take_top};
+use crate::bindings::Binding;
+use crate::flow::MAX_RACERS;
 use crate::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, RED, SOFT_INK, TEAL, darker, heavy, regular};
 use crate::{Device, Invitation};
 
@@ -79,35 +81,47 @@ impl Canvas<'_> {
     }
 
     pub(super) fn lobby(&mut self) {
-        let mut room = self.panel(940.0, 600.0);
-        self.pen.heading(take_top(&mut room, 44.0, 16.0), &self.word("lobby"));
-        self.code(take_left(&mut room, 330.0, 36.0));
-        self.footer(&mut room);
-        self.row(take_bottom(&mut room, 56.0, 12.0), 0);
-        for seat in 0..4 {
-            let rect = take_top(&mut room, 62.0, 10.0);
+        let mut room = self.panel(980.0, 650.0);
+        self.pen.heading(take_top(&mut room, 40.0, 12.0), &self.word("lobby"));
+        let mut side = take_left(&mut room, 320.0, 32.0);
+        let hint = take_bottom(&mut side, 80.0, 0.0);
+        self.pen.paragraph(hint, Align::Center, &self.word("lobby-hint"), 15.0, SOFT_INK);
+        self.code(side);
+        self.row(take_bottom(&mut room, 44.0, 10.0), 4);
+        self.row(take_bottom(&mut room, 54.0, 10.0), 3);
+        let racers = self.screen.activity.racers().unwrap_or_default().to_vec();
+        for seat in 0..MAX_RACERS {
+            let rect = take_top(&mut room, 56.0, 7.0);
             let mut line = rect.shrink2(vec2(14.0, 0.0));
-            let device = self.screen.activity.racers().and_then(|racers| racers.get(seat));
+            let device = racers.get(seat);
             self.pen.0.rect_filled(rect, 14.0, MIST);
             self.pen.ball(
                 take_left(&mut line, 40.0, 14.0).center(),
-                19.0,
+                18.0,
                 device.map_or(EDGE, |_| player_colour(seat)),
             );
-            let (name, kind) = line.split_left_right_at_fraction(0.66);
+            let (name, kind) = line.split_left_right_at_fraction(0.5);
             let Some(&device) = device else {
                 self.pen.left(line, &self.word("free-seat"), regular(18.0), SOFT_INK);
                 continue;
             };
-            let key = match device {
-                Device::Keyboard => "keyboard",
-                Device::Gamepad(_) => "gamepad",
-                Device::Phone(_) => "phone",
+            let key = |binding| self.screen.words.key_name(self.screen.settings.keys.get(binding));
+            let text = match device {
+                _ if self.screen.devices.is_lost(device) => self.word("stance-away"),
+                Device::Keyboard if racers.contains(&Device::Arrows) => {
+                    [Binding::Forward, Binding::Left, Binding::Back, Binding::Right, Binding::Jump]
+                        .map(key)
+                        .join(" ")
+                }
+                Device::Keyboard => self.word("keyboard"),
+                Device::Arrows => self.word("arrows"),
+                Device::Gamepad(_) => self.word("gamepad"),
+                Device::Phone(_) => self.word("phone"),
             };
             self.pen.left(name, &self.screen.racer_name(seat, device), heavy(23.0), INK);
-            self.pen.caption(kind, Align2::RIGHT_CENTER, &self.word(key));
+            self.pen.caption(kind, Align2::RIGHT_CENTER, &text);
         }
-        self.pen.paragraph(room, Align::Min, &self.word("lobby-hint"), 16.0, SOFT_INK);
+        self.rows(&mut room, 0..3, 44.0, 6.0);
     }
 }
 

@@ -89,6 +89,36 @@ impl Pen {
         self.line(rect, align, text, regular(15.0), SOFT_INK);
     }
 
+    /// Light text with a dark rim, which reads against any scenery. Digits all have one width, so that a running
+    /// time stands still. Returns the room that it takes.
+    pub(super) fn outlined(&self, at: Pos2, align: Align2, text: &str, size: f32, colour: Color32) -> Rect {
+        let digit = self.measure("0", heavy(size)).x;
+        let runs = text.split_inclusive(|c: char| c.is_ascii_digit()).flat_map(|run| {
+            let (words, digit) = run.split_at(run.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+            [(words, false), (digit, true)]
+        });
+        let pieces: Vec<_> = runs
+            .filter(|(run, _)| !run.is_empty())
+            .map(|(run, is_digit)| {
+                let galley = self.0.layout_no_wrap(run.into(), heavy(size), colour);
+                (if is_digit { digit } else { galley.size().x }, galley)
+            })
+            .collect();
+        let rect = align.anchor_size(at, vec2(pieces.iter().map(|piece| piece.0).sum(), size * 1.2));
+        let rim = (size / 18.0).clamp(1.2, 2.2);
+        let around = (0..8).map(|step| (Vec2::angled(step as f32 * std::f32::consts::TAU / 8.0) * rim, INK));
+        for (offset, colour) in around.chain([(Vec2::ZERO, colour)]) {
+            let mut x = rect.left();
+            for (width, galley) in &pieces {
+                let corner =
+                    egui::pos2(x + (width - galley.size().x) / 2.0, rect.center().y - galley.size().y / 2.0);
+                self.0.galley_with_override_text_color(corner + offset, Arc::clone(galley), colour);
+                x += width;
+            }
+        }
+        rect
+    }
+
     /// Letters with a white rim and a coloured side, which read against any page.
     pub(super) fn block_letters(&self, galley: &Arc<Galley>, centre: Pos2, scale: f32, colour: Color32) {
         let unit = galley.size().y / 40.0 * scale;
@@ -133,6 +163,12 @@ impl Pen {
             colour.lerp_to_gamma(PAPER, 0.35),
             Stroke::NONE,
         ));
+    }
+
+    pub(super) fn clock(&self, centre: Pos2, radius: f32, colour: Color32) {
+        self.0.circle_stroke(centre, radius, Stroke::new(radius / 4.0, colour));
+        let hands = [vec2(0.0, -0.64), Vec2::ZERO, vec2(0.45, 0.18)].map(|offset| centre + offset * radius);
+        self.0.line(hands.into(), Stroke::new(radius / 5.0, colour));
     }
 
     /// A triangle that points along `direction`.

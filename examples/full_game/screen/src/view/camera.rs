@@ -19,11 +19,14 @@ pub(super) fn behind(ball: Vec3, heading: Vec2, settings: &Settings) -> ChaseCam
 }
 
 fn options(settings: &Settings) -> ChaseOptions {
-    match settings.camera {
+    let options = match settings.camera {
         CameraMode::Follow => ChaseOptions::DEFAULT,
         CameraMode::Far => ChaseOptions::DEFAULT.with_distance(7.5),
         CameraMode::Fixed => ChaseOptions::DEFAULT.with_distance(7.5).with_follow_rate(0.0),
-    }
+    };
+    options
+        .with_distance(options.distance * settings.camera_distance)
+        .with_fov_y(settings.field_of_view.to_radians())
 }
 
 impl Seat {
@@ -37,6 +40,10 @@ impl Seat {
     ) {
         let Self { chase, steering, .. } = self;
         chase.options = options(settings);
+        // A ball that rolls toward the camera is seen from higher and further, so that the ground before it shows.
+        let approach = ((-chase.to_view(ball.velocity).y - 1.0) / 5.0).clamp(0.0, 1.0);
+        chase.options.elevation += approach * 25_f32.to_radians();
+        chase.options.distance += approach * 3.5;
         chase.steer(seconds, ball.velocity, steering.turn * TURN_RATE);
         chase.lean(
             seconds,

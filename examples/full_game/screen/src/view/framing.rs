@@ -43,6 +43,11 @@ impl MatchView {
         let is_live = self.session.seconds_left().is_none();
         let covered = if is_live { PAUSE_MENU_WIDTH / CANVAS.x.max(CANVAS.y * aspect) } else { 0.0 };
         let camera = map_camera(self.stage(), aspect * (1.0 - covered));
+        let ball = self.seats.first().and_then(|seat| self.balls.get(seat.player));
+        let target = ball.map_or(camera.target, |ball| ball.position).lerp(camera.target, self.zoom.powi(-2));
+        let camera = Camera::new(target + (camera.eye - camera.target) / self.zoom, target)
+            .with_up(camera.up)
+            .with_fov_y(camera.fov_y);
         let half_width = camera.eye.distance(camera.target) * (camera.fov_y / 2.0).tan() * aspect;
         let shift = Vec3::NEG_X * half_width * covered;
         Camera::new(camera.eye + shift, camera.target + shift).with_up(camera.up).with_fov_y(camera.fov_y)
@@ -62,8 +67,15 @@ impl MatchView {
             return chase.blend(&wide, (self.time - then - 0.2) / 1.4);
         }
         let seen = ball.splash.map_or(ball.position, |(place, _)| place);
-        let drop = chase.target.y - seen.y - 2.0;
-        chase.blend(&Camera::new(chase.eye, seen).with_fov_y(chase.fov_y), drop / 4.0)
+        if let Some((turn, distance)) = self.orbit {
+            let eye = seen + glam::Quat::from_rotation_y(turn) * (chase.eye - seen) * distance;
+            return Camera::new(eye, seen + Vec3::Y * 0.6 * distance).with_fov_y(chase.fov_y);
+        }
+        // Straight above a falling ball, no island is in the way.
+        let drop = seat.chase.focus().y - seen.y - 0.4;
+        let ahead = Vec3::new(seat.chase.heading().x, 0.0, seat.chase.heading().y);
+        let above = Camera::new(seen.with_y(chase.eye.y) - ahead * 0.6, seen).with_up(ahead);
+        chase.blend(&above.with_fov_y(chase.fov_y), drop / 2.5)
     }
 
     /// The first seat's ball comes first, because it gets true reflections.
@@ -76,7 +88,7 @@ impl MatchView {
         for ball in &mut balls {
             ball.formed = ball.formed.min(ball_formed(self.opening));
         }
-        balls.extend(self.ghost.as_ref().and_then(|(_, ball)| *ball));
+        balls.extend(self.ghost.as_ref().and_then(|ghost| ghost.ball));
         balls
     }
 }

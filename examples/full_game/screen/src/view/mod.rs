@@ -3,8 +3,10 @@
 mod ball;
 mod camera;
 mod framing;
+mod ghost;
 mod guide;
 mod hint;
+mod progress;
 mod reactions;
 
 use std::f32::consts::FRAC_1_SQRT_2;
@@ -13,18 +15,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::Vec2;
-use wwm_game_sim::{Command, Error, Mode, Phase, RecordedMatch, ReplayPlayer, Session, SessionEvent, State};
+use wwm_game_sim::{Command, Error, Mode, Phase, RecordedMatch, Session, SessionEvent, State};
 use wwm_maze_core::Stage;
 use wwm_netproto::Motion;
 use wwm_physics::World;
 use wwm_render::ChaseCamera;
 
 pub(crate) use self::ball::{BallView, DRAW_IN_SECONDS};
-
+use self::ghost::Ghost;
 pub(crate) use self::guide::way_to_goal;
 pub(crate) use self::hint::Novelty;
 pub(crate) use self::reactions::{Reaction, Sign};
-use crate::scenery::{Ball, sea_level};
+use crate::scenery::sea_level;
 use crate::sound::Sound;
 use crate::{LoadedStage, Settings, Steering};
 
@@ -40,6 +42,8 @@ pub(crate) struct Seat {
     sent: Command,
     /// Whether the camera has yet to be put behind a ball that has restarted.
     is_restarting: bool,
+    /// The mode that the camera was last set up for.
+    camera: crate::settings::CameraMode,
 }
 
 /// One match on one stage, live or recorded.
@@ -66,7 +70,12 @@ pub struct MatchView {
     pub(crate) touches: Vec<f32>,
     /// Tells views apart, even on one stage.
     pub(crate) identity: Arc<()>,
-    ghost: Option<(ReplayPlayer, Option<Ball>)>,
+    pub(crate) ghost: Option<Ghost>,
+    pub(crate) progress: progress::Progress,
+    /// How many times nearer than its whole view the map is.
+    pub(crate) zoom: f32,
+    /// In photo mode: the radians by which the camera has gone round the ball, and how many times further it is.
+    pub(crate) orbit: Option<(f32, f32)>,
     obstacles: World,
 }
 
@@ -92,6 +101,28 @@ impl MatchView {
             _ = self.advance(Duration::ZERO, seconds / frames, settings);
         }
         self.reactions.clear();
+    }
+
+    /// Moves a recording on by `seconds` at once, however many they are.
+    pub(crate) fn skip(&mut self, seconds: f32, settings: &Settings) {
+        let watched = seconds.min(3.0);
+        _ = self.advance(Duration::ZERO, seconds - watched, settings);
+        for seat in &mut self.seats {
+            seat.is_restarting = true;
+            seat.sign = None;
+        }
+        self.fast_forward(watched, settings);
+    }
+
+    /// Has a spectator follow the one player who is `by` places after the one that they follow now.
+    pub(crate) fn follow_next(&mut self, by: isize) {
+        let count = self.balls.len().max(1) as isize;
+        self.seats.truncate(1);
+        for seat in &mut self.seats {
+            seat.player = (seat.player as isize + by).rem_euclid(count) as usize;
+            seat.is_restarting = true;
+            seat.sign = None;
+        }
     }
 
     /// Plays a recording to its end, and returns the share of that time in which the first camera looked down the
@@ -130,6 +161,7 @@ impl MatchView {
             sign: None,
             sent: Command::default(),
             is_restarting: false,
+            camera: settings.camera,
         };
         let state = session.last_state().clone();
         let mut view = Self {
@@ -148,6 +180,9 @@ impl MatchView {
             reactions: Vec::new(),
             identity: Arc::new(()),
             ghost: None,
+            progress: progress::Progress::default(),
+            zoom: 1.0,
+            orbit: None,
         };
         view.adopt(&state);
         view
@@ -191,10 +226,11 @@ impl MatchView {
         balls.map(|ball| ball.velocity.with_y(0.0).length()).fold(0.0, f32::max)
     }
 
-    pub(crate) fn set_ghost(&mut self, recorded: &RecordedMatch) {
-        let is_same_stage =
-            recorded.first.as_ref().is_some_and(|first| first.stage == self.stage().identity());
-        self.ghost = ReplayPlayer::new(recorded).ok().filter(|_| is_same_stage).map(|replay| (replay, None));
+    pub(crate) fn set_ghost(&mut self, recorded: &RecordedMatch, name: String) {
+        if recorded.first.as_ref().is_some_and(|first| first.stage == self.stage().identity()) {
+            self.ghost =
+                Ghost::new(recorded, name, self.loaded.prepared.navigator(), self.stage().islands.len());
+        }
     }
 
     /// Moves everything on by `seconds`, which are zero during a pause.
@@ -209,6 +245,7 @@ impl MatchView {
         }
         self.move_balls(seconds);
         self.move_ghost();
+        self.measure_progress();
         self.move_cameras(seconds, settings);
         Ok(())
     }
@@ -260,7 +297,9 @@ impl MatchView {
             // Interpolated motion shows a restart only with its next frame, a little after the effect.
             let has_jumped =
                 player.phase() == Phase::Forming && seat.chase.focus().distance(ball.position) > 1.0;
-            if std::mem::take(&mut seat.is_restarting) || has_jumped {
+            let is_newly_upright = std::mem::replace(&mut seat.camera, settings.camera) != settings.camera
+                && settings.camera == crate::settings::CameraMode::Fixed;
+            if std::mem::take(&mut seat.is_restarting) || has_jumped || is_newly_upright {
                 let heading = way_to_goal(&self.loaded, ball.position).unwrap_or(seat.chase.heading());
                 seat.chase = camera::behind(ball.position, heading, settings);
             }
@@ -269,15 +308,10 @@ impl MatchView {
     }
 
     fn move_ghost(&mut self) {
-        let since_start = self.motion().tick.saturating_sub(self.state().start);
-        let Some((replay, ball)) = &mut self.ghost else { return };
-        let seconds = wwm_game_sim::seconds(replay.first_state().start.saturating_add(since_start));
-        let is_racing = since_start > 0 && seconds < replay.seconds();
-        *ball = replay.motion(seconds).bodies.first().filter(|_| is_racing).map(|body| Ball {
-            position: body.position.into(),
-            rotation: glam::Quat::from_array(body.rotation).normalize(),
-            is_ghost: true,
-            ..Ball::default()
-        });
+        let time = self.state().clock(self.motion().tick);
+        let Some(ghost) = &mut self.ghost else { return };
+        let spot =
+            self.balls.first().and_then(|ball| self.loaded.prepared.navigator().spot_at(ball.position));
+        ghost.advance(time, spot.map(|spot| spot.island));
     }
 }

@@ -3,18 +3,10 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use image::RgbImage;
-use image::buffer::ConvertBuffer;
-use image::codecs::jpeg::JpegEncoder;
-use image::imageops::{self, FilterType};
 use wwm_game_screen::PageStages;
 use wwm_game_sim::HostedStage;
-use wwm_maze_core::TexturedStage;
 
-/// Text stays sharp at this quality.
-const JPEG_QUALITY: u8 = 72;
-/// A larger texture is sent at a lower resolution, though never below that of its page.
-const TEXTURE_BUDGET: usize = 500_000;
+use crate::texture::smallest_texture;
 
 pub(super) fn hosted_stages(stages: &PageStages) -> Result<Vec<Arc<HostedStage>>> {
     let hosted = |index| {
@@ -23,27 +15,4 @@ pub(super) fn hosted_stages(stages: &PageStages) -> Result<Vec<Arc<HostedStage>>
         Ok(Arc::new(hosted.with_context(|| format!("stage {}", index + 1))?))
     };
     (0..stages.count()).map(hosted).collect()
-}
-
-/// Guests may pay for every byte. PNG is smaller for flat colours, and JPEG for photographs and small print.
-fn smallest_texture(textured: &TexturedStage) -> Result<Vec<u8>> {
-    let png = textured.texture_png()?;
-    let opaque: RgbImage = textured.texture.convert();
-    let full = encode_jpeg(&opaque)?;
-    let smallest = if full.len() < png.len() { full } else { png };
-    if smallest.len() <= TEXTURE_BUDGET || opaque.width() <= textured.stage.width {
-        return Ok(smallest);
-    }
-    // A page's file grows with about the 1.5th power of its width.
-    let scale = (TEXTURE_BUDGET as f32 / smallest.len() as f32).powf(1.0 / 1.5);
-    let width = ((opaque.width() as f32 * scale) as u32).max(textured.stage.width);
-    let height = (opaque.height() * width / opaque.width()).max(1);
-    let reduced = encode_jpeg(&imageops::resize(&opaque, width, height, FilterType::Triangle))?;
-    Ok(if reduced.len() < smallest.len() { reduced } else { smallest })
-}
-
-fn encode_jpeg(picture: &RgbImage) -> Result<Vec<u8>> {
-    let mut file = Vec::new();
-    JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode_image(picture)?;
-    Ok(file)
 }

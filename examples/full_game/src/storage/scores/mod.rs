@@ -15,6 +15,8 @@ use rusqlite::{Connection, Row, TransactionBehavior, params};
 use wwm_game_screen::{Board, Entry, LoadedStage, RecordingId, Score};
 use wwm_game_sim::{RecordedMatch, Recording};
 
+use wwm_maze_core::{Difficulty, Stage};
+
 use super::Home;
 
 /// Entry N takes a database from version N to the next. Add to the end; never change one.
@@ -23,7 +25,7 @@ const MIGRATIONS: [&str; 2] = [include_str!("schema-1.sql"), include_str!("schem
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// A match to be stored.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Played {
     pub level: Arc<LoadedStage>,
     pub take: RecordedMatch,
@@ -87,13 +89,17 @@ impl Scores {
     }
 
     pub(crate) fn ranking(&self, board: Board, skip: usize, count: usize) -> Result<Vec<Entry>> {
-        Ok(board.rank(&self.select("true")?, self.latest_run).into_iter().skip(skip).take(count).collect())
+        Ok(board.rank(&self.all()?, self.latest_run).into_iter().skip(skip).take(count).collect())
+    }
+
+    pub(crate) fn all(&self) -> Result<Vec<Score>> {
+        self.select("true")
     }
 
     fn select(&self, condition: &'static str) -> Result<Vec<Score>> {
         let query = format!(
-            "SELECT takes.id, run, name, stage, title, simulation, is_ranked, is_finished, score, seconds, par, gold \
-                     FROM takes JOIN runs ON runs.id = run WHERE {condition} ORDER BY takes.id"
+            "SELECT takes.id, run, name, stage, title, simulation, is_ranked, is_finished, score, seconds, par, gold, \
+             is_attempt, url, stage_index, difficulty, has_large_gems FROM takes JOIN runs ON runs.id = run WHERE {condition} ORDER BY takes.id"
         );
         let score = |row: &Row<'_>| {
             let mut score = Score::default();
@@ -109,6 +115,13 @@ impl Scores {
             score.seconds = row.get("seconds")?;
             score.par = row.get("par")?;
             score.gold = row.get("gold")?;
+            score.is_attempt = row.get("is_attempt")?;
+            score.url = row.get("url")?;
+            score.index = row.get("stage_index")?;
+            let difficulty: String = row.get("difficulty")?;
+            score.difficulty =
+                Difficulty::ALL.iter().copied().find(|known| known.name() == difficulty).unwrap_or_default();
+            score.has_large_gems = row.get("has_large_gems")?;
             Ok(score)
         };
         let read =
@@ -117,20 +130,16 @@ impl Scores {
     }
 
     pub(crate) fn recording(&self, id: RecordingId) -> Result<Recording> {
-        let (column, id) = match id {
-            RecordingId::Run(id) => ("run", id),
-            RecordingId::Stage(id) => ("takes.id", id),
+        let ids = match id {
+            RecordingId::Run(run) => Score::of_run(&self.all()?, run).iter().map(|score| score.id).collect(),
+            RecordingId::Stage(id) => vec![id],
             _ => anyhow::bail!("{id:?} is not stored"),
         };
-        let query = format!(
-            "SELECT recording, png FROM takes LEFT JOIN textures ON textures.id = texture WHERE {column} = ?1 ORDER BY takes.id"
-        );
-        let mut statement = self.connection.prepare(&query)?;
+        let query = "SELECT recording, png FROM takes LEFT JOIN textures ON textures.id = texture WHERE takes.id = ?1";
         let mut takes = Vec::new();
-        for row in statement
-            .query_map([id], |row| Ok((row.get::<_, Vec<u8>>(0)?, row.get::<_, Option<Vec<u8>>>(1)?)))?
-        {
-            let (file, texture) = row?;
+        for id in ids {
+            let row = self.connection.query_row(query, [id], |row| Ok((row.get(0)?, row.get(1)?)));
+            let (file, texture): (Vec<u8>, Option<Vec<u8>>) = row.context("the recording is gone")?;
             let texture = texture
                 .filter(|_| !file.is_empty())
                 .context("the recording was lost when the scores were damaged")?;
@@ -183,8 +192,39 @@ fn migrate(connection: &mut Connection) -> Result<()> {
     })? {
         transaction.execute_batch(step)?;
     }
+    if found < 2 {
+        describe_old_matches(&transaction)?;
+    }
     transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
     Ok(transaction.commit()?)
+}
+
+/// A row whose recording cannot be read keeps the columns' defaults.
+fn describe_old_matches(connection: &Connection) -> Result<()> {
+    let ids: Vec<i64> = connection
+        .prepare("SELECT id FROM takes")?
+        .query_map([], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
+    for id in ids {
+        let file: Vec<u8> =
+            connection.query_row("SELECT recording FROM takes WHERE id = ?1", [id], |row| row.get(0))?;
+        if let Some(recorded) =
+            Recording::from_file(&file).ok().and_then(|mut recording| recording.takes.pop())
+            && let Ok(stage) = serde_json::from_slice::<Stage>(&recorded.stage)
+        {
+            let mut score = Score::default();
+            score.describe(&stage, &recorded);
+            describe(connection, id, &score)?;
+        }
+    }
+    Ok(())
+}
+
+fn describe(connection: &Connection, id: i64, score: &Score) -> rusqlite::Result<usize> {
+    connection.execute(
+        "UPDATE takes SET url = ?2, stage_index = ?3, difficulty = ?4, has_large_gems = ?5 WHERE id = ?1",
+        params![id, score.url, score.index, score.difficulty.name(), score.has_large_gems],
+    )
 }
 
 fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }: &Played) -> Result<i64> {
@@ -203,8 +243,8 @@ fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }:
     transaction.execute("INSERT OR IGNORE INTO runs (id, name) VALUES (?1, ?2)", params![run, score.name])?;
     let run = run.unwrap_or_else(|| transaction.last_insert_rowid());
     transaction.execute(
-        "INSERT INTO takes (run, played_at, stage, simulation, title, is_ranked, is_finished, score, seconds, par, texture, recording, gold) \
-         VALUES (?1, unixepoch(), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)",
+        "INSERT INTO takes (run, played_at, stage, simulation, title, is_ranked, is_finished, score, seconds, par, texture, recording, gold, is_attempt) \
+         VALUES (?1, unixepoch(), ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, 1)",
         params![
             run,
             score.stage.cast_signed(),
@@ -220,6 +260,7 @@ fn insert(connection: &mut Connection, run: Option<i64>, Played { level, take }:
             score.gold,
         ],
     )?;
+    describe(&transaction, transaction.last_insert_rowid(), &score)?;
     transaction.commit()?;
     Ok(run)
 }

@@ -35,12 +35,13 @@ fn a_run_is_the_sum_of_its_stages_and_keeps_their_recordings() {
     let carried = LEVEL.trial.take.last.as_ref().unwrap().carried_over();
     scores.add(None, &played()).unwrap();
     let run = scores.add(None, &played()).unwrap();
-    scores
-        .add(
-            Some(run),
-            &Played { take: Trial::run_with(&LEVEL.prepared, &carried).unwrap().take, ..played() },
-        )
-        .unwrap();
+    let mut second = LEVEL.textured.clone();
+    second.stage.restarts.push(second.stage.start);
+    let level = Arc::new(LoadedStage::new(second).unwrap());
+    let take = Trial::run_with(&level.prepared, &carried).unwrap().take;
+    scores.add(Some(run), &Played { level, take }).unwrap();
+    // A second attempt at the first stage adds nothing.
+    scores.add(Some(run), &played()).unwrap();
     scores.rename(run, "x'); DROP TABLE runs; --").unwrap();
     let practice = Trial::run_with(&LEVEL.prepared, &Setup::new(Mode::Practice, [""])).unwrap().take;
     scores.add(None, &Played { take: practice, ..played() }).unwrap();
@@ -53,7 +54,7 @@ fn a_run_is_the_sum_of_its_stages_and_keeps_their_recordings() {
     let stage = runs[0].stage;
     assert_eq!(
         [Board::Stages, Board::Stage(stage), Board::Recent].map(|board| count(&scores, board)),
-        [1, 3, 4]
+        [2, 3, 5]
     );
     assert_eq!(scores.ranking(Board::Stages, 0, 1).unwrap()[0].medal, Some(Medal::Gold));
 

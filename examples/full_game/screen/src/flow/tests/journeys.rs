@@ -1,7 +1,7 @@
 //! Ways through the flow.
 
 use super::*;
-use crate::settings::Binding;
+use crate::bindings::Binding;
 
 #[test]
 fn a_newcomer_with_a_phone_is_calibrated_taught_and_offered_pages() {
@@ -81,7 +81,7 @@ fn a_gamepad_alone_gets_from_the_title_to_the_ranking_and_a_replay() {
     }
 }
 
-fn entry() -> Entry {
+pub(super) fn entry() -> Entry {
     Entry {
         name: "z".into(),
         title: "A page".into(),
@@ -134,7 +134,7 @@ fn a_failure_or_a_cancel_returns_to_the_chooser() {
     rig.screen.handle(Event::Open(PageChoice::Typed("nowhere.invalid".into())));
     rig.screen.handle(Event::Failed("no such host".into()));
     assert!(
-        matches!(&rig.screen.activity, Activity::Choosing { failure: Some(reason), .. } if reason == "no such host")
+        matches!(&rig.screen.activity, Activity::Choosing { failure: Some(failure), .. } if failure.reason == "no such host")
     );
     assert!(rig.screen.settings.recent.is_empty());
     rig.choose(PAD, &Choice::Open(PageChoice::Bundled("news".into())));
@@ -157,7 +157,7 @@ fn a_portal_leads_only_to_the_public_web_and_keeps_the_score() {
             rig.view().state().players[0].score > 0
         });
         rig.screen.activity.game_mut().unwrap().view.reactions.push(crate::view::Reaction::Portal(0));
-        rig.wait(0.2);
+        rig.wait(0.6);
         let score = rig.view().state().players[0].score;
         rig.choose(PAD, &Choice::FollowPortal(0));
         assert_eq!(rig.asked(|request| matches!(request, Request::Load(PageChoice::Linked(url)) if url == "https://example.org/next")), 1);
@@ -174,7 +174,7 @@ fn each_racer_steers_their_own_ball_and_they_can_have_a_rematch() {
         rig.press(PAD, Action::Confirm);
         rig.screen.handle(Event::Device(PHONE, DeviceEvent::Present));
         rig.choose(PHONE, &Choice::Overlay(Overlay::Spelling { is_address: false }));
-        rig.screen.take_text(PHONE, " Tama\u{1b} ");
+        rig.screen.take_text(PHONE, " Tama\u{1b} ", true);
         for choice in [Choice::ChoosePage, Choice::Open(PageChoice::Bundled("news".into()))] {
             rig.choose(PAD, &choice);
         }
@@ -190,8 +190,8 @@ fn each_racer_steers_their_own_ball_and_they_can_have_a_rematch() {
             (state.standings()[0], state.players[0].goal_time, rig.view().viewports(1.5).len()),
             (2, None, 4)
         );
-        rig.choose(PAD, &Choice::Rematch);
-        assert_eq!(rig.screen.place(), "opening");
+        rig.choose(PAD, &Choice::Retry);
+        assert_eq!(rig.screen.place(), "play");
     }
 }
 
@@ -199,7 +199,10 @@ fn each_racer_steers_their_own_ball_and_they_can_have_a_rematch() {
 fn every_setting_changes_and_survives_its_file() {
     let mut rig = Rig::new(true, 60);
     rig.choose(PHONE, &Choice::Overlay(Overlay::Settings));
-    for setting in options::Setting::ALL {
+    for setting in Setting::GENERAL.into_iter().chain(Setting::CONTROLS) {
+        if setting == Setting::CONTROLS[0] {
+            rig.choose(PHONE, &Choice::Overlay(Overlay::Controls));
+        }
         let before = rig.screen.settings.clone();
         rig.choose(PHONE, &Choice::Change(setting));
         assert_ne!(rig.screen.settings, before, "{setting:?}");
@@ -208,8 +211,8 @@ fn every_setting_changes_and_survives_its_file() {
     rig.choose(PHONE, &Choice::Rebind(Binding::Jump));
     rig.screen.rebind(egui::Key::W);
     assert_eq!(
-        [Binding::Jump, Binding::Forward].map(|binding| rig.screen.settings.keys.name(binding)),
-        ["W", "Space"]
+        [Binding::Jump, Binding::Forward].map(|binding| rig.screen.settings.keys.get(binding)),
+        [Some(egui::Key::W), Some(egui::Key::Space)]
     );
     assert_eq!(Settings::from_file(rig.screen.settings.to_file().as_bytes()).unwrap(), rig.screen.settings);
 }
@@ -258,70 +261,6 @@ fn one_mistyped_setting_resets_only_itself() {
         (&settings.name[..], settings.camera, settings.ghost),
         ("Ada", crate::settings::CameraMode::Far, true)
     );
-}
-
-/// A missing message fails a debug assertion.
-#[test]
-fn every_place_draws_in_every_language_for_every_device() {
-    let mut interface = Interface::default();
-    let mut seen = std::collections::BTreeSet::new();
-    let mut draw = |rig: &mut Rig| {
-        seen.insert(rig.screen.place());
-        for (tag, ..) in crate::words::LANGUAGES {
-            for device in [Device::Keyboard, PAD, PHONE] {
-                rig.screen.words = Words::new(tag);
-                rig.screen.devices.current = device;
-                let mut output = interface.run(egui::RawInput::default(), &mut rig.screen, rig.now, &[]);
-                output.textures_delta.clear();
-                assert!(!output.shapes.is_empty(), "{}", rig.screen.place());
-                let has_label = |item: &menu::Item| {
-                    !item.label.is_empty() || matches!(item.look, Look::Entry(..) | Look::Field)
-                };
-                assert!(rig.screen.menu().rows.concat().iter().all(has_label));
-            }
-        }
-    };
-    let mut rig = Rig::new(true, 60);
-    draw(&mut rig);
-    let spelling = Overlay::Spelling { is_address: true };
-    for overlay in
-        [Overlay::Connect(None), Overlay::Calibrate(None), Overlay::Settings, Overlay::Keys(None), spelling]
-    {
-        rig.screen.open_overlay(overlay);
-        draw(&mut rig);
-    }
-    let ranking = Activity::Ranking { board: Board::Runs, skip: 0, entries: Some(vec![entry()]) };
-    for activity in [
-        Activity::Lobby(vec![PAD]),
-        Activity::NameEntry { score: 1 },
-        ranking,
-        Activity::Watching(Box::default()),
-    ] {
-        rig.screen.go(activity);
-        draw(&mut rig);
-    }
-    rig.screen.choose_page(None);
-    draw(&mut rig);
-    rig.screen.begin_tutorial();
-    draw(&mut rig);
-    rig.supply(1);
-    rig.wait(1.0);
-    draw(&mut rig);
-    rig.screen.finish_opening();
-    for phase in [PlayPhase::Paused, PlayPhase::Resuming, PlayPhase::Portal(0), PlayPhase::Rolling] {
-        rig.screen.set_phase(phase);
-        draw(&mut rig);
-    }
-    for lesson in [Some(Lesson::Jump), Some(Lesson::Map), Some(Lesson::Goal), None] {
-        rig.screen.activity.run_mut().unwrap().lesson = lesson;
-        draw(&mut rig);
-    }
-    rig.press(PAD, Action::Jump);
-    rig.reach_goal(PAD, 0);
-    draw(&mut rig);
-    draw(&mut Rig::in_room(RoomKind::Own, 0, 60));
-    draw(&mut Rig::in_room(RoomKind::Shared, 1, 60));
-    assert_eq!(seen.len(), 19, "{seen:?}");
 }
 
 #[test]

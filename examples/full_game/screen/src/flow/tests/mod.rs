@@ -1,8 +1,12 @@
 //! The whole flow without a window: a stand-in for the shell answers requests on virtual time.
 
+mod attempts;
+mod controls;
 mod journeys;
 mod newcomer;
+mod places;
 mod rooms;
+mod seats;
 
 use std::sync::{Arc, LazyLock};
 
@@ -19,6 +23,7 @@ use crate::*;
 const PHONE: Device = Device::Phone(7);
 /// Frames a second. Some faults show only when a frame falls between two messages.
 const RATES: [u32; 3] = [30, 60, 144];
+const KEYS: Device = Device::Keyboard;
 const PAD: Device = Device::Gamepad(0);
 
 static STAGE: LazyLock<Arc<LoadedStage>> = LazyLock::new(|| {
@@ -34,6 +39,13 @@ static STAGE: LazyLock<Arc<LoadedStage>> = LazyLock::new(|| {
     Arc::new(LoadedStage::new(TexturedStage::new(stage, &page)).unwrap())
 });
 
+/// That stage, and one with another identity.
+static STAGES: LazyLock<[Arc<LoadedStage>; 2]> = LazyLock::new(|| {
+    let mut second = STAGE.textured.clone();
+    second.stage.small_items.pop();
+    [Arc::clone(&STAGE), Arc::new(LoadedStage::new(second).unwrap())]
+});
+
 struct Rig {
     screen: Screen,
     now: Duration,
@@ -42,6 +54,7 @@ struct Rig {
     host: Option<rooms::Host>,
     /// Every request but the match's messages and sounds.
     log: Vec<Request>,
+    scores: Vec<Score>,
 }
 
 impl Rig {
@@ -50,7 +63,15 @@ impl Rig {
         screen.settings.has_seen_tutorial = has_seen_tutorial;
         let thumbnails = vec![Thumbnail { name: "news".into(), picture: RgbaImage::new(1, 1) }];
         screen.handle(Event::Catalog(Catalog { thumbnails, can_capture: true, ..Catalog::default() }));
-        Self { screen, now: Duration::ZERO, rate, game: None, host: None, log: Vec::new() }
+        Self {
+            screen,
+            now: Duration::ZERO,
+            rate,
+            game: None,
+            host: None,
+            log: Vec::new(),
+            scores: Vec::new(),
+        }
     }
 
     /// A solo game of two stages, in play.
@@ -71,7 +92,12 @@ impl Rig {
                 (Request::StartMatch(stage, setup), game) => {
                     *game = Some(LocalMatch::new(Arc::clone(stage), setup).unwrap())
                 }
-                (Request::EndMatch, game) => *game = None,
+                (Request::EndMatch, game) => {
+                    let played = game.take().and_then(|game| game.played());
+                    self.scores.extend(played.and_then(|(stage, recorded)| Score::of(&stage, &recorded)));
+                }
+                (Request::DiscardMatch, game) => *game = None,
+                (Request::LoadScores, _) => self.screen.handle(Event::Scores(self.scores.clone())),
                 (Request::EnterRoom(kind), _) => self.host.as_mut().unwrap().admit(&mut self.screen, *kind),
                 (Request::Unpack(transfer), _) => {
                     self.screen.handle(Event::Stage(rooms::unpack(transfer), 1))
@@ -118,8 +144,8 @@ impl Rig {
 
     fn supply(&mut self, count: usize) {
         assert_eq!(self.screen.place(), "building");
-        for _ in 0..count {
-            self.screen.handle(Event::Stage(Arc::clone(&STAGE), count));
+        for stage in &STAGES[..count] {
+            self.screen.handle(Event::Stage(Arc::clone(stage), count));
         }
         self.wait(0.1);
     }
@@ -174,9 +200,20 @@ impl Rig {
         });
     }
 
+    /// Gives one frame's events to an interface.
+    fn type_in(&mut self, interface: &mut Interface, events: Vec<egui::Event>) {
+        let input = egui::RawInput { events, ..Default::default() };
+        interface.run(input, &mut self.screen, self.now, &[]).textures_delta.clear();
+        self.serve();
+    }
+
     fn asked(&self, is_it: impl Fn(&Request) -> bool) -> usize {
         self.log.iter().filter(|request| is_it(request)).count()
     }
+}
+
+fn key(key: egui::Key, pressed: bool) -> egui::Event {
+    egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers: egui::Modifiers::NONE }
 }
 
 #[test]

@@ -7,13 +7,6 @@ use super::*;
 use crate::view::way_to_goal;
 
 const DELAY: Duration = Duration::from_millis(40);
-const KEYS: Device = Device::Keyboard;
-
-static STAGES: LazyLock<[Arc<LoadedStage>; 2]> = LazyLock::new(|| {
-    let mut second = STAGE.textured.clone();
-    second.stage.small_items.pop();
-    [Arc::clone(&STAGE), Arc::new(LoadedStage::new(second).unwrap())]
-});
 
 /// A stage's texture is only its index.
 pub(super) fn unpack(transfer: &StageTransfer) -> Arc<LoadedStage> {
@@ -95,7 +88,7 @@ impl Rig {
     }
 
     /// The guests take these roles and the screen its own, and the race begins.
-    fn race(guests: &[Role], own: Role, rate: u32) -> Self {
+    pub(super) fn race(guests: &[Role], own: Role, rate: u32) -> Self {
         let mut rig = Self::in_room(RoomKind::Shared, guests.len() as u8, rate);
         for (index, &role) in guests.iter().enumerate() {
             rig.guest(index).request(RoomRequest::role(role));
@@ -199,6 +192,7 @@ fn starting_again_right_after_giving_up_plays_the_stage_that_is_shown() {
             rig.choose(KEYS, &start);
             rig.wait(5.0);
             rig.press(KEYS, Action::Back);
+            rig.choose(KEYS, &Choice::Overlay(Overlay::GiveUp));
             rig.choose(KEYS, &Choice::Finish);
             rig.wait(1.0);
             let shown = rig.shown_stage();
@@ -228,4 +222,68 @@ fn a_nameless_winner_keeps_the_number_that_the_lobby_gave_them() {
             ("title", 1)
         );
     }
+}
+
+#[test]
+fn a_race_is_recorded_and_a_rematch_keeps_its_stage() {
+    for (is_same_stage, pause) in [(true, 0.0), (true, 6.0), (false, 0.0), (false, 6.0)] {
+        let mut rig = Rig::race(&[Role::Ready], Role::Ready, 60);
+        rig.guest(0).request(RoomRequest::Steer(wwm_game_sim::Command::steer(0, None).with_retire(true)));
+        assert!(rig.view().session.lobby().unwrap().members.iter().all(|member| member.is_racing));
+        rig.reach_goal(KEYS, 0);
+        let Some(Request::StoreRace(_, recorded)) =
+            rig.log.iter().find(|it| matches!(it, Request::StoreRace(..)))
+        else {
+            panic!("the race was not stored");
+        };
+        let mut replay = MatchView::recorded(Arc::clone(&STAGE), recorded, &rig.screen.settings).unwrap();
+        replay.fast_forward(wwm_game_sim::seconds(recorded.ticks) + 0.1, &rig.screen.settings);
+        assert_eq!(replay.state(), rig.view().state());
+        assert!(replay.balls[1].position.distance(STAGE.prepared.ball_at(STAGE.textured.stage.goal)) < 2.0);
+
+        rig.wait(pause);
+        rig.choose(KEYS, &Choice::Rematch { is_same_stage });
+        rig.wait(1.0);
+        rig.guest(0).request(RoomRequest::role(Role::Ready));
+        rig.until(8, |rig| rig.screen.place() == "play");
+        assert!(
+            Arc::ptr_eq(&rig.view().loaded, &STAGES[usize::from(!is_same_stage)]),
+            "{is_same_stage} {pause}"
+        );
+    }
+}
+
+#[test]
+fn the_countdown_reaches_someone_who_still_reads_the_standings() {
+    let mut rig = Rig::race(&[Role::Ready], Role::Ready, 60);
+    rig.guest(0).request(RoomRequest::Steer(wwm_game_sim::Command::steer(0, None).with_retire(true)));
+    rig.reach_goal(KEYS, 0);
+    rig.wait(5.0);
+    rig.guest(0).request(RoomRequest::role(Role::Ready));
+    rig.wait(10.5);
+    assert_eq!(
+        (rig.screen.place(), rig.view().session.lobby().unwrap().seconds_to_start),
+        ("result", Some(20))
+    );
+}
+
+#[test]
+fn a_spectator_chooses_whom_to_watch_and_can_leave_and_return() {
+    let mut rig = Rig::race(&[Role::Ready, Role::Ready], Role::Watching, 60);
+    rig.press(KEYS, Action::Right);
+    assert_eq!(rig.view().seats.iter().map(|seat| seat.player).collect::<Vec<_>>(), [1]);
+    rig.press(KEYS, Action::Back);
+    rig.choose(KEYS, &Choice::Finish);
+    rig.wait(1.0);
+    rig.choose(KEYS, &Choice::Spectate);
+    assert_eq!(rig.screen.place(), "play");
+}
+
+#[test]
+fn a_name_that_is_typed_in_the_lobby_goes_with_ready() {
+    let mut rig = Rig::in_room(RoomKind::Shared, 1, 60);
+    rig.screen.menus.text = "Nao".into();
+    rig.choose(KEYS, &Choice::Role(Role::Ready));
+    rig.wait(0.5);
+    assert_eq!(rig.guest(0).lobby().unwrap().members[1].name, "Nao");
 }

@@ -52,7 +52,14 @@ impl Drop for Browser {
 }
 
 fn hud(ball: [f32; 2]) -> Hud {
-    Hud { ball: Some(ball), seconds: Some(245), score: 1480, balls: Some(3) }
+    Hud {
+        ball: Some(ball),
+        seconds: Some(245),
+        score: 1480,
+        balls: Some(3),
+        can_retry: true,
+        ..Hud::default()
+    }
 }
 
 fn play_by_tilt(socket_hangs: bool) {
