@@ -34,7 +34,20 @@ macro_rules! bundled {
     };
 }
 
-pub(crate) static BUNDLED: [Bundled; 5] = bundled!("welcome", "shop", "dashboard", "news", "article");
+pub(crate) static BUNDLED: [Bundled; 12] = bundled!(
+    "welcome",
+    "search",
+    "recipe",
+    "docs",
+    "shop",
+    "news",
+    "gallery",
+    "timetable",
+    "launch",
+    "video",
+    "dashboard",
+    "article"
+);
 
 impl Bundled {
     pub(crate) fn named(name: &OsStr) -> Option<&'static Self> {
@@ -213,7 +226,10 @@ fn capture_page(source: &Source, options: &CaptureOptions, sink: &dyn ProgressSi
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use wwm_game_screen::{Daily, LoadedStage, TOUR};
+    use wwm_maze_core::Surface;
 
     use super::*;
 
@@ -222,6 +238,24 @@ mod tests {
         let stages = |bundled: &Bundled| Recipe::default().build(bundled.page().unwrap()).unwrap().count();
         let built: Vec<_> = BUNDLED.iter().map(|bundled| (bundled.name, stages(bundled))).collect();
         assert_eq!(built, TOUR.iter().map(|page| (page.name, page.stages)).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn the_welcome_page_has_one_kind_of_element_after_another_on_its_way() {
+        let recipe = Recipe { difficulty: Some(Difficulty::Normal), ..Recipe::default() };
+        let loaded = recipe.build(BUNDLED[0].page().unwrap()).unwrap().load(0).unwrap();
+        let stage = &loaded.textured.stage;
+        let route = loaded.prepared.navigator().route(stage.start, stage.goal).unwrap();
+        let mut met = Vec::new();
+        for waypoint in &route.waypoints {
+            let here =
+                stage.elements.iter().filter(|element| waypoint.over == Surface::Island(element.island));
+            let new: BTreeSet<_> =
+                here.map(|element| element.kind).filter(|kind| !met.contains(kind)).collect();
+            assert!(new.len() <= 1, "{new:?} come together");
+            met.extend(new);
+        }
+        assert!(met.len() >= 6, "{met:?}");
     }
 
     #[test]

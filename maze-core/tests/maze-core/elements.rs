@@ -75,6 +75,21 @@ fn plain_text_gets_three_kinds_and_a_way_that_climbs_the_page() {
 }
 
 #[test]
+fn no_portal_is_shut_off_by_an_element() {
+    // Narrow menus, with an icon beside each link.
+    let menus = (0..8).flat_map(|row| (0..4).map(move |column| [40 + column * 310, 30 + row * 100, 250, 26]));
+    let boxes = menus.clone().flat_map(|[x, y, ..]| {
+        let mut link = PageBox::new(BoxKind::Link, x as f32 + 190.0, y as f32, 60.0, 26.0);
+        link.url = Some(format!("https://example.org/{x}/{y}"));
+        [link, PageBox::new(BoxKind::Image, x as f32 + 150.0, y as f32, 26.0, 26.0)]
+    });
+    let page =
+        menus.fold(Sheet::new(850, WHITE), |sheet, area| sheet.text(area, BLACK)).page().with_boxes(boxes);
+    let portals = (0..12).map(|seed| built(&page, Difficulty::Normal, seed).unwrap()[0].portals.len());
+    assert!(portals.sum::<usize>() > 0);
+}
+
+#[test]
 fn a_classic_stage_is_written_as_format_1() {
     let json: Value =
         serde_json::from_str(&built(&plain_page(), Difficulty::Classic, 1).unwrap()[0].to_json()).unwrap();

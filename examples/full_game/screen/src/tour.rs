@@ -28,15 +28,15 @@ pub const TOUR: &[TourPage] = &[
     page("welcome", 1, 1),
     page("search", 1, 1),
     page("recipe", 1, 2),
+    page("docs", 1, 2),
     page("shop", 1, 2),
-    page("gallery", 1, 2),
-    page("dashboard", 1, 3),
-    page("docs", 1, 3),
-    page("news", 2, 3),
+    page("news", 1, 3),
+    page("gallery", 1, 3),
+    page("timetable", 1, 3),
+    page("launch", 1, 4),
     page("video", 1, 4),
-    page("timetable", 1, 4),
-    page("article", 2, 4),
-    page("launch", 1, 5),
+    page("dashboard", 1, 5),
+    page("article", 2, 5),
 ];
 
 impl TourPage {

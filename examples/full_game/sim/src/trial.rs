@@ -58,15 +58,15 @@ impl Trial {
         Some((seconds(self.pilot()?.goal_time?) * 1.25).ceil() as u32)
     }
 
-    /// The times for the medals, in ticks. With the `expert`'s run on a normal or hard stage, gold is a little slower
-    /// than that, silver a little slower than this run, and bronze is for finishing. Otherwise they follow from par.
+    /// The times for the medals, in ticks. With the `expert`'s run on a normal or hard stage, gold lies between the
+    /// two, silver a little slower than this run, and bronze is for finishing. Otherwise they follow from par.
     pub fn medal_times(&self, expert: Option<&Self>) -> Option<MedalTimes> {
         let par = self.par_seconds()?;
         let Some(expert) = expert else { return Some(MedalTimes::from_par(par * TICK_RATE)) };
         let safe = seconds(self.pilot()?.goal_time?);
-        let bold =
-            expert.pilot().and_then(|pilot| pilot.goal_time).map_or(safe, |ticks| 1.3 * seconds(ticks));
-        let gold = (bold.min(0.85 * safe).ceil() as u32).min(par.saturating_sub(1));
+        let bold = expert.pilot().and_then(|pilot| pilot.goal_time).map_or(safe, seconds).min(safe);
+        // Within reach of the arrow keys, whose top speed is well under the expert's.
+        let gold = ((0.6 * bold + 0.4 * safe).ceil() as u32).min(par.saturating_sub(1));
         Some(MedalTimes::new(gold * TICK_RATE, par * TICK_RATE))
     }
 

@@ -67,7 +67,10 @@ pub(super) fn furnish(
     let route = route.ok_or(StageFault::Unreachable { island: stage.goal.island, what: "the goal" })?;
     let legs = legs_of(stage, &route);
     add_portals(stage);
-    stage.portals.retain(|portal| legs.iter().all(|leg| leg.line.distance(portal.at) > 18.0));
+    stage.portals.retain(|portal| {
+        reachable[portal.island].node_under_ball(portal.at, 8.0).is_some()
+            && legs.iter().all(|leg| leg.line.distance(portal.at) > 18.0)
+    });
     gems::place(stage, &reachable, &legs);
     coasts::run_rails(stage, &legs)?;
     stage.time_limit = Some(clock::time_limit(stage, &legs));

@@ -14,7 +14,7 @@ const KINDS = Object.entries({
   button: "button, [role=button], input:is([type=button], [type=submit], [type=reset], [type=image])",
   field: "textarea, select, [role=textbox], input:not([type=button], [type=submit], [type=reset], [type=image])",
   heading: "h1, h2, h3, h4, h5, h6, [role=heading]",
-  code: "pre, code:not(pre *)",
+  code: "pre, blockquote, code:not(pre *)",
   table: "table:not([role=presentation]), [role=table], [role=grid]",
   rule: "hr, [role=separator]",
   frame: "iframe, frame, embed, object",

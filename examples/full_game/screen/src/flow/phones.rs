@@ -48,6 +48,10 @@ impl Screen {
         let device = |PhoneId(id)| Device::Phone(id);
         match event {
             PhoneInput::Joined(phone) => {
+                // A match that waits for this phone must not go on before it is level.
+                if let Some(known) = self.devices.controllers.get_mut(&device(phone)) {
+                    known.calibration = Some(0.0);
+                }
                 self.handle_device(device(phone), DeviceEvent::Present);
                 self.recalibrate_phone(device(phone));
             }

@@ -179,8 +179,10 @@ impl Screen {
     }
 
     pub(super) fn receive(&mut self, bytes: &[u8]) {
+        // Until the shell has heard of a new match, what it brings is the old one's.
+        let is_stale = self.requests.iter().any(|request| matches!(request, Request::StartMatch(..)));
         let is_local = self.activity.remote_race().is_none();
-        if let Some(game) = self.activity.game_mut().filter(|_| is_local)
+        if let Some(game) = self.activity.game_mut().filter(|_| is_local && !is_stale)
             && let Err(error) = game.view.session.client().receive(self.now.unwrap_or_default(), bytes)
         {
             self.notify(self.words.problem(crate::Problem::Other, &error.to_string()));

@@ -100,11 +100,15 @@ impl Screen {
             {
                 self.pause(PlayPhase::Paused)
             }
-            (_, Activity::Playing(_, PlayPhase::Paused), _) if was_waiting => self.resume_if_all_are_back(),
+            (_, Activity::Playing(_, PlayPhase::Paused), _) if was_waiting && !is_new_phone => {
+                self.resume_if_all_are_back()
+            }
             (_, Activity::Playing(..), DeviceEvent::Calibrated | DeviceEvent::CalibrationFailed) => {
                 self.resume_if_all_are_back()
             }
-            (_, _, DeviceEvent::Present) if is_new_phone => self.notify(self.words.get("phone-joined")),
+            (_, _, DeviceEvent::Present) if is_new_phone && !was_waiting => {
+                self.notify(self.words.get("phone-joined"))
+            }
             _ => {}
         }
     }

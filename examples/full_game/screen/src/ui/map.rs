@@ -96,8 +96,8 @@ impl Canvas<'_> {
             .iter()
             .filter(|&&kind| stage.elements.iter().any(|element| element.kind == kind));
         let portal = view.has_portals && !stage.portals.is_empty();
-        let size = vec2(150.0, 24.0 * (kinds.clone().count() + 1 + usize::from(portal)) as f32);
-        let mut room = Align2::RIGHT_BOTTOM.align_size_within_rect(size, self.full.shrink(26.0));
+        let size = vec2(128.0, 24.0 * (kinds.clone().count() + 1 + usize::from(portal)) as f32);
+        let mut room = Align2::RIGHT_TOP.align_size_within_rect(size, self.full.shrink(20.0));
         pen.chip(room.expand(8.0));
         let mut line = |key: &str| {
             let mut line = take_top(&mut room, 24.0, 0.0);

@@ -79,7 +79,8 @@ fn a_challenge_is_the_ghost_and_gives_splits() {
 fn a_card_shows_its_medals_and_offers_the_stages_that_were_reached() {
     let mut rig = Rig::new(true, 60);
     let mut score = Score::of(&STAGE, &STAGE.trial.take).unwrap();
-    score.url = "https://wwm.invalid/news".into();
+    rig.screen.catalog.thumbnails[0].name = "article".into();
+    score.url = "https://wwm.invalid/article".into();
     score.difficulty = rig.screen.settings.difficulty;
     rig.scores.push(score);
     rig.screen.choose_page(None);
@@ -88,10 +89,10 @@ fn a_card_shows_its_medals_and_offers_the_stages_that_were_reached() {
     else {
         panic!("the focus is on no card");
     };
-    assert_eq!(medals[..2], [Some(wwm_maze_core::rules::Medal::Gold), None]);
+    assert_eq!(medals, [Some(wwm_maze_core::rules::Medal::Gold), None]);
     rig.choose(PHONE, &Choice::Overlay(Overlay::Stages(0)));
     assert_eq!(rig.screen.menu().rows.len(), 3);
-    rig.choose(PHONE, &Choice::OpenStage("news".into(), 1));
+    rig.choose(PHONE, &Choice::OpenStage("article".into(), 1));
     rig.supply(2);
     assert!(Arc::ptr_eq(&rig.view().loaded, &STAGES[1]));
 }

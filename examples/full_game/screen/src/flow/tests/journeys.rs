@@ -161,7 +161,8 @@ fn a_portal_leads_only_to_the_public_web_and_keeps_the_score() {
         let score = rig.view().state().players[0].score;
         rig.choose(PAD, &Choice::FollowPortal(0));
         assert_eq!(rig.asked(|request| matches!(request, Request::Load(PageChoice::Linked(url)) if url == "https://example.org/next")), 1);
-        rig.supply(1);
+        rig.screen.handle(Event::Stage(Arc::clone(&STAGES[1]), 1));
+        rig.wait(0.1);
         assert_eq!(rig.view().state().players[0].score, score);
     }
 }

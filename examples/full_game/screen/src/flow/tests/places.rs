@@ -114,7 +114,7 @@ fn every_place_draws_in_every_language_for_every_device() {
         rig.choose(PAD, &choice);
         album.draw(&mut rig);
     }
-    rig.screen.open_overlay(Stages(7));
+    rig.screen.open_overlay(Stages(11));
     album.draw(&mut rig);
     rig.screen.begin_tutorial();
     album.draw(&mut rig);

@@ -229,6 +229,7 @@ fn a_race_is_recorded_and_a_rematch_keeps_its_stage() {
     for (is_same_stage, pause) in [(true, 0.0), (true, 6.0), (false, 0.0), (false, 6.0)] {
         let mut rig = Rig::race(&[Role::Ready], Role::Ready, 60);
         rig.guest(0).request(RoomRequest::Steer(wwm_game_sim::Command::steer(0, None).with_retire(true)));
+        rig.screen.capabilities.store_scores = true;
         assert!(rig.view().session.lobby().unwrap().members.iter().all(|member| member.is_racing));
         rig.reach_goal(KEYS, 0);
         let Some(Request::StoreRace(_, recorded)) =
