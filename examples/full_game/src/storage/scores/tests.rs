@@ -153,3 +153,27 @@ fn a_file_that_is_cut_short_keeps_what_can_be_read_and_takes_new_scores() {
         assert_eq!(Scores::open(&home).unwrap().take_warning(), None);
     }
 }
+
+#[test]
+fn the_sample_of_version_1_is_migrated_with_nothing_lost() {
+    let (_folder, home) = scratch();
+    let path = home.folder().join("scores.sqlite");
+    std::fs::create_dir_all(home.folder()).unwrap();
+    std::fs::write(&path, include_bytes!("../../../tests/samples/scores-1.sqlite")).unwrap();
+    let rows = || {
+        let connection = Connection::open(&path).unwrap();
+        let mut query = connection.prepare("SELECT * FROM takes JOIN runs ON runs.id = run").unwrap();
+        let old_columns =
+            |row: &Row<'_>| (0..13).map(|column| row.get(column)).chain([row.get("name")]).collect();
+        let rows = query.query_map([], old_columns).unwrap();
+        rows.collect::<Result<Vec<Vec<rusqlite::types::Value>>, _>>().unwrap()
+    };
+    let before = rows();
+    let scores = Scores::open(&home).unwrap();
+    assert!(!before.is_empty() && rows() == before);
+    assert_eq!(schema_version(&scores.connection).unwrap(), 2);
+    for score in scores.all().unwrap() {
+        let last = scores.recording(RecordingId::Stage(score.id)).unwrap().takes.remove(0).last.unwrap();
+        assert_eq!((score.is_attempt, score.has_large_gems), (false, !last.large_taken.contains(&false)));
+    }
+}

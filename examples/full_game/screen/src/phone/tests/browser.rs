@@ -171,13 +171,16 @@ fn play_by_touch(options: &str, title: &str) {
             "await page.fill('#digits', {wrong:?}); await page.waitForSelector('#code-note:not(:empty)')"
         ),
     );
+    let fields = "const left = await page.inputValue('#digits'); await page.fill('#digits', '1a2');
+        return [left, await page.inputValue('#digits')]";
+    assert_eq!(browser.run(game, fields), serde_json::json!(["", "12"]));
     browser.run(game, &format!("await phone.shoot('code-{title}'); await page.fill('#digits', {code:?})"));
     browser.run(game, "await phone.tap('#begin')");
     game.expect(PhoneInput::Joined(FIRST));
     assert_eq!(browser.run(game, "return page.url()"), game.link());
 
     game.phones.set_map(&stage_map());
-    game.phones.set_hud(FIRST, Hud { seconds: Some(12), ..hud([600.0, 700.0]) });
+    game.phones.set_hud(FIRST, Hud { seconds: Some(9), is_urgent: true, ..hud([600.0, 700.0]) });
     game.phones.set_player(FIRST, &Player { name: "<b>Ann".into(), color: [0xa5, 0x5c, 0xff] });
     game.phones.show(FIRST, &Mode::Calibrate);
     game.expect(PhoneInput::Calibrated(FIRST));
@@ -190,6 +193,8 @@ fn play_by_touch(options: &str, title: &str) {
     assert_eq!(browser.run(game, "return page.textContent('#play .player')"), "<b>Ann");
     browser.run(game, &format!("await phone.shoot('touch-{title}'); await phone.release('#stick')"));
     game.expect_stick([0.0; 2], false);
+    browser.run(game, "await phone.tap('#retry')");
+    game.expect(PhoneInput::Retry(FIRST));
 
     game.phones.show(FIRST, &Mode::Text { prompt: "Your name".into(), text: "A".into(), is_address: false });
     browser.run(

@@ -69,7 +69,7 @@ fn an_uncalibrated_phone_is_level_as_play_begins_and_follows_the_settings() {
 }
 
 #[test]
-fn a_calibration_that_times_out_offers_touch() {
+fn a_calibration_that_times_out_offers_touch_and_can_be_tried_again() {
     let mut table = Table::joined();
     table.game.phones.show(FIRST, &Mode::Calibrate);
     for wave in 0..60 {
@@ -81,6 +81,24 @@ fn a_calibration_that_times_out_offers_touch() {
     }
     table.game.expect(PhoneInput::CalibrationTimedOut(FIRST));
     table.hear("offer_touch");
+
+    table.game.phones.recalibrate(FIRST);
+    table.hear("use_tilt");
+    table.say(json!({"control": {"touch": [0.0, 0.0], "menus": 61}}));
+    table.game.expect(PhoneInput::Menu(FIRST));
+    for sample in 0..30 {
+        assert!(
+            sample > 2 || !table.game.events.contains(&PhoneInput::Calibrated(FIRST)),
+            "nothing was measured"
+        );
+        table.say(json!({"control": {"beta": 30, "gamma": 0, "menus": 62 + sample}}));
+        table.game.until("press", |game| {
+            game.events.extract_if(.., |it| *it == PhoneInput::Menu(FIRST)).count() > 0
+        });
+        table.game.skipped += Duration::from_millis(100);
+    }
+    table.game.expect(PhoneInput::Calibrated(FIRST));
+    assert!(!table.game.control().touch);
 }
 
 #[test]
