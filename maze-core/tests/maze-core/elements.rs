@@ -75,18 +75,32 @@ fn plain_text_gets_three_kinds_and_a_way_that_climbs_the_page() {
 }
 
 #[test]
-fn coasts_run_between_wide_lines_of_text_where_classic_cuts_through_them() {
-    let lines = (0..32).map(|line| [40, 30 + line * 28, 1200, 12]);
-    let sheet = lines.fold(Sheet::new(1400, WHITE), |sheet, line| sheet.text(line, BLACK));
+fn a_wide_paragraph_keeps_the_words_that_classic_cuts_through() {
+    let sheet = Sheet::new(1100, WHITE).text([40, 60, 1200, 92], BLACK);
     let sheet =
-        (0..12).fold(sheet, |sheet, n| sheet.text([50 + n % 4 * 304, 980 + n / 4 * 130, 250, 92], BLACK));
-    let ink: Vec<_> = sheet.0.enumerate_pixels().filter(|(.., pixel)| pixel[0] < 128).step_by(29).collect();
+        (0..20).fold(sheet, |sheet, n| sheet.text([50 + n % 4 * 304, 260 + n / 4 * 150, 250, 92], BLACK));
+    let ink: Vec<_> = sheet.0.enumerate_pixels().filter(|(.., pixel)| pixel[0] < 128).step_by(7).collect();
     let [classic, normal] = [Difficulty::Classic, Difficulty::Normal].map(|difficulty| {
         let stage = built(&sheet.clone().page(), difficulty, 1).unwrap().remove(0);
         let places = ink.iter().map(|&(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5);
         places.filter(|&at| !stage.islands.iter().any(|island| island.contains(at))).count()
     });
     assert!(classic > 10 && normal == 0, "{classic} and {normal} pixels of ink are in the sea");
+}
+
+#[test]
+fn no_portal_is_shut_off_by_an_element() {
+    // Narrow menus, with an icon beside each link.
+    let menus = (0..8).flat_map(|row| (0..4).map(move |column| [40 + column * 310, 30 + row * 100, 250, 26]));
+    let boxes = menus.clone().flat_map(|[x, y, ..]| {
+        let mut link = PageBox::new(BoxKind::Link, x as f32 + 190.0, y as f32, 60.0, 26.0);
+        link.url = Some(format!("https://example.org/{x}/{y}"));
+        [link, PageBox::new(BoxKind::Image, x as f32 + 150.0, y as f32, 26.0, 26.0)]
+    });
+    let page =
+        menus.fold(Sheet::new(850, WHITE), |sheet, area| sheet.text(area, BLACK)).page().with_boxes(boxes);
+    let portals = (0..12).map(|seed| built(&page, Difficulty::Normal, seed).unwrap()[0].portals.len());
+    assert!(portals.sum::<usize>() > 0);
 }
 
 #[test]
@@ -115,7 +129,7 @@ fn each_fault_of_format_2_is_located() {
     let sample: Value = serde_json::from_slice(SAMPLE).unwrap();
     for (pointer, value, message) in [
         ("/format", json!(3), "format 3"),
-        ("/format", json!(1), "format 2"),
+        ("/format", json!(1), "\"format\": 2"),
         ("/difficulty", json!("brutal"), "brutal"),
         ("/difficulty", json!("normal"), "bridge 2"),
         ("/time_limit", json!(0), "the time limit"),

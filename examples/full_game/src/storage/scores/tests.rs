@@ -35,12 +35,13 @@ fn a_run_is_the_sum_of_its_stages_and_keeps_their_recordings() {
     let carried = LEVEL.trial.take.last.as_ref().unwrap().carried_over();
     scores.add(None, &played()).unwrap();
     let run = scores.add(None, &played()).unwrap();
-    scores
-        .add(
-            Some(run),
-            &Played { take: Trial::run_with(&LEVEL.prepared, &carried).unwrap().take, ..played() },
-        )
-        .unwrap();
+    let mut second = LEVEL.textured.clone();
+    second.stage.restarts.push(second.stage.start);
+    let level = Arc::new(LoadedStage::new(second).unwrap());
+    let take = Trial::run_with(&level.prepared, &carried).unwrap().take;
+    scores.add(Some(run), &Played { level, take }).unwrap();
+    // A second attempt at the first stage adds nothing.
+    scores.add(Some(run), &played()).unwrap();
     scores.rename(run, "x'); DROP TABLE runs; --").unwrap();
     let practice = Trial::run_with(&LEVEL.prepared, &Setup::new(Mode::Practice, [""])).unwrap().take;
     scores.add(None, &Played { take: practice, ..played() }).unwrap();
@@ -53,7 +54,7 @@ fn a_run_is_the_sum_of_its_stages_and_keeps_their_recordings() {
     let stage = runs[0].stage;
     assert_eq!(
         [Board::Stages, Board::Stage(stage), Board::Recent].map(|board| count(&scores, board)),
-        [1, 3, 4]
+        [2, 3, 5]
     );
     assert_eq!(scores.ranking(Board::Stages, 0, 1).unwrap()[0].medal, Some(Medal::Gold));
 
@@ -150,5 +151,29 @@ fn a_file_that_is_cut_short_keeps_what_can_be_read_and_takes_new_scores() {
         assert_eq!(run, 6);
         assert!(std::fs::read(home.folder().join("scores.damaged-1.sqlite")).unwrap() == whole[..length]);
         assert_eq!(Scores::open(&home).unwrap().take_warning(), None);
+    }
+}
+
+#[test]
+fn the_sample_of_version_1_is_migrated_with_nothing_lost() {
+    let (_folder, home) = scratch();
+    let path = home.folder().join("scores.sqlite");
+    std::fs::create_dir_all(home.folder()).unwrap();
+    std::fs::write(&path, include_bytes!("../../../tests/samples/scores-1.sqlite")).unwrap();
+    let rows = || {
+        let connection = Connection::open(&path).unwrap();
+        let mut query = connection.prepare("SELECT * FROM takes JOIN runs ON runs.id = run").unwrap();
+        let old_columns =
+            |row: &Row<'_>| (0..13).map(|column| row.get(column)).chain([row.get("name")]).collect();
+        let rows = query.query_map([], old_columns).unwrap();
+        rows.collect::<Result<Vec<Vec<rusqlite::types::Value>>, _>>().unwrap()
+    };
+    let before = rows();
+    let scores = Scores::open(&home).unwrap();
+    assert!(!before.is_empty() && rows() == before);
+    assert_eq!(schema_version(&scores.connection).unwrap(), 2);
+    for score in scores.all().unwrap() {
+        let last = scores.recording(RecordingId::Stage(score.id)).unwrap().takes.remove(0).last.unwrap();
+        assert_eq!((score.is_attempt, score.has_large_gems), (false, !last.large_taken.contains(&false)));
     }
 }
