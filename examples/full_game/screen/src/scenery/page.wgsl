@@ -1,12 +1,16 @@
 // The page in its true colours. Close up, the edges of its lettering are drawn anew, as from a distance field.
 
-// The darkest or lightest of the three texels round the second and the third of a row, blended between those two.
+fn reach(t: f32) -> f32 {
+    return saturate(3.0 * t);
+}
+
+// The darkest or lightest of a row's texels. The outer two count less as `t` takes them out of the row.
 fn row_low(row: mat4x4f, t: f32) -> vec4f {
-    return min(min(row[1], row[2]), mix(min(row[0], row[1]), min(row[3], row[2]), t));
+    return min(min(row[1], row[2]), min(mix(row[1], row[0], reach(1.0 - t)), mix(row[2], row[3], reach(t))));
 }
 
 fn row_high(row: mat4x4f, t: f32) -> vec4f {
-    return max(max(row[1], row[2]), mix(max(row[0], row[1]), max(row[3], row[2]), t));
+    return max(max(row[1], row[2]), max(mix(row[1], row[0], reach(1.0 - t)), mix(row[2], row[3], reach(t))));
 }
 
 // `footprint` is the size of a pixel in texels.
@@ -22,20 +26,23 @@ fn redrawn(texel: vec2f, last: vec2i, footprint: f32) -> vec3f {
     let down = mix(b_spline(t.y), catmull_rom(t.y), 0.6);
     let color = (mat4x4f(a * across, b * across, c * across, d * across) * down).rgb;
     // Ink and paper vary without steps from texel to texel, or their squares would show.
-    let low = row_low(mat4x4f(row_low(a, t.x), row_low(b, t.x), row_low(c, t.x), row_low(d, t.x)), t.y).rgb;
-    let high = row_high(mat4x4f(row_high(a, t.x), row_high(b, t.x), row_high(c, t.x), row_high(d, t.x)), t.y).rgb;
+    let darkest = row_low(mat4x4f(row_low(a, t.x), row_low(b, t.x), row_low(c, t.x), row_low(d, t.x)), t.y).rgb;
+    let lightest = row_high(mat4x4f(row_high(a, t.x), row_high(b, t.x), row_high(c, t.x), row_high(d, t.x)), t.y).rgb;
+    // A stroke just out of reach still darkens the surroundings, and its faint fringe must not be taken for another.
+    let surroundings = textureSampleLevel(material_texture, material_sampler, texel / vec2f(last + 1), 2.5).rgb;
+    let low = min(darkest, surroundings);
+    let high = max(lightest, surroundings);
 
     let range = high - low;
     let weights = range / max(dot(range, range), 1e-5);
     let share = dot(color - low, weights);
     // A thin stroke never reaches its full colour, so the outline leans toward the colour of the surroundings.
-    let surroundings = textureSampleLevel(material_texture, material_sampler, texel / vec2f(last + 1), 2.5).rgb;
     let outline = mix(0.5, saturate(dot(surroundings - low, weights)), 0.18);
     let softness = 0.14 + 0.5 * footprint;
     let crisp = color + range * (smoothstep(outline - softness, outline + softness, share) - share);
     // Faint edges are the grain of photographs and of JPEG, and stay smooth.
     let strength = smoothstep(0.2, 0.5, max(range.r, max(range.g, range.b)));
-    return clamp(mix(color, crisp, strength), low, high);
+    return clamp(mix(color, crisp, strength), darkest, lightest);
 }
 
 fn page_color(uv: vec2f) -> vec3f {
