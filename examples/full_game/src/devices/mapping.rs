@@ -268,7 +268,7 @@ mod tests {
         // Logitech's Dual Action has its lower button second, and its right stick on Z and RZ.
         for version in [0x0110, 0x0777] {
             let mut mapping = Mapping::new(generic_pad([3, 0x046d, 0xc216, version]), "");
-            assert_eq!(mapping.translate(Control::Key(0x120), 1), []);
+            assert_eq!(mapping.translate(Control::Key(0x120), 1), [Input::Pressed(PadButton::West)]);
             assert_eq!(mapping.translate(Control::Key(0x121), 1), [Input::Pressed(PadButton::South)]);
             assert_eq!(mapping.translate(Control::Key(0x121), 2), [], "a repeat");
             assert_eq!(mapping.translate(Control::Axis(2), 255), [Input::Moved(Axis::Turn, 1.0)]);
