@@ -129,7 +129,7 @@ impl Canvas<'_> {
             }
             None if screen.can_retry()
                 && view.seats.len() == 1
-                && view.state().players[0].phase() == wwm_game_sim::Phase::Lost =>
+                && view.state().players.iter().any(|player| player.phase() == wwm_game_sim::Phase::Lost) =>
             {
                 "retry"
             }

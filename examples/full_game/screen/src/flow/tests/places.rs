@@ -149,6 +149,8 @@ fn every_place_draws_in_every_language_for_every_device() {
         rig.choose(PAD, &choice);
     }
     rig.choose(PAD, &Choice::Retry);
+    // Before the new match has said anything.
+    rig.type_in(&mut album.interface, Vec::new());
     rig.wait(0.1);
     rig.reach_goal(PAD, 0);
     album.draw(&mut rig);
