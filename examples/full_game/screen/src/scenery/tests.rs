@@ -50,7 +50,7 @@ fn the_opening_flies_without_a_cut_and_ends_on_the_chase_camera() {
 }
 
 #[test]
-fn of_the_bundled_pages_only_the_dark_one_plays_at_night_and_never_in_classic() {
+fn a_dark_page_plays_at_night_except_in_classic_and_light_ones_never() {
     for name in ["article", "dashboard", "news", "shop", "welcome"] {
         for difficulty in [Difficulty::Classic, Difficulty::Normal, Difficulty::Hard] {
             let (page, stage) = bundled(name, difficulty);
