@@ -21,6 +21,8 @@ pub struct Capabilities {
     pub quit: bool,
     /// Whether the shell saves pictures of its frames.
     pub save_pictures: bool,
+    /// Whether the shell has a dialog for choosing a file, in place of paths and addresses to type.
+    pub pick_files: bool,
 }
 
 impl Capabilities {
@@ -33,6 +35,7 @@ impl Capabilities {
         enter_rooms: false,
         quit: true,
         save_pictures: true,
+        pick_files: false,
     };
     /// A page that a host serves, and gives its stages to.
     pub const HOSTED: Self = Self {
@@ -43,7 +46,10 @@ impl Capabilities {
         enter_rooms: true,
         quit: false,
         save_pictures: false,
+        pick_files: false,
     };
+    /// A page that is the whole game, and has no host.
+    pub const SITE: Self = Self { run_relay: false, quit: false, pick_files: true, ..Self::STANDALONE };
 
     /// Whether a shell with these capabilities must handle `request`.
     pub fn cover(self, request: &Request) -> bool {
@@ -54,6 +60,7 @@ impl Capabilities {
             BeginRun | NameRun(_) | LoadRanking { .. } | LoadRecording(_) | LoadGhost(_) => self.store_scores,
             StoreRace(..) | LoadScores | ShareMatch(_) => self.store_scores,
             SavePicture(_) => self.save_pictures,
+            PickFile => self.pick_files,
             SwitchAddress => self.run_relay,
             EnterRoom(_) => self.enter_rooms,
             Quit => self.quit,

@@ -31,7 +31,7 @@ pub use bindings::PadButton;
 pub use build_id::BUILD_ID;
 pub use capabilities::Capabilities;
 pub use compat::*;
-pub use flow::Screen;
+pub use flow::{Outline, OutlineItem, Screen};
 pub use gpu::{Gpu, GraphicsError};
 pub use input::{Action, Device, Steering};
 pub use invitation::Invitation;

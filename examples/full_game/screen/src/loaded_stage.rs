@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use wwm_game_sim::{Error, Mode, PreparedStage, Setup, Skill, Trial};
+use wwm_game_sim::{Error, Mode, PreparedStage, Recording, Setup, Skill, Trial};
 use wwm_maze_core::image::RgbaImage;
 use wwm_maze_core::rules::MedalTimes;
 use wwm_maze_core::{Difficulty, Surface, TexturedStage};
+use wwm_netproto::Payload;
 
 use crate::scenery::Theme;
 use crate::theme::{BLUE, GREEN, RED, YELLOW};
@@ -59,6 +60,30 @@ impl LoadedStage {
             trial,
             expert: None,
         }
+    }
+
+    /// What is slow to work out, as bytes for [`from_message`](Self::from_message) in the same version of the game:
+    /// the texture's width, and then the trials, the first with the texture's bare pixels.
+    pub fn to_message(&self) -> Vec<u8> {
+        let first = self.trial.take.clone().with_texture(self.texture().as_raw().clone());
+        let trials = [first].into_iter().chain(self.expert.iter().map(|expert| expert.take.clone()));
+        [&self.texture().width().to_le_bytes()[..], &Recording::new(trials.collect()).to_bytes()].concat()
+    }
+
+    /// Takes a stage from another thread that shares no memory, such as a browser's worker.
+    pub fn from_message(bytes: &[u8]) -> Result<Self, Error> {
+        let damaged = || Error::DamagedRecording("the worker sent no stage".into());
+        let (width, rest) = bytes.split_first_chunk().ok_or_else(damaged)?;
+        let width = u32::from_le_bytes(*width).max(1);
+        let mut trials = Recording::read(rest).map_err(|_| damaged())?.takes.into_iter();
+        let mut recorded = trials.next().ok_or_else(damaged)?;
+        let pixels = std::mem::take(&mut recorded.texture);
+        let texture =
+            RgbaImage::from_raw(width, pixels.len() as u32 / 4 / width, pixels).ok_or_else(damaged)?;
+        let prepared = recorded.prepare_stage()?;
+        let textured = TexturedStage { stage: prepared.stage().clone(), texture };
+        let expert = trials.next().map(|take| Trial { take });
+        Ok(Self { expert, ..Self::from_parts(textured, prepared.into(), Trial { take: recorded }) })
     }
 
     /// The times for the medals, in ticks; `None` if the autopilot could not finish.

@@ -162,6 +162,8 @@ pub enum Request {
     ShareMatch(String),
     /// Save the frame that has just been laid out, as a picture with this title. Answer with [`Event::Saved`].
     SavePicture(String),
+    /// Let the player choose a file, and answer with [`Event::Open`] if they do.
+    PickFile,
 }
 
 impl Request {
@@ -195,6 +197,7 @@ impl Request {
             Self::LoadKeptPages,
             Self::ShareMatch(String::new()),
             Self::SavePicture(String::new()),
+            Self::PickFile,
         ]
     }
 }

@@ -5,7 +5,8 @@ use wwm_maze_core::Error as PageFault;
 use crate::PageError;
 
 /// What went wrong, as far as it decides what a player can do about it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Problem {
     /// There is no such file, and it is no address.

@@ -10,6 +10,7 @@ use wwm_game_screen::{LoadedStage, MatchView, Settings};
 use wwm_game_sim::{
     EffectKind, Mode, Phase, PreparedStage, RecordedMatch, Recording, Setup, Skill, TICK_RATE, Trial, Verdict,
 };
+use wwm_maze_core::TexturedStage;
 
 use super::open_stages;
 use crate::cli::Options;
@@ -32,7 +33,7 @@ pub(super) struct Outcome {
     figures: Option<Figures>,
 }
 
-/// What `autoplay` also tells of a stage.
+/// What `--json` also tells of a stage.
 #[derive(Debug, Serialize)]
 struct Figures {
     time_limit: Option<u32>,
@@ -161,7 +162,15 @@ pub(super) fn replay(file: &Path, watch: bool, options: &Options) -> Result<()> 
                 false
             }
         };
-        Outcome { verified: Some(verified), ..Outcome::of(index, take) }.print(options);
+        let figures = || {
+            let prepared = Arc::new(take.prepare_stage()?);
+            let textured =
+                TexturedStage { stage: prepared.stage().clone(), texture: image::RgbaImage::new(1, 1) };
+            Figures::of(&Arc::new(LoadedStage::from_parts(textured, prepared, Trial { take: take.clone() })))
+        };
+        // A stage of another version may be beyond this one.
+        let figures = (options.json && verified).then(figures).transpose()?;
+        Outcome { verified: Some(verified), figures, ..Outcome::of(index, take) }.print(options);
     }
     if watch && let Ending::NoWindow(reason) = window::run(options, Opening::Recording(recording))? {
         bail!("there is no window to watch in: {reason}");

@@ -5,6 +5,7 @@ mod commands;
 mod guest;
 mod program;
 mod rooms;
+mod site;
 mod web;
 #[cfg(target_os = "linux")]
 mod window;

@@ -12,10 +12,16 @@ use crate::guest::{Guest, host, until};
 use crate::program::{Running, Sandbox};
 
 /// Where `scripts/test` builds it.
-fn bundle() -> PathBuf {
+pub(crate) fn bundle() -> PathBuf {
     let folder = std::env::current_exe().unwrap().ancestors().nth(3).unwrap().join("bundle");
     assert!(folder.is_dir(), "first run `scripts/web {}`", folder.display());
     folder
+}
+
+/// WebGL in software takes every core, so tests take turns.
+pub(crate) fn take_turn() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 struct Visit {
@@ -23,7 +29,6 @@ struct Visit {
     link: String,
     _host: Running,
     sandbox: Sandbox,
-    /// WebGL in software takes every core, so these tests take turns.
     _turn: MutexGuard<'static, ()>,
 }
 
@@ -33,8 +38,7 @@ impl Visit {
     }
 
     fn with(options: &[&str]) -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
-        let (_turn, sandbox) = (TURN.lock().unwrap_or_else(PoisonError::into_inner), Sandbox::with_stage());
+        let (_turn, sandbox) = (take_turn(), Sandbox::with_stage());
         let (_host, link) = host(&sandbox, &[&["--web", bundle().to_str().unwrap()], options].concat());
         Self { browser: Browser::start(&["--webgl"]), link, _host, sandbox, _turn }
     }
@@ -241,7 +245,9 @@ fn a_recording_gives_the_same_result_in_webassembly() {
 #[test]
 #[ignore = "needs the browser build"]
 fn the_bundle_is_at_most_three_megabytes() {
-    let size: u64 = bundle().read_dir().unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum();
+    let files = bundle().read_dir().unwrap().map(|file| file.unwrap().path());
+    let served = files.filter(|path| path.extension().is_some_and(|extension| extension == "gz"));
+    let size: u64 = served.map(|path| path.metadata().unwrap().len()).sum();
     assert!((500_000..=3_000_000).contains(&size), "{size} bytes");
 }
 

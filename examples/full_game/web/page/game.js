@@ -12,6 +12,8 @@ const MAX_DENSITY = 2;
 export class Game {
   /** Gone after a failure, which may have left it in any state. @type {Guest | null} */
   guest;
+  /** @type {import("./menu.js").Menu | null} */
+  menu = null;
   #hasFrameComing = false;
   #alarm = 0;
   #wantsFullscreen;
@@ -77,6 +79,7 @@ export class Game {
     if (wait === 0) this.#wake();
     else if (wait !== undefined) this.#alarm = window.setTimeout(() => this.#wake(), wait);
     this.#follow(guest);
+    this.menu?.follow(guest);
   }
 
   /** Makes the page as the game wants it. Browsers may refuse any of this, and the game goes on. @param {Guest} guest */
@@ -85,6 +88,7 @@ export class Game {
     const place = guest.place();
     // For scripts, like what `full_game --json` prints.
     if (dataset.place !== place) Object.assign(dataset, { place, standings: guest.standings() });
+    if (document.documentElement.dataset.screen !== place) document.documentElement.dataset.screen = place;
 
     if (this.#wantsFullscreen !== guest.wantsFullscreen()) {
       this.#wantsFullscreen = !this.#wantsFullscreen;

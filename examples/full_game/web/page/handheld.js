@@ -7,6 +7,7 @@ import { onEntry, showEntry } from "/entry.js";
 import * as frame from "/frame.js";
 import { Steering } from "/steering.js";
 import { translatePage } from "/words.js";
+import { IS_SITE } from "./loader.js";
 
 /** The relay numbers phones from 1. */
 const PEER = 0;
@@ -27,7 +28,7 @@ export class Handheld {
 
   /** Borrows the buttons and the text field from the controller's page. */
   static async create() {
-    const page = new DOMParser().parseFromString(await (await fetch("/")).text(), "text/html");
+    const page = new DOMParser().parseFromString(await (await fetch(new URL(IS_SITE ? "../index.html" : "/", import.meta.url))).text(), "text/html");
     $("turn").before(...page.querySelectorAll("body > svg, #play, #text"));
     translatePage();
     return new Handheld();
@@ -42,7 +43,7 @@ export class Handheld {
   /** @param {import("./game.js").Game} game */
   connect(game) {
     this.#game = game;
-    $("turn").hidden = false;
+    $("turn").hidden = IS_SITE;
     onEntry((message) => this.#send(message));
     this.#send({ hello: { version: VERSION, agent: navigator.userAgent, ...this.#steering.presses } });
   }

@@ -6,7 +6,8 @@ import { $ } from "/dom.js";
 export function followInput(game) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    if (event.target instanceof HTMLInputElement || !game.guest) return;
+    const isPages = event.target instanceof Element && event.target.closest("input, #outline, #share");
+    if (isPages || !game.guest) return;
     const [isDown, isCommand] = [event.type === "keydown", (event.ctrlKey && !event.altKey) || event.metaKey];
     // The browser keeps its shortcuts and function keys. Windows reports AltGr as Control and Alt.
     const isBrowsers = isCommand || /^F\d/.test(event.key) || (event.altKey && event.key.startsWith("Arrow"));

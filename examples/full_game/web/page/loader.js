@@ -1,24 +1,16 @@
 // Fetches what the game is made of.
 
 import { $ } from "/dom.js";
+import { bytesOf, get, gunzip } from "./files.js";
 import init, { Guest } from "./wwm.js";
 
-/** @param {string} path */
-async function get(path) {
-  const response = await fetch(path);
-  if (!response.ok) throw new Error(`${path}: ${response.status}`);
-  return response;
-}
-
-/** @param {string} path */
-async function getBytes(path) {
-  return new Uint8Array(await (await get(path)).arrayBuffer());
-}
+/** Whether the page is the static site, and so has no host. */
+export const IS_SITE = "site" in document.documentElement.dataset;
 
 /** Compiles it as it arrives. @param {(share: number) => void} onProgress */
 async function loadCode(onProgress) {
-  // The response's own length is the compressed one, but a page is given the unpacked bytes.
-  const [about, code] = await Promise.all([get("/web/about.json"), get("/web/wwm.wasm")]);
+  // From a host, the response's own length is the compressed one, but a page is given the unpacked bytes.
+  const [about, code] = await Promise.all([get("about.json"), get(IS_SITE ? "wwm.bin" : "wwm.wasm")]);
   const { size } = await about.json();
   let arrived = 0;
   const counter = new TransformStream({
@@ -27,10 +19,15 @@ async function loadCode(onProgress) {
       stream.enqueue(chunk);
     },
   });
+  const counted = code.body?.pipeThrough(counter);
   const headers = { "Content-Type": "application/wasm" };
-  const module = await WebAssembly.compileStreaming(new Response(code.body?.pipeThrough(counter), { headers }));
+  const module = await WebAssembly.compileStreaming(IS_SITE ? gunzip(counted) : new Response(counted, { headers }));
   await init({ module_or_path: module });
   return module;
+}
+
+async function loadFont() {
+  return bytesOf(IS_SITE ? gunzip((await get("font.bin")).body) : await get("font.ttf"));
 }
 
 /**
@@ -39,12 +36,12 @@ async function loadCode(onProgress) {
  * @param {(share: number) => void} onProgress
  */
 export async function loadGuest(shell, sampleRate, onProgress) {
-  const [font, code] = await Promise.all([getBytes("/web/font.ttf"), loadCode(onProgress)]);
+  const [font, code] = await Promise.all([loadFont(), loadCode(onProgress)]);
   shell.code = code;
-  return Guest.start(shell, $("picture"), font, shell.settings, navigator.language, sampleRate);
+  return Guest.start(shell, $("picture"), font, shell.settings, navigator.language, sampleRate, !IS_SITE);
 }
 
-/** The stage behind the title. @param {string} hostPath */
-export function loadBackdrop(hostPath) {
-  return getBytes(`${hostPath}/backdrop.bin`);
+/** The stage behind a host's title. @param {string} hostPath */
+export async function loadBackdrop(hostPath) {
+  return bytesOf(await get(`${hostPath}/backdrop.bin`));
 }

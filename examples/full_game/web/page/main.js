@@ -4,11 +4,14 @@ import { $, kept } from "/dom.js";
 import * as frame from "/frame.js";
 import { translatePage, word } from "/words.js";
 import { Game } from "./game.js";
+import { followGamepads } from "./gamepads.js";
 import { followInput } from "./input.js";
-import { loadBackdrop, loadGuest } from "./loader.js";
+import { IS_SITE, loadBackdrop, loadGuest } from "./loader.js";
+import { Menu } from "./menu.js";
 import { isAnothersGame, pairPhones } from "./pairing.js";
 import { findSeat } from "./seat.js";
 import { Shell } from "./shell.js";
+import { Site } from "./site.js";
 import { Speaker } from "./speaker.js";
 
 /** @type {Game | null} */
@@ -34,7 +37,7 @@ function fail(error) {
 
 async function start() {
   const isHeld = matchMedia("(pointer: coarse)").matches;
-  if (isHeld && isAnothersGame()) {
+  if (isHeld && !IS_SITE && isAnothersGame()) {
     $("be-controller").onclick = () => location.assign(`/${location.hash}`);
     await ask("offer", "decline");
   }
@@ -42,23 +45,29 @@ async function start() {
 
   showCard("loading");
   const shell = new Shell();
-  shell.room = await findSeat();
+  shell.room = IS_SITE ? null : await findSeat();
   const speaker = new Speaker();
   const [guest, backdrop, handheld] = await Promise.all([
     loadGuest(shell, speaker.sampleRate, (share) => $("progress").setAttribute("value", String(share))),
-    loadBackdrop(shell.hostPath),
+    IS_SITE ? null : loadBackdrop(shell.hostPath),
     isHeld ? import("./handheld.js").then(({ Handheld }) => Handheld.create()) : null,
   ]);
   if (handheld) await ask("start", "begin", () => handheld.askForTilt());
   showCard();
 
   const running = (game = shell.game = new Game(guest, fail));
-  shell.unpack(backdrop, true);
-  shell.phones = [pairPhones(running), ...(handheld ? [handheld] : [])];
+  if (backdrop) shell.unpack(backdrop, true);
+  const relay = IS_SITE ? new URLSearchParams(location.search).get("relay") : location.origin;
+  shell.phones = [...(relay ? [pairPhones(running, relay)] : []), ...(handheld ? [handheld] : [])];
   followInput(running);
+  followGamepads(running);
   speaker.play(running);
   if (shell.room) running.tell((guest) => guest.enterRoom(shell.room?.isOwn ?? false));
   handheld?.connect(running);
+  if (!IS_SITE) return;
+  shell.site = new Site(running);
+  running.menu = new Menu(running, shell.site.pictures);
+  await shell.site.start();
 }
 
 $("reload").onclick = () => location.reload();

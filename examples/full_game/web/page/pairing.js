@@ -1,4 +1,4 @@
-// Pairs phones with this page through the host's relay, which keeps the pairing code in the page's address.
+// Pairs phones with this page through a relay, and keeps the pairing code in the page's address.
 
 import { kept } from "/dom.js";
 import { RelayPeer, parseJoin } from "/wwm/relay.js";
@@ -15,13 +15,14 @@ export function isAnothersGame() {
   return parseJoin(location.hash) !== null && !ownToken();
 }
 
-/** @param {import("./game.js").Game} game @returns {import("./shell.js").Phones} */
-export function pairPhones(game) {
+/** @param {import("./game.js").Game} game @param {string} url The relay's. @returns {import("./shell.js").Phones} */
+export function pairPhones(game, url) {
   let token = ownToken();
   /** @type {number[]} */
   let present = [];
   const relay = new RelayPeer({
     role: "screen",
+    url,
     onMessage: (text, from) => game.tell((guest) => guest.phone(from, text)),
     onLeft: (phone) => game.tell((guest) => guest.phoneLeft(phone)),
     onChange() {
@@ -36,7 +37,7 @@ export function pairPhones(game) {
       }
       game.act((guest) => {
         for (const phone of lost) guest.phone(phone);
-        if (seat) guest.invite(`${location.origin}/#${seat.code}-${seat.key}`, seat.code);
+        if (seat) guest.invite(`${new URL(url).origin}/#${seat.code}-${seat.key}`, seat.code);
         if (rejection) guest.withdraw(rejection);
       });
     },

@@ -18,6 +18,8 @@ export class Shell {
   game = null;
   /** @type {Phones[]} */
   phones = [];
+  /** @type {import("./site.js").Site | null} */
+  site = null;
   /** `/play/CODE`. The link may name a room after that. */
   hostPath = location.pathname.split("/").slice(0, 3).join("/");
   /** The room that the player is in, or returns to. @type {Room | null} */
@@ -26,7 +28,8 @@ export class Shell {
   #link = null;
   /** The game's code, which the worker runs too. @type {WebAssembly.Module | null} */
   code = null;
-  #worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
+  /** @type {Worker | null} */
+  #worker = null;
   /** Where the worker answers about the room's stage. @type {MessagePort | null} */
   #unpacking = null;
 
@@ -98,11 +101,18 @@ export class Shell {
     this.#unpacking = port1;
     port1.onmessage = ({ data }) =>
       this.game?.act((guest) => (data.bytes ? guest.unpacked(data.bytes, isBackdrop) : guest.failed(data.reason)));
+    this.#worker ??= new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     this.#worker.postMessage({ code: this.code, transfer }, [port2]);
   }
 
   cancelUnpack() {
     this.#unpacking?.close();
+    this.site?.cancel();
+  }
+
+  /** @param {string} job @param {string} details @param {Uint8Array} bytes */
+  work(job, details, bytes) {
+    this.site?.work(job, JSON.parse(details), bytes);
   }
 
   /** @param {number} peer @param {string} text */

@@ -2,6 +2,7 @@
 
 export default function init(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 export function unpack(transfer: Uint8Array): Uint8Array<ArrayBuffer>;
+export function tour(): string[];
 
 export class Guest {
   static start(
@@ -11,6 +12,7 @@ export class Guest {
     settings: string,
     locale: string,
     sampleRate: number,
+    hasHost: boolean,
   ): Promise<Guest>;
   unpacked(bytes: Uint8Array, isBackdrop: boolean): void;
   failed(reason: string): void;
@@ -34,4 +36,19 @@ export class Guest {
   standings(): string;
   wantsFullscreen(): boolean;
   wantsAwake(): boolean;
+  pad(index: number, isPresent: boolean): void;
+  hold(index: number, right: number, forward: number, turn: number): void;
+  press(index: number, name: string): void;
+  dailyPage(day: number): string;
+  restore(scores: string[]): void;
+  bundle(name: string, pixels: Uint8Array): void;
+  keep(title: string, stages: string[], pixels: Uint8Array): void;
+  list(day: number): void;
+  open(): void;
+  built(message: Uint8Array, count?: number, run?: Uint8Array): void;
+  ghost(run: Uint8Array): void;
+  report(failure: string, isFatal: boolean): void;
+  outline(isShown: boolean): string;
+  choose(row: number, column: number, step: number): void;
+  setText(text: string): void;
 }

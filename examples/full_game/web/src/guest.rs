@@ -5,20 +5,25 @@ use std::time::Duration;
 
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
-use wwm_game_screen::{Event, Gpu, Interface, Invitation, PhoneEvent, Presenter, RoomKind, Screen, Settings};
+use wwm_game_screen::{
+    Capabilities, Event, Gpu, Interface, Invitation, KeptPage, LoadedStage, PhoneEvent, Presenter, RoomKind,
+    Screen, Settings, Thumbnail,
+};
 
 use crate::page::{Page, report};
 use crate::shell::Shell;
-use crate::unpack::assemble;
 
 /// A screen, its picture and its sound. Times are milliseconds of `performance.now()`.
 #[wasm_bindgen]
 pub struct Guest {
-    screen: Screen,
+    pub(crate) screen: Screen,
     pub(crate) presenter: Presenter,
     /// For the next frame.
     pub(crate) events: Vec<egui::Event>,
-    shell: Shell,
+    pub(crate) shell: Shell,
+    /// What a site has told of its pages so far.
+    pub(crate) thumbnails: Vec<(String, Thumbnail)>,
+    pub(crate) kept: Vec<KeptPage>,
     is_focused: bool,
 }
 
@@ -42,6 +47,7 @@ impl Guest {
         settings: String,
         locale: String,
         sample_rate: u32,
+        has_host: bool,
     ) -> Result<Guest, JsError> {
         std::panic::set_hook(Box::new(|panic| report(&panic.to_string())));
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
@@ -51,17 +57,23 @@ impl Guest {
         interface.context().add_glyph_rasterizer(crate::glyphs::rasterizer());
         let settings = Settings::from_json(&settings).unwrap_or_default();
         Ok(Self {
-            screen: Screen::new(settings, &locale).with_capabilities(Shell::CAPABILITIES),
+            screen: Screen::new(settings, &locale).with_capabilities(if has_host {
+                Capabilities::HOSTED
+            } else {
+                Capabilities::SITE
+            }),
             presenter: Presenter::new(gpu, surface, interface, None)?,
             events: Vec::new(),
             shell: Shell::new(page, sample_rate),
+            thumbnails: Vec::new(),
+            kept: Vec::new(),
             is_focused: true,
         })
     }
 
     /// A stage has been unpacked: for the room, or for the autopilot to play behind the title.
     pub fn unpacked(&mut self, bytes: &[u8], is_backdrop: bool) {
-        match assemble(bytes).map(Arc::new) {
+        match LoadedStage::from_message(bytes).map(Arc::new) {
             Ok(stage) if is_backdrop => self.screen.handle(Event::Backdrop(stage)),
             Ok(stage) => self.screen.handle(Event::Stage(stage, 1)),
             Err(error) => self.failed(&error.to_string()),

@@ -4,6 +4,8 @@
 #![allow(unreachable_pub, reason = "JavaScript reaches them")]
 
 #[cfg(target_family = "wasm")]
+mod answers;
+#[cfg(target_family = "wasm")]
 mod glyphs;
 #[cfg(target_family = "wasm")]
 mod guest;
@@ -14,5 +16,6 @@ mod page;
 #[cfg(target_family = "wasm")]
 mod replay;
 mod shell;
+mod site;
 #[cfg(target_family = "wasm")]
 mod unpack;

@@ -33,6 +33,13 @@ extern "C" {
     #[wasm_bindgen(method, js_name = saveSettings)]
     pub fn save_settings(this: &Page, json: &str);
 
+    /// Has `page/site.js` do a job, whose details are JSON.
+    #[wasm_bindgen(method)]
+    pub fn work(this: &Page, job: &str, details: &str, bytes: Vec<u8>);
+
+    #[wasm_bindgen(js_namespace = Date, js_name = now)]
+    pub fn date() -> f64;
+
     #[wasm_bindgen(js_namespace = console, js_name = error)]
     pub fn report(text: &str);
 }

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use wwm_game_screen::sound::Mixer;
-use wwm_game_screen::{Capabilities, Event, LocalMatch, Request, RoomKind, Screen};
+use wwm_game_screen::{Event, LocalMatch, Request, RoomKind, Screen};
 use wwm_netproto::{LinkAction, Payload, Reconnector};
 
 #[cfg(not(target_family = "wasm"))]
-use self::tests::{Page, report};
+use self::tests::{Page, date, report};
 #[cfg(target_family = "wasm")]
-use crate::page::{Page, report};
+use crate::page::{Page, date, report};
+use crate::site::Site;
 
 /// A WebSocket, and then plain HTTP.
 const TRANSPORTS: usize = 2;
@@ -19,23 +20,33 @@ pub(crate) struct Shell {
     pub mixer: Mixer,
     pub link: Reconnector,
     pub is_visible: bool,
+    pub site: Site,
     game: Option<LocalMatch>,
 }
 
 impl Shell {
-    pub(crate) const CAPABILITIES: Capabilities = Capabilities::HOSTED;
-
     pub(crate) fn new(page: Page, sample_rate: u32) -> Self {
-        Self { page, mixer: Mixer::new(sample_rate), link: Reconnector::new(), is_visible: true, game: None }
+        Self {
+            page,
+            mixer: Mixer::new(sample_rate),
+            link: Reconnector::new(),
+            is_visible: true,
+            site: Site::default(),
+            game: None,
+        }
     }
 
     /// Does what the screen has asked for, and moves the match and the link on to `now`.
     pub(crate) fn serve(&mut self, now: Duration, screen: &mut Screen) {
         self.mixer.set_soundscape(screen.soundscape());
+        self.site.date = date() as i64;
         while let Some(request) = screen.poll_request() {
             if let Err(request) = self.handle(now, screen, request) {
                 report(&format!("this page cannot do {:?}", std::mem::discriminant(&request)));
             }
+        }
+        for (job, details, bytes) in self.site.jobs.drain(..) {
+            self.page.work(job, &details.to_string(), bytes);
         }
         if let Some(game) = &mut self.game {
             game.advance(now);
@@ -78,9 +89,13 @@ impl Shell {
             }
             (Request::Send(bytes), Some(game)) => game.receive(&bytes),
             (Request::SetPaused(is_paused), Some(game)) => game.set_paused(is_paused),
-            (Request::Send(_) | Request::SetPaused(_) | Request::EndMatch | Request::DiscardMatch, game) => {
-                *game = None
+            (Request::EndMatch, game) => {
+                let played = game.take().and_then(|game| game.played());
+                if let Some((stage, recorded)) = played.filter(|_| screen.capabilities().store_scores) {
+                    self.site.store(&stage, recorded);
+                }
             }
+            (Request::Send(_) | Request::SetPaused(_) | Request::DiscardMatch, game) => *game = None,
             (Request::EnterRoom(kind), _) => self.enter_room(screen, kind),
             (Request::LeftRoom(mut session), _) => {
                 session.client().leave();
@@ -94,7 +109,7 @@ impl Shell {
             (Request::Sound(sound), _) if self.is_visible => self.mixer.play(sound),
             (Request::Sound(_), _) => {}
             (Request::Report(failure), _) => report(&failure),
-            (unknown, _) => return Err(unknown),
+            (other, _) => return self.site.handle(screen, other),
         }
         Ok(())
     }
@@ -102,7 +117,7 @@ impl Shell {
 
 #[cfg(test)]
 mod tests {
-    use wwm_game_screen::{LoadedStage, Settings};
+    use wwm_game_screen::{Capabilities, LoadedStage, Settings};
 
     use super::*;
 
@@ -124,6 +139,11 @@ mod tests {
         pub(super) fn cancel_unpack(&self) {}
         pub(super) fn tell_phone(&self, _: f64, _: &str) {}
         pub(super) fn save_settings(&self, _: &str) {}
+        pub(super) fn work(&self, _: &str, _: &str, _: Vec<u8>) {}
+    }
+
+    pub(super) fn date() -> f64 {
+        0.0
     }
 
     pub(super) fn report(_: &str) {}
@@ -134,15 +154,16 @@ mod tests {
             include_bytes!("../../tests/samples/stage-1.json"),
             include_bytes!("../../pages/welcome/page.png"),
         );
-        let mut shell = Shell::new(Page, 48_000);
-        let mut screen = Screen::new(Settings::default(), "en").with_capabilities(Shell::CAPABILITIES);
-        for request in Request::examples(&stage.unwrap().into()) {
-            assert_eq!(
-                Shell::CAPABILITIES.cover(&request),
-                shell.handle(Duration::ZERO, &mut screen, request).is_ok()
-            );
+        let stage = stage.unwrap().into();
+        for (capabilities, place) in [(Capabilities::HOSTED, "room"), (Capabilities::SITE, "title")] {
+            let mut shell = Shell::new(Page, 48_000);
+            let mut screen = Screen::new(Settings::default(), "en").with_capabilities(capabilities);
+            for request in Request::examples(&stage).into_iter().filter(|request| capabilities.cover(request))
+            {
+                shell.handle(Duration::ZERO, &mut screen, request).unwrap();
+            }
+            shell.serve(Duration::ZERO, &mut screen);
+            assert_eq!(screen.place(), place);
         }
-        shell.serve(Duration::ZERO, &mut screen);
-        assert_eq!(screen.place(), "room");
     }
 }

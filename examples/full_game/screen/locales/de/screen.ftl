@@ -310,3 +310,4 @@ problem-cannot-store = Punkte, Einstellungen oder eine Datei ließen sich nicht 
 problem-store-damaged = Gespeicherte Punkte oder Einstellungen waren nicht ganz lesbar. Was lesbar war, bleibt erhalten.
 problem-refused = Der Gastgeber hat dich nicht hereingelassen. Vielleicht sind seine Räume voll, oder du brauchst einen neuen Link.
 problem-other = Etwas ist schiefgegangen: { $detail }
+pick-file = Screenshot oder Herausforderung wählen

@@ -310,3 +310,4 @@ problem-cannot-store = Scores, settings or a file could not be saved. The disk m
 problem-store-damaged = Stored scores or settings could not all be read. What could be read is kept.
 problem-refused = The host did not let you in. Its rooms may be full, or you need a new link.
 problem-other = Something went wrong: { $detail }
+pick-file = Choose a screenshot or a challenge

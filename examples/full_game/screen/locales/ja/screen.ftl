@@ -310,3 +310,4 @@ problem-cannot-store = スコアや設定、ファイルを保存できません
 problem-store-damaged = 保存されたスコアや設定の一部を読めませんでした。読めた分は残っています。
 problem-refused = ホストに入れませんでした。満員か、新しいリンクが必要です。
 problem-other = 問題が起きました: { $detail }
+pick-file = スクリーンショットか挑戦状を選ぶ

@@ -18,7 +18,7 @@ impl Screen {
             self.play_sound(Sound::Confirm);
         }
         match choice {
-            Choice::Play(room) if !self.has_phones() && !self.settings.skips_phone => {
+            Choice::Play(room) if self.can_pair() && !self.settings.skips_phone => {
                 self.open_overlay(Overlay::Connect(room))
             }
             Choice::Proceed(room) if matches!(self.overlay(), Some(Overlay::Connect(_))) => {
@@ -75,6 +75,7 @@ impl Screen {
             }
             Choice::Rematch { is_same_stage } => self.get_ready_again(is_same_stage),
             Choice::Share => self.request(Request::ShareMatch(self.settings.name.clone())),
+            Choice::PickFile => self.request(Request::PickFile),
             Choice::SavePicture => self.menus.wants_picture = true,
             Choice::Replay(control) => self.control_replay(control),
             Choice::Ranking(board, skip) => self.show_ranking(board, skip),

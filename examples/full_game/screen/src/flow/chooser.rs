@@ -127,7 +127,8 @@ impl Screen {
                 (card, self.item("afresh", Look::Plain, Choice::Open(afresh)))
             })
             .unzip();
-        vec![cards, buttons]
+        // A file that a dialog has handed over cannot be opened again.
+        if self.capabilities.pick_files { vec![cards] } else { vec![cards, buttons] }
     }
 
     pub(super) fn chooser_rows(&self, run: &Run) -> Vec<Vec<Item>> {
@@ -143,7 +144,10 @@ impl Screen {
             Shelf::Own => rows.extend(self.own_rows()),
         }
         let hint = if self.catalog.can_capture { "address-hint" } else { "file-hint" };
-        rows.push(vec![self.item(hint, Look::Field, Choice::Field)]);
+        rows.push(vec![match self.capabilities.pick_files {
+            true => self.item("pick-file", Look::Plain, Choice::PickFile),
+            false => self.item(hint, Look::Field, Choice::Field),
+        }]);
 
         let plain = |key: &str, choice| self.item(key, Look::Plain, choice);
         let difficulty = format!("difficulty-is-{}", self.settings.difficulty.name());

@@ -55,6 +55,7 @@ pub(crate) enum Choice {
     /// Shows the room's race again.
     Spectate,
     Share,
+    PickFile,
     SavePicture,
     /// Stays in the pause for a lost device.
     Wait,
@@ -158,7 +159,7 @@ impl Screen {
                 (open_pages, "race", Choice::Race),
                 (enter_rooms, "join-race", Choice::Play(Some(RoomKind::Shared))),
                 (enter_rooms, "play-alone", Choice::Play(Some(RoomKind::Own))),
-                (self.settings.skips_phone && !self.has_phones(), "use-phone", USE_PHONE),
+                (self.settings.skips_phone && self.can_pair(), "use-phone", USE_PHONE),
                 (store_scores, "ranking", Choice::Ranking(Board::Runs, 0)),
                 (true, "settings", Choice::Overlay(Overlay::Settings)),
                 (quit, "quit", Choice::Quit),
@@ -270,6 +271,13 @@ impl Screen {
         }
     }
 
+    /// Whether a phone could be offered as the controller. A site without a relay never invites any.
+    pub(super) fn can_pair(&self) -> bool {
+        let has_relay =
+            self.capabilities.run_relay || self.capabilities.enter_rooms || self.devices.invitation.is_some();
+        has_relay && !self.has_phones()
+    }
+
     fn pairing_row(&self) -> Vec<Item> {
         let has_others =
             matches!(&self.devices.invitation, Some(Ok(invitation)) if invitation.has_alternatives);
@@ -280,7 +288,7 @@ impl Screen {
     fn pause_rows(&self, game: &Game) -> Vec<Vec<Item>> {
         let is_remote = self.activity.remote_race().is_some();
         let is_waiting = self.missing_device().is_some();
-        let can_pair = matches!(self.devices.invitation, Some(Ok(_))) && !self.has_phones() && !is_waiting;
+        let can_pair = self.can_pair() && !is_waiting;
         let leave = match self.activity.run() {
             Some(run) if run.lesson.is_some() => ("skip-tutorial", Choice::Finish),
             _ if !game.view.is_steered => ("to-lobby", Choice::Finish),

@@ -8,6 +8,7 @@ mod lineup;
 pub(crate) mod menu;
 mod navigation;
 mod options;
+mod outline;
 mod phones;
 mod play;
 mod replay;
@@ -29,6 +30,7 @@ pub(crate) use self::lineup::{Lineup, MAX_RACERS};
 use self::navigation::Menus;
 pub(crate) use self::navigation::Overlay;
 pub(crate) use self::options::Setting;
+pub use self::outline::{Outline, OutlineItem};
 pub(crate) use self::play::{HINT_SECONDS, RESUME_SECONDS, TALLY_SECONDS};
 use self::replay::Backdrop;
 pub(crate) use self::replay::Control;
@@ -59,6 +61,8 @@ pub struct Screen {
     pub(crate) capabilities: Capabilities,
     pub(crate) catalog: Catalog,
     pub(crate) history: History,
+    /// Whether the shell shows menus and notices from their outline.
+    pub(crate) has_own_menus: bool,
     /// How often a stage has been retried.
     retries: u32,
     now: Option<Duration>,
@@ -83,6 +87,7 @@ impl Screen {
             capabilities: Capabilities::STANDALONE,
             catalog: Catalog::default(),
             history: History::default(),
+            has_own_menus: false,
             retries: 0,
             now: None,
             has_focus: true,

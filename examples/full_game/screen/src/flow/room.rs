@@ -178,7 +178,7 @@ impl Screen {
     }
 
     /// Whoever has connected a phone means to steer with it, even if they chose by mouse or touch.
-    fn prefer_phone(&mut self) {
+    pub(super) fn prefer_phone(&mut self) {
         let phone =
             self.devices.connected_phones().next().filter(|_| self.devices.current == Device::Keyboard);
         self.devices.current = phone.unwrap_or(self.devices.current);

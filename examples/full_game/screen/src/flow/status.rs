@@ -20,6 +20,11 @@ impl Screen {
         &self.settings
     }
 
+    /// What the shell has said that it can do.
+    pub fn capabilities(&self) -> crate::Capabilities {
+        self.capabilities
+    }
+
     /// The tag of the language in use.
     pub fn language(&self) -> &'static str {
         self.words.tag

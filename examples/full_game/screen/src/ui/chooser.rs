@@ -40,7 +40,11 @@ impl Canvas<'_> {
                 SOFT_INK,
             );
         }
-        let hint = if self.screen.catalog.can_capture { "drop-hint" } else { "no-browser" };
+        let hint = if self.screen.catalog.can_capture || self.screen.capabilities.pick_files {
+            "drop-hint"
+        } else {
+            "no-browser"
+        };
         let (text, colour) = failure.map_or((self.word(hint), SOFT_INK), |reason| (reason, darker(RED)));
         self.pen.paragraph(note, Align::Center, &text, 15.0, colour);
     }

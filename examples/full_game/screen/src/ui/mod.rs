@@ -19,6 +19,7 @@ use std::sync::{Arc, Weak};
 use egui::{Align, ColorImage, Rect, TextureHandle, TextureOptions, vec2};
 
 use self::pen::Pen;
+pub(crate) use self::results::{gem_count, medal_key};
 use crate::flow::menu::Menu;
 use crate::flow::{Activity, Overlay, PlayPhase};
 use crate::input::{key_actions, keyboard_steering};
@@ -219,7 +220,10 @@ struct Canvas<'a> {
 
 impl Canvas<'_> {
     fn draw(&mut self) {
+        let is_outlined = self.screen.has_own_menus && self.screen.outline().is_some();
         match (self.screen.overlay(), &self.screen.activity) {
+            (None, Activity::Playing(_, PlayPhase::Paused)) if is_outlined => self.map_marks(),
+            _ if is_outlined => {}
             (Some(Overlay::Connect(_)), _) => self.connect(),
             (Some(Overlay::Calibrate(_)), _) => self.calibrate(),
             (Some(Overlay::Settings), _) => self.list("settings", 660.0, 42.0),
@@ -280,7 +284,9 @@ impl Canvas<'_> {
     }
 
     fn notice(&self) {
-        let Some((text, _)) = &self.screen.notice else { return };
+        let Some((text, _)) = self.screen.notice.as_ref().filter(|_| !self.screen.has_own_menus) else {
+            return;
+        };
         let width = self.pen.measure(text, theme::regular(16.0)).x + 2.0;
         let size = vec2(width.min(760.0), 20.0 * (width / 720.0).ceil().min(4.0));
         let rect = Rect::from_center_size(self.full.center_top() + vec2(0.0, 22.0 + size.y / 2.0), size);

@@ -14,7 +14,7 @@ use crate::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, PINK, SOFT_INK, TEAL, heav
 use crate::words::{Words, difference, stopwatch};
 use crate::{Board, MatchView};
 
-pub(super) fn medal_key(medal: Option<Medal>) -> &'static str {
+pub(crate) fn medal_key(medal: Option<Medal>) -> &'static str {
     match medal {
         Some(Medal::Gold) => "medal-gold",
         Some(Medal::Silver) => "medal-silver",
@@ -24,7 +24,7 @@ pub(super) fn medal_key(medal: Option<Medal>) -> &'static str {
 }
 
 /// Such as "23 of 61 gems".
-pub(super) fn gem_count(view: &MatchView, words: &Words) -> String {
+pub(crate) fn gem_count(view: &MatchView, words: &Words) -> String {
     let state = view.state();
     let taken = state.players.first().map_or(0, |player| player.small_items + player.large_items);
     let all = state.small_taken.len() + state.large_taken.len();

@@ -105,6 +105,13 @@ impl Recorder {
     }
 }
 
+/// Takes the commands of `tick` off the front.
+fn take_due<'a>(commands: &mut &'a [Command], tick: u32) -> &'a [Command] {
+    let (due, later) = commands.split_at(commands.iter().take_while(|command| command.tick == tick).count());
+    *commands = later;
+    due
+}
+
 /// What simulating a [`RecordedMatch`] again showed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -139,6 +146,33 @@ impl RecordedMatch {
         self
     }
 
+    /// Only what it takes to [simulate it again](Self::simulate) on the same stage: a few kilobytes.
+    #[must_use]
+    pub fn commands_only(&self) -> Self {
+        let Self { simulation, ticks, trace, .. } = *self;
+        Self {
+            simulation,
+            setup: self.setup.clone(),
+            commands: self.commands.clone(),
+            ticks,
+            trace,
+            ..Self::default()
+        }
+    }
+
+    /// Plays the commands on `prepared`, and returns the whole recording without a texture. It is an error if the
+    /// balls do not roll exactly as they did.
+    pub fn simulate(&self, prepared: Arc<PreparedStage>) -> Result<Self, Error> {
+        let mut again = Recorder::new(prepared, self.setup.as_ref().ok_or(Error::Setup)?)?;
+        let mut commands = self.commands.as_slice();
+        for tick in 0..self.ticks.min(MAX_TICKS) {
+            let _ = again.step(take_due(&mut commands, tick))?;
+        }
+        let again = again.recording();
+        let problem = "it was played on another stage, or by another version of the game";
+        if again.trace == self.trace { Ok(again) } else { Err(Error::DamagedRecording(problem.into())) }
+    }
+
     /// Prepares the stage that was played.
     pub fn prepare_stage(&self) -> Result<PreparedStage, Error> {
         PreparedStage::from_json(&self.stage)
@@ -154,10 +188,7 @@ impl RecordedMatch {
             Recorder::new(Arc::new(self.prepare_stage()?), self.setup.as_ref().ok_or(Error::Setup)?)?;
         let mut commands = self.commands.as_slice();
         for tick in 0..self.ticks {
-            let (due, later) =
-                commands.split_at(commands.iter().take_while(|command| command.tick == tick).count());
-            let _ = again.step(due)?;
-            commands = later;
+            let _ = again.step(take_due(&mut commands, tick))?;
             // Stops at once, so that a false recording cannot keep it busy for hours.
             let frames = &again.recorded.motion;
             if again.game.tick() == tick || frames.last() != self.motion.get(frames.len() - 1) {

@@ -83,3 +83,10 @@ fn the_sample_of_format_1_opens_whole_and_gives_its_result() {
     let end = ReplayPlayer::new(take).unwrap().motion(f32::MAX).bodies[0].position;
     assert!(Vec3::from(end).distance(stage.floor_at(stage.goal)) < 2.0);
 }
+
+#[test]
+fn the_commands_alone_give_the_whole_recording_on_their_own_stage_only() {
+    let commands = take().commands_only();
+    assert_eq!(commands.simulate(three_islands()).unwrap(), take());
+    assert!(commands.simulate(crate::fixture::built(1)).is_err());
+}
