@@ -75,6 +75,20 @@ fn plain_text_gets_three_kinds_and_a_way_that_climbs_the_page() {
 }
 
 #[test]
+fn a_wide_paragraph_keeps_the_words_that_classic_cuts_through() {
+    let sheet = Sheet::new(1100, WHITE).text([40, 60, 1200, 92], BLACK);
+    let sheet =
+        (0..20).fold(sheet, |sheet, n| sheet.text([50 + n % 4 * 304, 260 + n / 4 * 150, 250, 92], BLACK));
+    let ink: Vec<_> = sheet.0.enumerate_pixels().filter(|(.., pixel)| pixel[0] < 128).step_by(7).collect();
+    let [classic, normal] = [Difficulty::Classic, Difficulty::Normal].map(|difficulty| {
+        let stage = built(&sheet.clone().page(), difficulty, 1).unwrap().remove(0);
+        let places = ink.iter().map(|&(x, y, _)| Vec2::new(x as f32, y as f32) + 0.5);
+        places.filter(|&at| !stage.islands.iter().any(|island| island.contains(at))).count()
+    });
+    assert!(classic > 10 && normal == 0, "{classic} and {normal} pixels of ink are in the sea");
+}
+
+#[test]
 fn no_portal_is_shut_off_by_an_element() {
     // Narrow menus, with an icon beside each link.
     let menus = (0..8).flat_map(|row| (0..4).map(move |column| [40 + column * 310, 30 + row * 100, 250, 26]));

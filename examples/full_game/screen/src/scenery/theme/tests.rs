@@ -47,7 +47,7 @@ proptest! {
             for thing in [theme.goal, theme.rail, theme.deck[2]] {
                 prop_assert!(contrast(thing, backdrop) >= DISTINCT, "{thing:?} on {backdrop:?}");
             }
-            // The HUD is ink with paper round it, so one of the two shows on anything.
+            // The HUD is paper with an outline of ink, so one of the two shows on anything.
             let [ink, paper] =
                 [interface::INK, interface::PAPER].map(|color| contrast(Color(color.to_array()), backdrop));
             prop_assert!(ink.max(paper) >= DISTINCT);
@@ -56,10 +56,10 @@ proptest! {
 }
 
 #[test]
-fn the_huds_text_stands_out_on_its_paper() {
-    use interface::{DEEP_TEAL, INK, PAPER, PINK, RED, SOFT_INK};
-    for text in [INK, SOFT_INK, DEEP_TEAL, RED, PINK] {
-        assert!(contrast(Color(text.to_array()), Color(PAPER.to_array())) >= DISTINCT, "{text:?}");
+fn the_huds_text_stands_out_from_its_outline() {
+    use interface::{GREEN, INK, PAPER, RED, YELLOW};
+    for text in [PAPER, YELLOW, PAPER.lerp_to_gamma(GREEN, 0.6), PAPER.lerp_to_gamma(RED, 0.7)] {
+        assert!(contrast(Color(text.to_array()), Color(INK.to_array())) >= DISTINCT, "{text:?}");
     }
 }
 
