@@ -104,3 +104,24 @@ fn a_link_carries_a_run_on_a_bundled_page_and_a_cut_one_is_refused() {
     ));
     assert!(length.as_u64() < Some(8000), "{length}");
 }
+
+#[test]
+#[ignore = "needs a shell, Node, Chromium and the browser build"]
+fn the_extension_plays_a_tab_leaves_it_as_it_was_and_says_what_it_may_not_read() {
+    let _turn = take_turn();
+    let sandbox = Sandbox::new();
+    let run = |command: &mut std::process::Command| {
+        let output = command.output().unwrap();
+        assert!(output.status.success(), "{}", crate::program::errors(&output));
+        output.stdout
+    };
+    let folder = sandbox.path("extension");
+    run(std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/extension"))
+        .args([&folder, &bundle()]));
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/extension.js");
+    let printed = run(std::process::Command::new("node").arg(script).args([folder, sandbox.path("profile")]));
+    let seen: serde_json::Value = serde_json::from_slice(&printed).unwrap();
+    assert_eq!(seen["permissions"], json!(["activeTab", "scripting"]));
+    assert_eq!((&seen["title"], &seen["isUnchanged"]), (&json!("Behind a login"), &json!(true)));
+    assert!(seen["refusal"].as_str().unwrap().contains("does not let extensions read"), "{seen}");
+}

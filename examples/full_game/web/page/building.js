@@ -6,6 +6,7 @@ import { bytesOf, get, gunzip } from "./files.js";
 /**
  * @typedef {object} Order
  * @property {Blob} [file] A picture or a recording.
+ * @property {Blob} [boxes] The picture's `page.json`.
  * @property {string} [name] The file's.
  * @property {string} [bundled] The name of a bundled page.
  * @property {string} [difficulty]
@@ -20,8 +21,8 @@ import { bytesOf, get, gunzip } from "./files.js";
 let started;
 
 /** @param {Order} order */
-async function stagesOf({ file, name = "", bundled, difficulty = "normal", day }) {
-  const [picture, boxes] = file ? [file] : await Promise.all(["png", "json"].map((kind) => get(`../pages/${bundled}/page.${kind}`)));
+async function stagesOf({ file, boxes: own, name = "", bundled, difficulty = "normal", day }) {
+  const [picture, boxes] = file ? [file, own] : await Promise.all(["png", "json"].map((kind) => get(`../pages/${bundled}/page.${kind}`)));
   return new Stages(await bytesOf(picture), boxes && (await bytesOf(boxes)), name, difficulty, day);
 }
 

@@ -24,6 +24,15 @@ function squarePicture(pixels) {
   return canvas.toDataURL("image/jpeg");
 }
 
+/** The tab that the extension has left for the game. @returns {Promise<Order>} */
+async function takeCaptured() {
+  const cache = await caches.open("wwm-capture");
+  const [file, boxes] = await Promise.all(["png", "json"].map(async (kind) => (await cache.match(`${BUNDLED_HOST}page.${kind}`))?.blob()));
+  await caches.delete("wwm-capture");
+  if (file && boxes) return { file, boxes };
+  throw JSON.stringify(["not-capturable", "The browser does not let extensions read that tab. Play a screenshot of it instead."]);
+}
+
 export class Site {
   /** The address of each card's picture, by its name. @type {Map<string, string>} */
   pictures = new Map();
@@ -112,9 +121,10 @@ export class Site {
 
   #followLink() {
     const fragment = location.hash;
-    if (!isChallenge(fragment)) return;
+    if (!isChallenge(fragment) && fragment !== "#captured") return;
     history.replaceState(null, "", location.pathname + location.search);
     this.#opened = async () => {
+      if (!isChallenge(fragment)) return takeCaptured();
       const { url, index, difficulty, commands } = await fromFragment(fragment);
       const [name, day] = String(url).slice(BUNDLED_HOST.length).split("/");
       const pages = tour();
