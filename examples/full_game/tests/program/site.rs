@@ -56,15 +56,13 @@ fn a_phone_has_large_targets_plays_a_screenshot_and_works_offline() {
     browser.run(&format!(
         "await phone.open({address:?}); await phone.tilt(35, 0);
          await phone.page.evaluate(() => localStorage.setItem('wwm-settings', '{{\"has_seen_tutorial\": true}}'));
-         await phone.page.reload(); await phone.tap('#begin'); await phone.reach('calibrate'); await phone.reach('title');
-         await phone.page.waitForFunction('navigator.serviceWorker.controller', null, {{timeout: 100_000}});
-         await phone.shoot('site-title')"
+         await phone.page.reload(); await phone.tap('#begin'); await phone.reach('choose');
+         await phone.page.evaluate(() => navigator.serviceWorker.ready.then(() => true))"
     ));
     drop(server);
-    browser.run("await phone.page.reload(); await phone.tap('#begin'); await phone.reach('calibrate'); await phone.reach('title')");
-    choose(browser, "phone", "Play", "choose");
+    browser.run("await phone.page.reload(); await phone.tap('#begin'); await phone.reach('choose')");
     let smallest = browser.run(
-        "await phone.page.waitForFunction(`document.querySelectorAll('#outline img').length === 12`); await phone.shoot('site-choose');
+        "await phone.page.locator('#outline img').nth(11).waitFor(); await phone.shoot('site-choose');
          return phone.page.$$eval('#outline button', (all) => Math.min(...all.flatMap((it) => [it.offsetWidth, it.offsetHeight])))",
     );
     assert!(smallest.as_u64() >= Some(44), "{smallest}");
