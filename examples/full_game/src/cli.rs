@@ -54,7 +54,7 @@ pub(crate) struct Options {
     /// Pair phones through a relay elsewhere
     #[arg(long, global = true, value_name = "URL", conflicts_with = "listen")]
     pub relay: Option<String>,
-    /// Join other relays through this NATS server
+    /// Join other relays and hosts through this NATS server
     #[arg(long, global = true, value_name = "URL")]
     pub nats: Option<String>,
     /// A certificate that browsers trust, as PEM, in place of the game's own
@@ -152,7 +152,16 @@ pub(crate) struct Serve {
     /// Let guests have public web addresses captured
     #[arg(long)]
     pub allow_capture: bool,
-    /// The browser build, which scripts/web writes [default: `web` in the game's home folder]
+    /// Let guests play and offer screenshots of their own
+    #[arg(long)]
+    pub allow_screenshots: bool,
+    /// Make a new link, so that the old one no longer works
+    #[arg(long)]
+    pub new_link: bool,
+    /// Build the browser version without asking, if it is missing or out of date
+    #[arg(long)]
+    pub build_web: bool,
+    /// The browser build, which scripts/web writes [default: `site` beside the program, or else `web` in the game's home folder]
     #[arg(long, value_name = "DIR")]
     pub web: Option<PathBuf>,
 }

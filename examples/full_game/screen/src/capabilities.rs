@@ -46,7 +46,7 @@ impl Capabilities {
         enter_rooms: true,
         quit: false,
         save_pictures: false,
-        pick_files: false,
+        pick_files: true,
     };
     /// A page that is the whole game, and has no host.
     pub const SITE: Self = Self { run_relay: false, quit: false, pick_files: true, ..Self::STANDALONE };

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_game_sim::{Error, LocalHost, RecordedMatch, Setup, TICK_RATE};
+use wwm_game_sim::{Error, LocalHost, PreparedStage, RecordedMatch, Setup, TICK_RATE};
 use wwm_physics::FixedClock;
 
-use crate::{Event, LoadedStage};
+use crate::Event;
 
 /// Carries out [`Request::StartMatch`](crate::Request::StartMatch) and the requests that follow it. A shell calls
-/// [`step`](Self::step) from a thread with its own clock, or [`advance`](Self::advance) before each frame.
+/// [`step`](Self::step) from a thread with its own clock, or [`advance`](Self::advance) from a timer.
 #[derive(Debug)]
 pub struct LocalMatch {
-    stage: Arc<LoadedStage>,
     host: LocalHost,
     clock: FixedClock,
     last_advance: Option<Duration>,
@@ -22,10 +21,10 @@ pub struct LocalMatch {
 
 impl LocalMatch {
     /// A match that is paused.
-    pub fn new(stage: Arc<LoadedStage>, setup: &Setup) -> Result<Self, Error> {
-        let host = LocalHost::new(Arc::clone(&stage.prepared), setup)?;
+    pub fn new(stage: Arc<PreparedStage>, setup: &Setup) -> Result<Self, Error> {
+        let host = LocalHost::new(stage, setup)?;
         let clock = FixedClock::new(TICK_RATE)?;
-        Ok(Self { stage, host, clock, last_advance: None, is_paused: true, failure: None })
+        Ok(Self { host, clock, last_advance: None, is_paused: true, failure: None })
     }
 
     /// Stops or resumes the match's clock.
@@ -65,8 +64,8 @@ impl LocalMatch {
     }
 
     /// What there is to store; `None` if the balls were never free.
-    pub fn played(&self) -> Option<(Arc<LoadedStage>, RecordedMatch)> {
+    pub fn recording(&self) -> Option<RecordedMatch> {
         let host = self.host.host();
-        (host.game().tick() > host.game().state().start).then(|| (Arc::clone(&self.stage), host.recording()))
+        (host.game().tick() > host.game().state().start).then(|| host.recording())
     }
 }

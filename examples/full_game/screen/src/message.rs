@@ -162,7 +162,7 @@ pub enum Request {
     ShareMatch(String),
     /// Save the frame that has just been laid out, as a picture with this title. Answer with [`Event::Saved`].
     SavePicture(String),
-    /// Let the player choose a file, and answer with [`Event::Open`] if they do.
+    /// Let the player choose a file, and answer with [`Event::Open`], or in a room with [`Event::Screenshot`], if they do.
     PickFile,
 }
 
@@ -265,4 +265,8 @@ pub enum Event {
     Challenge(Box<RecordedMatch>),
     /// A file has been saved under this name.
     Saved(String),
+    /// The match that [`Request::EndMatch`] has ended. If its stage came from a room, the host is asked to rank it.
+    Played(Box<RecordedMatch>),
+    /// The file of a picture that the player offers to their room. See [`Screen::takes_screenshot`](crate::Screen::takes_screenshot).
+    Screenshot(Vec<u8>),
 }

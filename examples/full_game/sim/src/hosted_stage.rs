@@ -1,14 +1,8 @@
-use std::io::Read;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError, RwLock};
 
-use flate2::Compression;
-use flate2::read::{GzDecoder, GzEncoder};
-use wwm_netproto::Payload;
-
-use crate::{Error, PreparedStage, StageTransfer};
-
-/// More than the largest texture and the largest stage file together.
-const MAX_UNPACKED_BYTES: u64 = 64 << 20;
+use crate::leaderboard::Leaderboard;
+use crate::packing::pack;
+use crate::{Error, Leader, PreparedStage, RecordedMatch, StageTransfer};
 
 /// A stage that a host offers. All rooms share it.
 #[derive(Debug)]
@@ -17,6 +11,7 @@ pub struct HostedStage {
     pub(crate) transfer: StageTransfer,
     /// The transfer as it is downloaded.
     pub(crate) packed: Arc<[u8]>,
+    leaderboard: RwLock<Option<Arc<Leaderboard>>>,
 }
 
 impl HostedStage {
@@ -29,34 +24,33 @@ impl HostedStage {
             return Err(Error::TextureTooLarge);
         }
         let transfer = StageTransfer { stage: prepared.stage().to_json().into_bytes(), texture };
-        Ok(Self { packed: transfer.pack().into(), transfer, prepared })
+        Ok(Self { packed: pack(&transfer).into(), transfer, prepared, leaderboard: RwLock::default() })
     }
 
     /// The stage's two files, as a room sends them.
     pub fn transfer(&self) -> &StageTransfer {
         &self.transfer
     }
+
+    /// The identity of the stage.
+    pub fn identity(&self) -> u64 {
+        self.prepared.identity
+    }
+
+    /// Shows these leaders in every room, and offers the `best` run as a ghost. Only after the first call, from any
+    /// thread, do finishes on this stage become [`Submission`](crate::Submission)s.
+    pub fn set_leaderboard(&self, leaders: Vec<Leader>, best: Option<&RecordedMatch>) {
+        let board = Arc::new(Leaderboard::new(leaders, best));
+        *self.leaderboard.write().unwrap_or_else(PoisonError::into_inner) = Some(board);
+    }
+
+    pub(crate) fn leaderboard(&self) -> Option<Arc<Leaderboard>> {
+        self.leaderboard.read().unwrap_or_else(PoisonError::into_inner).clone()
+    }
 }
 
 impl PartialEq for HostedStage {
     fn eq(&self, other: &Self) -> bool {
         self.transfer == other.transfer
-    }
-}
-
-impl StageTransfer {
-    fn pack(&self) -> Vec<u8> {
-        let mut packed = Vec::new();
-        let bytes = self.to_bytes();
-        GzEncoder::new(bytes.as_slice(), Compression::default())
-            .read_to_end(&mut packed)
-            .expect("memory can be read");
-        packed
-    }
-
-    pub(crate) fn unpack(packed: &[u8]) -> Option<Self> {
-        let mut bytes = Vec::new();
-        GzDecoder::new(packed).take(MAX_UNPACKED_BYTES).read_to_end(&mut bytes).ok()?;
-        Self::read(&bytes).ok()
     }
 }

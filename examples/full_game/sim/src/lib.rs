@@ -7,8 +7,10 @@ mod element;
 mod error;
 mod host;
 mod hosted_stage;
+mod leaderboard;
 mod local;
 mod r#match;
+mod packing;
 mod prepared_stage;
 mod recording;
 mod room;
@@ -32,17 +34,19 @@ pub use element::tiles::TILE_GONE;
 pub use error::Error;
 pub use host::{Host, MazeProtocol};
 pub use hosted_stage::HostedStage;
+pub use leaderboard::{JudgedRun, Submission};
 pub use local::LocalHost;
 pub use r#match::Match;
 pub use messages::client_message::Wish as RoomRequest;
 pub use messages::{
-    ClientMessage, Command, EffectKind, Entrant, Feedback, Lobby, Member, Mode, Obstacle, Phase, Player,
-    RecordedMatch, Recording, Setup, Snapshot, StageTransfer, Stance as Role, State, Trip,
+    ClientMessage, Command, EffectKind, Entrant, Feedback, Leader, Lobby, Member, Mode, Obstacle, Phase,
+    Placing, Player, RecordedMatch, Recording, Setup, Snapshot, StageTransfer, Stance as Role, State, Trip,
+    UploadPart,
 };
 pub use prepared_stage::PreparedStage;
 pub use recording::{ReplayPlayer, Verdict};
-pub use room::{MAX_NAME, Room, clean_name};
-pub use room_server::{RoomServer, RoomServerOptions};
+pub use room::{MAX_NAME, MAX_SCREENSHOT_BYTES, Room, clean_name};
+pub use room_server::{RoomServer, RoomServerOptions, RoomTask};
 pub use session::{LinkState, Session, SessionEvent};
 pub use trial::Trial;
 

@@ -10,7 +10,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use wwm_game_screen::{Capabilities, Event, PageChoice, Problem, Request, Screen};
-use wwm_game_sim::{MazeProtocol, Recording};
+use wwm_game_sim::{MAX_SCREENSHOT_BYTES, MazeProtocol, Recording};
 use wwm_maze_core::capture::Cancel;
 use wwm_netproto::Client;
 use wwm_netproto::websocket::Endpoint;
@@ -22,7 +22,7 @@ use self::room_link::RoomLink;
 use self::score_store::{Job, ScoreStore};
 use crate::cli::Options;
 use crate::devices::{DisplayLock, Gamepads, Speaker};
-use crate::storage::{Home, Played};
+use crate::storage::{Home, Played, read_at_most};
 
 /// How other threads reach the screen. Each event wakes the window.
 #[derive(Clone)]
@@ -95,6 +95,15 @@ impl Services {
 
     pub(crate) fn warn(&self, problem: Problem, warning: String) {
         self.events.warn(problem, warning);
+    }
+
+    /// Reads a file that the player offers to their room.
+    pub(crate) fn read_screenshot(&self, path: std::path::PathBuf) {
+        let events = self.events.clone();
+        std::thread::spawn(move || match read_at_most(&path, MAX_SCREENSHOT_BYTES as u64) {
+            Ok(file) => events.post(Event::Screenshot(file)),
+            Err(error) => events.warn(Problem::Other, format!("{error:#}")),
+        });
     }
 
     pub(crate) fn save_picture(&self, title: String, picture: image::RgbaImage) {
@@ -212,8 +221,8 @@ impl Services {
     }
 
     fn end_match(&mut self) {
-        if let Some((level, take)) = self.game.take().and_then(|game| game.lock().played()) {
-            self.store.send(Job::Store(self.last_played.insert(Box::new(Played { level, take })).clone()));
+        if let Some(played) = self.game.take().and_then(|game| game.played()) {
+            self.store.send(Job::Store(self.last_played.insert(Box::new(played)).clone()));
         }
     }
 }

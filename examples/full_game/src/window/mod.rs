@@ -226,6 +226,9 @@ impl Game {
             {
                 self.screen.handle(Event::Focus(has_focus))
             }
+            WindowEvent::DroppedFile(path) if self.screen.takes_screenshot() => {
+                self.services.read_screenshot(path)
+            }
             WindowEvent::DroppedFile(path) => self.screen.handle(Event::Open(PageChoice::File(path))),
             WindowEvent::KeyboardInput {
                 event:

@@ -1,4 +1,4 @@
-// Keys, pasted text and pointers.
+// Keys, pasted text, pointers and files.
 
 import { $ } from "/dom.js";
 
@@ -33,4 +33,17 @@ export function followInput(game) {
   picture.addEventListener("pointerdown", point(true));
   picture.addEventListener("pointerup", point(false));
   picture.addEventListener("pointermove", point());
+}
+
+export function pickFile() {
+  Object.assign($("file"), { value: "" }).click();
+}
+
+/** @param {(file: File) => void} onFile Gets each file that is dropped, pasted or picked. */
+export function followFiles(onFile) {
+  const take = (/** @type {FileList | null | undefined} */ files) => files?.[0] && onFile(files[0]);
+  window.addEventListener("dragover", (event) => event.preventDefault());
+  window.addEventListener("drop", (event) => (event.preventDefault(), take(event.dataTransfer?.files)));
+  window.addEventListener("paste", (event) => take(event.clipboardData?.files));
+  $("file").onchange = () => take($("file").files);
 }

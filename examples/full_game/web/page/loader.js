@@ -7,7 +7,21 @@ import init, { Guest } from "./wwm.js";
 /** Whether the page is the static site, and so has no host. */
 export const IS_SITE = "site" in document.documentElement.dataset;
 
-/** Compiles it as it arrives. @param {(share: number) => void} onProgress */
+/** Only the site has this module. */
+const lzma = IS_SITE
+  ? Promise.all([import("./lzma.js"), get("lzma.bin")]).then(async ([module, code]) => {
+      await module.default({ module_or_path: gunzip(code.body) });
+      return module;
+    })
+  : null;
+
+/** @param {Response} response One of the site's LZMA files. */
+async function unpack(response) {
+  const [module, packed] = await Promise.all([lzma, bytesOf(response)]);
+  return module?.unpack(packed) ?? packed;
+}
+
+/** @param {(share: number) => void} onProgress */
 async function loadCode(onProgress) {
   // From a host, the response's own length is the compressed one, but a page is given the unpacked bytes.
   const [about, code] = await Promise.all([get("about.json"), get(IS_SITE ? "wwm.bin" : "wwm.wasm")]);
@@ -19,15 +33,14 @@ async function loadCode(onProgress) {
       stream.enqueue(chunk);
     },
   });
-  const counted = code.body?.pipeThrough(counter);
-  const headers = { "Content-Type": "application/wasm" };
-  const module = await WebAssembly.compileStreaming(IS_SITE ? gunzip(counted) : new Response(counted, { headers }));
+  const counted = new Response(code.body?.pipeThrough(counter), { headers: { "Content-Type": "application/wasm" } });
+  const module = await (IS_SITE ? WebAssembly.compile(await unpack(counted)) : WebAssembly.compileStreaming(counted));
   await init({ module_or_path: module });
   return module;
 }
 
 async function loadFont() {
-  return bytesOf(IS_SITE ? gunzip((await get("font.bin")).body) : await get("font.ttf"));
+  return IS_SITE ? unpack(await get("font.bin")) : bytesOf(await get("font.ttf"));
 }
 
 /**
@@ -37,7 +50,7 @@ async function loadFont() {
  */
 export async function loadGuest(shell, sampleRate, onProgress) {
   const [font, code] = await Promise.all([loadFont(), loadCode(onProgress)]);
-  shell.code = code;
+  shell.startWorkers(code);
   return Guest.start(shell, $("picture"), font, shell.settings, navigator.language, sampleRate, !IS_SITE);
 }
 

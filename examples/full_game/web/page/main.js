@@ -3,9 +3,10 @@
 import { $, kept } from "/dom.js";
 import * as frame from "/frame.js";
 import { translatePage, word } from "/words.js";
+import { bytesOf } from "./files.js";
 import { Game } from "./game.js";
 import { followGamepads } from "./gamepads.js";
-import { followInput } from "./input.js";
+import { followFiles, followInput } from "./input.js";
 import { IS_SITE, loadBackdrop, loadGuest } from "./loader.js";
 import { Menu } from "./menu.js";
 import { isAnothersGame, pairPhones } from "./pairing.js";
@@ -13,6 +14,9 @@ import { findSeat } from "./seat.js";
 import { Shell } from "./shell.js";
 import { Site } from "./site.js";
 import { Speaker } from "./speaker.js";
+
+/** Bytes. It is more than a host takes, so that the game refuses a longer file without all of it being read. */
+const MOST_OFFERED = 16 << 20;
 
 /** @type {Game | null} */
 let game = null;
@@ -33,6 +37,12 @@ function fail(error) {
   game?.stop();
   $("reason").textContent ||= error instanceof Error ? error.message : String(error);
   showCard("failure");
+}
+
+/** @param {Game} running @param {File} file */
+async function offer(running, file) {
+  const bytes = await bytesOf(file.slice(0, MOST_OFFERED));
+  running.act((guest) => guest.offer(bytes));
 }
 
 async function start() {
@@ -64,10 +74,10 @@ async function start() {
   speaker.play(running);
   if (shell.room) running.tell((guest) => guest.enterRoom(shell.room?.isOwn ?? false));
   handheld?.connect(running);
-  if (!IS_SITE) return;
-  shell.site = new Site(running);
-  running.menu = new Menu(running, shell.site.pictures);
-  await shell.site.start();
+  if (IS_SITE) shell.site = new Site(running);
+  else followFiles((file) => offer(running, file));
+  running.menu = new Menu(running, shell.site?.pictures ?? new Map());
+  await shell.site?.start();
 }
 
 $("reload").onclick = () => location.reload();

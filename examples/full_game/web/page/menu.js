@@ -55,7 +55,7 @@ export class Menu {
     const focused = isSameMenu && outline.contains(document.activeElement) ? document.activeElement?.id : "";
     const scrolled = isSameMenu ? outline.scrollTop : 0;
     const rowElements = rows.map((items, row) => {
-      const line = element("div", items[0].kind === "card" ? "cards" : "items");
+      const line = element("div", items[0]?.kind === "card" ? "cards" : "items");
       line.append(...items.map((item, column) => this.#item(item, row, column)));
       return line;
     });
@@ -75,7 +75,7 @@ export class Menu {
     };
     let made = button(label, 0);
     if (kind === "field") {
-      const field = Object.assign(document.createElement("input"), { value: detail, placeholder: label, maxLength: 16 });
+      const field = Object.assign(document.createElement("input"), { value: detail, placeholder: label });
       field.ariaLabel = label;
       field.oninput = () => this.#game.act((guest) => guest.setText(field.value));
       field.onkeydown = ({ key, isComposing }) => {

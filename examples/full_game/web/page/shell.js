@@ -1,7 +1,8 @@
-// What the game asks of the page: a room's connection, a worker, a way to its phones, and a place for its settings.
+// What the game asks of the page: a room's connection, workers, a way to its phones, and a place for its settings.
 // The game is still running while it calls these, so none may call it back before it returns.
 
 import { TRANSPORTS } from "/wwm/link.js";
+import { pickFile } from "./input.js";
 import { keepSeat } from "./seat.js";
 
 /** @typedef {import("./seat.js").Seat} Room */
@@ -26,12 +27,23 @@ export class Shell {
   room = null;
   /** @type {import("/wwm/link.js").Link | null} */
   #link = null;
-  /** The game's code, which the worker runs too. @type {WebAssembly.Module | null} */
-  code = null;
+  /** The game's code, which the workers run too. @type {WebAssembly.Module | null} */
+  #code = null;
+  #matchWorker = new Worker(new URL("./match-worker.js", import.meta.url), { type: "module" });
+  /** Where that worker speaks for the current match, so that an earlier one's messages cannot pass for its. @type {MessagePort | null} */
+  #match = null;
   /** @type {Worker | null} */
   #worker = null;
   /** Where the worker answers about the room's stage. @type {MessagePort | null} */
   #unpacking = null;
+
+  /** @param {WebAssembly.Module} code */
+  startWorkers(code) {
+    this.#code = code;
+    this.#matchWorker.postMessage({ code });
+    this.#matchWorker.onmessage = ({ data: { failure, recording } }) =>
+      this.game?.act((guest) => (failure ? guest.report(failure, false) : guest.matchEnded(recording)));
+  }
 
   /** Private browsing can make storage throw; then settings last as long as the page. */
   get settings() {
@@ -102,7 +114,7 @@ export class Shell {
     port1.onmessage = ({ data }) =>
       this.game?.act((guest) => (data.bytes ? guest.unpacked(data.bytes, isBackdrop) : guest.failed(data.reason)));
     this.#worker ??= new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-    this.#worker.postMessage({ code: this.code, transfer }, [port2]);
+    this.#worker.postMessage({ code: this.#code, transfer }, [port2]);
   }
 
   cancelUnpack() {
@@ -110,9 +122,36 @@ export class Shell {
     this.site?.cancel();
   }
 
+  /** @param {string} stage @param {Uint8Array} setup */
+  startMatch(stage, setup) {
+    const { port1, port2 } = new MessageChannel();
+    this.#match?.close();
+    this.#match = port1;
+    port1.onmessage = ({ data }) => this.#match === port1 && this.game?.act((guest) => guest.fromMatch(data));
+    this.#matchWorker.postMessage({ start: { stage, setup } }, [port2]);
+  }
+
+  /** @param {Uint8Array} bytes */
+  tellMatch(bytes) {
+    this.#matchWorker.postMessage({ bytes });
+  }
+
+  /** @param {boolean} isPaused */
+  pauseMatch(isPaused) {
+    this.#matchWorker.postMessage({ isPaused });
+  }
+
+  /** @param {boolean} isKept */
+  endMatch(isKept) {
+    this.#match?.close();
+    this.#match = null;
+    this.#matchWorker.postMessage({ isKept });
+  }
+
   /** @param {string} job @param {string} details @param {Uint8Array} bytes */
   work(job, details, bytes) {
-    this.site?.work(job, JSON.parse(details), bytes);
+    if (job === "pick") queueMicrotask(pickFile);
+    else this.site?.work(job, JSON.parse(details), bytes);
   }
 
   /** @param {number} peer @param {string} text */

@@ -4,6 +4,7 @@ import { $ } from "/dom.js";
 import { word } from "/words.js";
 import { fromFragment, isChallenge, toLink } from "./challenge.js";
 import { download, get } from "./files.js";
+import { followFiles } from "./input.js";
 import { Store } from "./store.js";
 import { tour } from "./wwm.js";
 
@@ -48,11 +49,8 @@ export class Site {
   /** @param {import("./game.js").Game} game */
   constructor(game) {
     this.#game = game;
-    window.addEventListener("dragover", (event) => event.preventDefault());
-    window.addEventListener("drop", (event) => (event.preventDefault(), this.#openFile(event.dataTransfer?.files[0])));
-    window.addEventListener("paste", (event) => this.#openFile(event.clipboardData?.files[0]));
+    followFiles((file) => this.#openFile(file));
     window.addEventListener("hashchange", () => this.#followLink());
-    $("file").onchange = () => this.#openFile($("file").files?.[0]);
     $("share-done").onclick = () => ($("share").hidden = true);
   }
 
@@ -83,7 +81,6 @@ export class Site {
       if (job === "watch") await this.#watch(details);
       if (job === "list") await this.#list();
       if (job === "share") await this.#share(details, bytes);
-      if (job === "pick") Object.assign($("file"), { value: "" }).click();
       if (job === "store" && bytes.length > 0) await this.#store.put("runs", details.id, bytes);
       if (job === "store") await this.#store.put("scores", details.id, details.score);
       const ghost = job === "ghost" && details !== null && (await this.#store.get("runs", details));
@@ -109,9 +106,8 @@ export class Site {
     this.#game.act((guest) => guest.bundle(name, pixels));
   }
 
-  /** @param {File} [file] */
+  /** @param {File} file */
   #openFile(file) {
-    if (!file) return;
     this.#opened = async () => {
       if (file.size > MAX_FILE_BYTES) throw JSON.stringify(["too-large", "the file is larger than the limit of 256 MB"]);
       return { file, name: file.name.replace(/\.\w+$/, "") };

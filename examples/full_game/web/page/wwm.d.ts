@@ -15,6 +15,9 @@ export class Guest {
     hasHost: boolean,
   ): Promise<Guest>;
   unpacked(bytes: Uint8Array, isBackdrop: boolean): void;
+  fromMatch(bytes: Uint8Array): void;
+  matchEnded(recording?: Uint8Array): void;
+  offer(file: Uint8Array): void;
   failed(reason: string): void;
   setPresence(isVisible: boolean, isFocused: boolean): void;
   enterRoom(isOwn: boolean): void;
@@ -51,4 +54,19 @@ export class Guest {
   outline(isShown: boolean): string;
   choose(row: number, column: number, step: number): void;
   setText(text: string): void;
+}
+
+export class Prepared {
+  constructor(stage: string);
+  free(): void;
+}
+
+export class Match {
+  constructor(stage: Prepared, setup: Uint8Array);
+  receive(bytes: Uint8Array): void;
+  pause(isPaused: boolean): void;
+  advance(now: number): void;
+  poll(): Uint8Array<ArrayBuffer> | undefined;
+  recording(): Uint8Array | undefined;
+  free(): void;
 }

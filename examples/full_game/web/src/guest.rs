@@ -13,6 +13,9 @@ use wwm_game_screen::{
 use crate::page::{Page, report};
 use crate::shell::Shell;
 
+/// By how much the displays of play still fit when they are enlarged, across and down.
+const COMPACT_ZOOM: [f32; 2] = [1.75, 1.35];
+
 /// A screen, its picture and its sound. Times are milliseconds of `performance.now()`.
 #[wasm_bindgen]
 pub struct Guest {
@@ -85,6 +88,23 @@ impl Guest {
         self.screen.handle(Event::Failed(format!("the host's stage: {reason}")));
     }
 
+    /// A message from the match in the worker.
+    #[wasm_bindgen(js_name = fromMatch)]
+    pub fn hear_match(&mut self, bytes: Vec<u8>) {
+        self.screen.handle(Event::Received(bytes));
+    }
+
+    /// The worker has ended a match, and gives its recording unless nothing was played.
+    #[wasm_bindgen(js_name = matchEnded)]
+    pub fn match_ended(&mut self, recording: Option<Vec<u8>>) {
+        self.shell.take_recording(&mut self.screen, recording.as_deref());
+    }
+
+    /// Offers the room a picture's file.
+    pub fn offer(&mut self, file: Vec<u8>) {
+        self.screen.handle(Event::Screenshot(file));
+    }
+
     /// Whether the tab can be seen, and whether it gets the keys.
     #[wasm_bindgen(js_name = setPresence)]
     pub fn set_presence(&mut self, is_visible: bool, is_focused: bool) {
@@ -154,8 +174,8 @@ impl Guest {
         self.screen.handle(Event::Phone(peer as u64, PhoneEvent::Left));
     }
 
-    /// Passes events and requests between the screen and the page. A hidden tab gets no frames, so this also plays
-    /// the match on. Returns whether a frame is wanted.
+    /// Passes events and requests between the screen and the page. A hidden tab gets no frames, so this also follows
+    /// the match. Returns whether a frame is wanted.
     pub fn exchange(&mut self, now: f64) -> bool {
         let now = time(now);
         let has_changed =
@@ -176,7 +196,8 @@ impl Guest {
         self.presenter.acquire([width, height].map(|side| (side * density).round() as u32));
         let max_texture_side = Some(self.presenter.max_texture_side());
         let interface = self.presenter.interface();
-        interface.fit(width, height);
+        let [wider, taller] = if self.screen.is_compact() { COMPACT_ZOOM } else { [1.0; 2] };
+        interface.fit(width * wider, height * taller);
         let size = egui::vec2(width, height) / interface.context().zoom_factor();
         let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size)),

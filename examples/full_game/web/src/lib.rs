@@ -12,6 +12,8 @@ mod guest;
 #[cfg(target_family = "wasm")]
 mod input;
 #[cfg(target_family = "wasm")]
+mod local_match;
+#[cfg(target_family = "wasm")]
 mod page;
 #[cfg(target_family = "wasm")]
 mod replay;

@@ -28,6 +28,16 @@ extern "C" {
     pub fn unpack(this: &Page, transfer: Vec<u8>);
     #[wasm_bindgen(method, js_name = cancelUnpack)]
     pub fn cancel_unpack(this: &Page);
+    /// Has a worker run a `Match` in place of any other. Its messages go to `Guest::hear_match`.
+    #[wasm_bindgen(method, js_name = startMatch)]
+    pub fn start_match(this: &Page, stage: String, setup: Vec<u8>);
+    #[wasm_bindgen(method, js_name = tellMatch)]
+    pub fn tell_match(this: &Page, bytes: Vec<u8>);
+    #[wasm_bindgen(method, js_name = pauseMatch)]
+    pub fn pause_match(this: &Page, is_paused: bool);
+    /// A match that `is_kept` is answered with `Guest::match_ended`.
+    #[wasm_bindgen(method, js_name = endMatch)]
+    pub fn end_match(this: &Page, is_kept: bool);
     #[wasm_bindgen(method, js_name = tellPhone)]
     pub fn tell_phone(this: &Page, peer: f64, text: &str);
     #[wasm_bindgen(method, js_name = saveSettings)]

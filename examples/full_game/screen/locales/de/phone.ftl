@@ -72,3 +72,7 @@ share-copied = Der Link ist kopiert
 share-file = Als Datei speichern
 less = Weniger
 more = Mehr
+dead-link-title = Dieser Link gilt nicht mehr
+dead-link-note = Bitte den Host um einen neuen und öffne ihn.
+no-bundle-title = Dieser Host hat keine Browser-Version
+no-bundle-note = Mit installiertem Spiel kommst du über „full_game join“ und diesen Link hinein. Oder bitte den Host, mit „--build-web“ neu zu starten.

@@ -72,3 +72,7 @@ share-copied = The link is copied
 share-file = Save as a file
 less = Less
 more = More
+dead-link-title = This link no longer works
+dead-link-note = Ask the host for a new one, and open that.
+no-bundle-title = This host has no browser build
+no-bundle-note = With the game installed, join with “full_game join” and this link. Or ask the host to start again with “--build-web”.

@@ -72,3 +72,7 @@ share-copied = コピーしました
 share-file = ファイルに保存
 less = 減らす
 more = 増やす
+dead-link-title = このリンクはもう使えません
+dead-link-note = ホストに新しいリンクをもらって、開いてください。
+no-bundle-title = このホストにはブラウザ版がありません
+no-bundle-note = ゲームをインストール済みなら「full_game join」とこのリンクで参加できます。または「--build-web」を付けて起動し直すようホストに頼んでください。

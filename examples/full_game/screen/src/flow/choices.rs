@@ -75,6 +75,9 @@ impl Screen {
             }
             Choice::Rematch { is_same_stage } => self.get_ready_again(is_same_stage),
             Choice::Share => self.request(Request::ShareMatch(self.settings.name.clone())),
+            Choice::PickFile if !self.capabilities.pick_files => {
+                self.notify(self.words.get("drop-screenshot"))
+            }
             Choice::PickFile => self.request(Request::PickFile),
             Choice::SavePicture => self.menus.wants_picture = true,
             Choice::Replay(control) => self.control_replay(control),
@@ -107,7 +110,7 @@ impl Screen {
         self.open_overlay(Overlay::Spelling { is_address });
     }
 
-    fn tell_room_name(&mut self, name: &str) {
+    pub(super) fn tell_room_name(&mut self, name: &str) {
         if clean_name(name) != self.settings.name {
             self.set_name(name);
             self.ask_room(RoomRequest::Name(self.settings.name.clone()));

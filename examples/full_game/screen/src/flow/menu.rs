@@ -253,6 +253,7 @@ impl Screen {
             Overlay::GiveUp => {
                 vec![self.buttons([(true, "keep-playing", Choice::Back), (true, "give-up", Choice::Finish)])]
             }
+            Overlay::DeadLink => vec![vec![back]],
             Overlay::Stages(page) => column(self.stage_items(page).into_iter().chain([back]).collect()),
             Overlay::Photo => vec![
                 vec![self.setting_item(Setting::Orbit)],
@@ -260,10 +261,10 @@ impl Screen {
                 vec![self.item("save", Look::Primary, Choice::SavePicture), back],
             ],
             Overlay::Card => vec![vec![self.item("save", Look::Primary, Choice::SavePicture), back]],
-            Overlay::Spelling { .. } => {
+            Overlay::Spelling { is_address } => {
+                let hint = if is_address { "address-example" } else { "name-hint" };
                 let letter = |c: char| Item { label: c.into(), look: Look::Plain, choice: Choice::Spell(c) };
-                let mut rows =
-                    vec![vec![Item { label: String::new(), look: Look::Field, choice: Choice::Field }]];
+                let mut rows = vec![vec![self.item(hint, Look::Field, Choice::Field)]];
                 rows.extend(LETTERS.map(|row| row.chars().map(letter).collect()));
                 rows.push(vec![self.plain("erase", Choice::Erase), self.plain("done", Choice::Submit), back]);
                 rows
@@ -391,7 +392,8 @@ impl Screen {
         };
         let is_under_way = session.state().is_some_and(|state| state.end.is_none());
         let is_shared = room.kind == RoomKind::Shared;
-        let name = is_shared.then(|| self.item("your-name-hint", Look::Field, Choice::Field));
+        let name =
+            (is_shared || room.is_ranked).then(|| self.item("your-name-hint", Look::Field, Choice::Field));
         let first = match room.kind {
             RoomKind::Shared => vec![toggle("ready", Role::Ready), toggle("watch", Role::Watching)],
             RoomKind::Own => vec![self.item("start", Look::Primary, Choice::StartAlone)],
@@ -401,6 +403,7 @@ impl Screen {
             lobby
                 .can_capture
                 .then(|| self.plain("other-page", Choice::Overlay(Overlay::Spelling { is_address: true }))),
+            lobby.takes_screenshots.then(|| self.plain("own-screenshot", Choice::PickFile)),
             (is_shared && is_under_way).then(|| self.plain("spectate", Choice::Spectate)),
             (!self.has_phones()).then(|| self.plain("phone", USE_PHONE)),
             Some(leave),

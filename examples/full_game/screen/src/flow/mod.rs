@@ -4,6 +4,7 @@ mod activity;
 mod choices;
 pub(crate) mod chooser;
 mod devices;
+mod hosting;
 mod lineup;
 pub(crate) mod menu;
 mod navigation;
@@ -13,6 +14,7 @@ mod phones;
 mod play;
 mod replay;
 mod room;
+mod room_status;
 mod run;
 mod seats;
 mod status;
@@ -35,6 +37,7 @@ pub(crate) use self::play::{HINT_SECONDS, RESUME_SECONDS, TALLY_SECONDS};
 use self::replay::Backdrop;
 pub(crate) use self::replay::Control;
 pub(crate) use self::room::Room;
+pub(crate) use self::room_status::Tone;
 pub(crate) use self::run::Lesson;
 use crate::sound::Sound;
 use crate::words::Words;
@@ -126,6 +129,8 @@ impl Screen {
                     run.challenges.push(*recorded);
                 }
             }
+            (Event::Played(recorded), _) => self.submit_run(&recorded),
+            (Event::Screenshot(file), _) => self.offer_screenshot(file),
             (Event::Backdrop(stage), _) => self.backdrop.stage = Some(stage),
             (Event::Open(page), _) => self.open(page),
             (Event::Failed(reason), _) => self.fail(reason),

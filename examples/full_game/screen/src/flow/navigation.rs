@@ -21,6 +21,8 @@ pub(crate) enum Overlay {
     Buttons(Option<Binding>),
     /// The question whether to give up.
     GiveUp,
+    /// The news that the host knows no such link.
+    DeadLink,
     /// The stages of the bundled page with this index.
     Stages(usize),
     /// The view without the displays, to be saved.

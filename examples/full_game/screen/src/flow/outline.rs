@@ -1,7 +1,7 @@
 //! The open menu as plain text, for a shell that makes its own: for a small display, or for a screen reader.
 
 use serde::Serialize;
-use wwm_game_sim::{Mode, seconds};
+use wwm_game_sim::{MAX_NAME, Mode, seconds};
 
 use super::menu::{Choice, Item, Look};
 use super::{Activity, Overlay, PlayPhase, Screen, TALLY_SECONDS};
@@ -17,7 +17,7 @@ pub struct Outline {
     pub heading: String,
     /// What it tells, a line each.
     pub lines: Vec<String>,
-    /// Its items, row by row.
+    /// Its items, row by row. A row may be empty.
     pub rows: Vec<Vec<OutlineItem>>,
     /// The row and column of the focus.
     pub focus: (usize, usize),
@@ -43,6 +43,11 @@ impl Screen {
         self.has_own_menus = has_own_menus;
     }
 
+    /// Whether no drawn menu is open that needs the whole canvas, so that a small display can enlarge the interface.
+    pub fn is_compact(&self) -> bool {
+        self.has_own_menus && !matches!(self.overlay(), Some(Overlay::Connect(_) | Overlay::Card))
+    }
+
     /// What the player is being told in passing.
     pub fn notice(&self) -> Option<&str> {
         self.notice.as_ref().map(|(text, _)| text.as_str())
@@ -60,6 +65,8 @@ impl Screen {
             (Some(Overlay::GiveUp), _) => ("give-up-question", Vec::new()),
             (Some(Overlay::Stages(_)), _) => ("choose-stage", Vec::new()),
             (Some(Overlay::Photo), _) => ("photo", Vec::new()),
+            (Some(Overlay::DeadLink), _) => ("dead-link", vec![word("dead-link-note")]),
+            (Some(Overlay::Spelling { is_address: true }), _) => ("enter-address", Vec::new()),
             (Some(Overlay::Spelling { .. }), _) => ("your-name-hint", Vec::new()),
             (_, Activity::Title) => ("tagline", Vec::new()),
             (_, Activity::Lobby(lineup)) => (
@@ -79,14 +86,26 @@ impl Screen {
                 entries.iter().filter(|entries| entries.is_empty()).map(|_| word("no-scores")).collect(),
             ),
             (_, Activity::Watching(_)) => ("board-recent", title.into_iter().collect()),
-            (_, Activity::Playing(..) | Activity::Room(..)) => return None,
+            (_, Activity::Room(room, session)) => {
+                return Some(
+                    self.outline_with(self.room_heading(room, session), self.room_lines(room, session)),
+                );
+            }
+            (_, Activity::Playing(..)) => return None,
         };
+        Some(self.outline_with(word(heading), lines))
+    }
+
+    fn outline_with(&self, heading: String, lines: Vec<String>) -> Outline {
+        // A page has a real keyboard, and needs no letters to pick from.
+        let is_letter = |item: &Item| matches!(item.choice, Choice::Spell(_));
         let rows = self
             .menu()
             .rows
             .into_iter()
+            .map(|row| if row.iter().all(is_letter) { Vec::new() } else { row })
             .map(|row| row.into_iter().map(|item| self.outline_item(item)).collect());
-        Some(Outline { heading: word(heading), lines, rows: rows.collect(), focus: self.menus.focus })
+        Outline { heading, lines, rows: rows.collect(), focus: self.menus.focus }
     }
 
     /// Chooses the item at this row and column of the outline or, with a `step`, changes its value.
@@ -104,7 +123,8 @@ impl Screen {
 
     /// Replaces the text in the menu's field.
     pub fn set_text(&mut self, text: &str) {
-        self.menus.text = text.chars().filter(|c| !c.is_control()).collect();
+        let most = if self.takes_address() { usize::MAX } else { MAX_NAME };
+        self.menus.text = text.chars().filter(|c| !c.is_control()).take(most).collect();
     }
 
     fn result_lines(&self, view: &MatchView, best: Option<f32>) -> (&'static str, Vec<String>) {

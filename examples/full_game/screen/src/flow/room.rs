@@ -9,7 +9,7 @@ use wwm_game_sim::{
 use wwm_netproto::{Client, Status};
 
 use super::activity::{Game, Origin};
-use super::{Activity, PlayPhase, Screen};
+use super::{Activity, Overlay, PlayPhase, Screen};
 use crate::words::Words;
 use crate::{Device, LoadedStage, MatchView, Problem, Request, RoomKind};
 
@@ -36,6 +36,8 @@ pub(crate) struct Room {
     carried: Option<Setup>,
     /// Whether they have pressed Start, and wait for the stage.
     is_starting: bool,
+    /// Whether the host has shown a leaderboard, and so takes runs.
+    pub(super) is_ranked: bool,
 }
 
 impl Room {
@@ -79,6 +81,7 @@ impl Screen {
             raced_stage: 0,
             carried: None,
             is_starting: false,
+            is_ranked: false,
         };
         self.show_room(room, Box::new(Session::remote(token, &self.settings.name)));
         // The room may well be at the stage behind the title, which then need not be fetched.
@@ -106,15 +109,25 @@ impl Screen {
         let before = (session.lobby().cloned(), room.trouble.take(), room.link);
         room.trouble = trouble.map(String::from);
         if let Err((problem, reason)) = self.advance_room(now) {
+            let is_link_dead = self.activity.room_mut().is_some_and(|(_, session)| session.is_link_dead());
             self.leave_room();
-            self.notify(self.words.problem(problem, &reason));
+            match is_link_dead {
+                true => self.open_overlay(Overlay::DeadLink),
+                false => self.notify(self.words.problem(problem, &reason)),
+            }
             self.request(Request::Report(reason));
         }
         let Some((room, session)) = self.activity.room_mut() else { return true };
         if session.link_state() == LinkState::SeatLost && room.link != LinkState::SeatLost {
             // A race that is still under way is shown anew, to watch.
             room.shown_race = None;
+            // A new seat has the name that the player came with.
+            session.request(RoomRequest::Name(self.settings.name.clone()));
         }
+        room.is_ranked |= session.lobby().is_some_and(|lobby| lobby.is_ranked);
+        let placing = session.lobby().and_then(|lobby| lobby.placing.clone());
+        let placing =
+            placing.filter(|new| before.0.as_ref().is_some_and(|old| old.placing.as_ref() != Some(new)));
         room.link = session.link_state();
         let has_changed = before != (session.lobby().cloned(), room.trouble.clone(), room.link)
             || session.download_fraction().is_some();
@@ -122,10 +135,14 @@ impl Screen {
         if let Some(transfer) = session.take_transfer() {
             self.request(Request::Unpack(Box::new(transfer)));
         }
+        if let Some(placing) = placing {
+            self.announce_place(placing);
+        }
         if has_arrived && self.overlay().is_none() {
             self.reset_focus();
         }
         self.follow_races();
+        self.show_hosts_ghost();
         has_changed
     }
 
@@ -215,6 +232,7 @@ impl Screen {
 
     /// Starts the stage that a room of one's own shows: on this machine if the shell can, so that it can be paused.
     pub(super) fn start_alone(&mut self) {
+        self.tell_room_name(&self.menus.text.clone());
         match &mut self.activity {
             Activity::Room(room, _) if self.capabilities.run_matches => room.is_starting = true,
             _ => self.ask_room(RoomRequest::role(Role::Ready)),

@@ -41,6 +41,7 @@ impl Screen {
             (Some(Overlay::Controls), _) => "controls",
             (Some(Overlay::Buttons(_)), _) => "buttons",
             (Some(Overlay::GiveUp), _) => "give-up",
+            (Some(Overlay::DeadLink), _) => "dead-link",
             (Some(Overlay::Stages(_)), _) => "stages",
             (Some(Overlay::Photo), _) => "photo",
             (Some(Overlay::Card), _) => "card",

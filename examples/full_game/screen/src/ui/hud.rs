@@ -151,7 +151,8 @@ impl Canvas<'_> {
     }
 
     fn banner(&self, text: &str) {
-        let width = (self.pen.measure(text, heavy(20.0)).x + 50.0).min(self.full.width() - 400.0);
+        let width =
+            (self.pen.measure(text, heavy(20.0)).x + 50.0).min((self.full.width() - 400.0).max(560.0));
         let rect = Rect::from_center_size(self.full.center_bottom() - vec2(0.0, 48.0), vec2(width, 50.0));
         self.pen.slab(rect, 16.0, (YELLOW, darker(YELLOW)), 5.0);
         self.pen.centered(rect.shrink2(vec2(18.0, 0.0)), text, heavy(20.0), INK);

@@ -230,6 +230,7 @@ impl Canvas<'_> {
             (Some(Overlay::Controls), _) => self.list("controls", 660.0, 46.0),
             (Some(Overlay::Buttons(_)), _) => self.list("gamepad", 620.0, 46.0),
             (Some(Overlay::GiveUp), _) => self.list("give-up-question", 560.0, 46.0),
+            (Some(Overlay::DeadLink), _) => self.dead_link(),
             (Some(Overlay::Stages(_)), _) => self.list("choose-stage", 560.0, 54.0),
             (Some(Overlay::Photo), _) => self.photo(),
             (Some(Overlay::Card), _) => self.result_card(),
@@ -239,7 +240,7 @@ impl Canvas<'_> {
             }
             (_, Activity::Title) => self.title(),
             (_, Activity::Lobby(_)) => self.lobby(),
-            (_, Activity::Room(room, _)) => self.room(room.kind),
+            (_, Activity::Room(..)) => self.room(),
             (_, Activity::Choosing { failure, .. }) => {
                 self.chooser(failure.as_ref().map(|failure| failure.reason.clone()))
             }

@@ -1,31 +1,22 @@
 //! The lobby of a room on another machine.
 
 use egui::epaint::RectShape;
-use egui::{Align, Align2, Color32, Rect, pos2, vec2};
-use wwm_game_sim::{Lobby, MAX_PLAYERS, Role, Session, State};
+use egui::{Align, Align2, Rect, pos2, vec2};
+use wwm_game_sim::{Lobby, Role, State};
 
 use super::Canvas;
 use super::pen::{take_bottom, take_left, take_top};
 use crate::RoomKind;
-use crate::flow::{Activity, Room};
+use crate::flow::{Activity, Tone};
 use crate::theme::{BLUE, EDGE, GREEN, INK, MIST, PAPER, PINK, RED, SOFT_INK, TEAL, darker, heavy};
 
 const LINES: usize = 8;
+const LEADERS: usize = 5;
 
 impl Canvas<'_> {
-    pub(super) fn room(&mut self, kind: RoomKind) {
-        let is_own = kind == RoomKind::Own;
+    pub(super) fn room(&mut self) {
         let mut room = self.panel(940.0, 640.0);
-        let lobby =
-            if let Activity::Room(_, session) = &self.screen.activity { session.lobby() } else { None };
-        let heading = match lobby.map_or(0, |lobby| lobby.room) {
-            _ if is_own => self.word("choose-page"),
-            0 => self.word("lobby"),
-            further => {
-                self.screen.words.with("further-lobby", [("number", further.saturating_add(1).into())])
-            }
-        };
-        self.pen.heading(take_top(&mut room, 44.0, 12.0), &heading);
+        let heading = take_top(&mut room, 44.0, 12.0);
         let mut preview = take_left(&mut room, 330.0, 30.0);
         self.footer(&mut room);
         for (row, height) in (0..self.menu.rows.len() - 1).rev().zip([44.0, 54.0, 48.0]) {
@@ -33,17 +24,25 @@ impl Canvas<'_> {
         }
         let Activity::Room(online, session) = &self.screen.activity else { return };
         let pen = &self.pen;
-        let (status, colour) = self.status(online, session);
-        pen.paragraph(
-            take_bottom(&mut preview, 118.0, 10.0),
-            Align::Center,
-            &status,
-            if colour == PINK { 24.0 } else { 16.0 },
-            colour,
-        );
+        pen.heading(heading, &self.screen.room_heading(online, session));
+        let (status, tone) = self.screen.room_status(online, session);
+        let (size, colour) = match tone {
+            Tone::Hint => (16.0, SOFT_INK),
+            Tone::Countdown => (24.0, PINK),
+            Tone::Trouble => (16.0, darker(RED)),
+        };
+        pen.paragraph(take_bottom(&mut preview, 90.0, 10.0), Align::Center, &status, size, colour);
         let Some(lobby) = session.lobby() else { return };
         pen.centered(take_top(&mut preview, 30.0, 8.0), &lobby.title, heavy(22.0), INK);
+        for (index, leader) in lobby.leaders.iter().enumerate().take(LEADERS).rev() {
+            let (name, time) = self.screen.leader_line(index, leader);
+            let line =
+                take_bottom(&mut preview, 22.0, if index == 0 { 8.0 } else { 0.0 }).shrink2(vec2(12.0, 0.0));
+            pen.left(line.with_max_x(line.max.x - 80.0), &name, heavy(16.0), INK);
+            pen.caption(line, Align2::RIGHT_CENTER, &time);
+        }
         pen.0.rect_filled(preview, 14.0, MIST);
+        let is_own = online.kind == RoomKind::Own;
         if is_own {
             pen.0.rect_filled(room, 14.0, MIST);
         } else {
@@ -66,31 +65,11 @@ impl Canvas<'_> {
         }
     }
 
-    fn status(&self, online: &Room, session: &Session) -> (String, Color32) {
-        let words = &self.screen.words;
-        if let Some(warning) = online.warning(words) {
-            return (warning, darker(RED));
-        }
-        let key = match session.lobby() {
-            None => "connecting",
-            Some(&Lobby { seconds_to_start: Some(left), .. }) => {
-                return (words.with("starts-in", [("seconds", left.into())]), PINK);
-            }
-            Some(lobby) if lobby.is_capturing => "capturing",
-            Some(lobby) if !lobby.capture_failure.is_empty() => {
-                return (
-                    words.with("capture-failed", [("reason", lobby.capture_failure.as_str().into())]),
-                    darker(RED),
-                );
-            }
-            _ if online.stage(session).is_none() => "fetching",
-            _ if online.kind == RoomKind::Own => "own-room-hint",
-            Some(lobby) if is_race_full(lobby) => "race-full",
-            _ if session.state().is_some_and(|state| state.end.is_none()) => "race-under-way",
-            Some(lobby) if lobby.room > 0 => "further-room-hint",
-            _ => "room-hint",
-        };
-        (self.word(key), SOFT_INK)
+    pub(super) fn dead_link(&mut self) {
+        let mut room = self.panel(620.0, 240.0);
+        self.pen.heading(take_top(&mut room, 44.0, 12.0), &self.word("dead-link"));
+        self.footer(&mut room);
+        self.pen.paragraph(room, Align::Center, &self.word("dead-link-note"), 18.0, SOFT_INK);
     }
 
     fn members(&self, mut room: Rect, lobby: &Lobby, race: &State) {
@@ -102,12 +81,12 @@ impl Canvas<'_> {
         {
             let rect = take_top(&mut room, 35.0, 3.0);
             pen.0.rect_filled(rect, 12.0, if index == you { MIST.lerp_to_gamma(TEAL, 0.2) } else { MIST });
-            let (key, colour) = match member.stance() {
-                _ if !member.connected => ("stance-away", RED),
-                _ if member.is_racing => ("stance-racing", BLUE),
-                Role::Ready => ("ready", GREEN),
-                Role::Watching => ("stance-watching", SOFT_INK),
-                _ => ("stance-waiting", EDGE),
+            let colour = match member.stance() {
+                _ if !member.connected => RED,
+                _ if member.is_racing => BLUE,
+                Role::Ready => GREEN,
+                Role::Watching => SOFT_INK,
+                _ => EDGE,
             };
             let mut line = rect.shrink2(vec2(12.0, 0.0));
             pen.ball(take_left(&mut line, 24.0, 10.0).center(), 11.0, colour);
@@ -125,13 +104,7 @@ impl Canvas<'_> {
                 name.max.x -= 100.0;
             }
             pen.left(name, &self.screen.words.name(&member.name, index), heavy(19.0), INK);
-            pen.caption(stance, Align2::RIGHT_CENTER, &self.word(key));
+            pen.caption(stance, Align2::RIGHT_CENTER, &self.screen.member_status(member));
         }
     }
-}
-
-/// Whether others have taken every place in the next race.
-fn is_race_full(lobby: &Lobby) -> bool {
-    let others = (0..).zip(&lobby.members).filter(|(index, _)| *index != lobby.you);
-    others.filter(|(_, member)| member.connected && member.stance() == Role::Ready).count() >= MAX_PLAYERS
 }

@@ -8,6 +8,9 @@ use super::{MatchView, Seat};
 use crate::scenery::{Ball, Viewport, ball_formed, map_camera, opening_camera};
 use crate::theme::{CANVAS, PAUSE_MENU_WIDTH};
 
+/// The share of an upright display that the pause menu takes, from the bottom.
+const SHEET: f32 = 0.42;
+
 impl MatchView {
     /// The share of the screen of the seat with this index: left, top, width and height.
     pub(crate) fn pane(&self, seat: usize) -> [f32; 4] {
@@ -41,15 +44,19 @@ impl MatchView {
     /// The whole stage, in the room that the pause menu leaves.
     fn overview_camera(&self, aspect: f32) -> Camera {
         let is_live = self.session.seconds_left().is_none();
-        let covered = if is_live { PAUSE_MENU_WIDTH / CANVAS.x.max(CANVAS.y * aspect) } else { 0.0 };
-        let camera = map_camera(self.stage(), aspect * (1.0 - covered));
+        let (left, below) = match is_live {
+            true if aspect < 0.8 => (0.0, SHEET),
+            true => (PAUSE_MENU_WIDTH / CANVAS.x.max(CANVAS.y * aspect), 0.0),
+            false => (0.0, 0.0),
+        };
+        let camera = map_camera(self.stage(), aspect * (1.0 - left) / (1.0 - below));
         let ball = self.seats.first().and_then(|seat| self.balls.get(seat.player));
         let target = ball.map_or(camera.target, |ball| ball.position).lerp(camera.target, self.zoom.powi(-2));
-        let camera = Camera::new(target + (camera.eye - camera.target) / self.zoom, target)
+        let camera = Camera::new(target + (camera.eye - camera.target) / self.zoom / (1.0 - below), target)
             .with_up(camera.up)
             .with_fov_y(camera.fov_y);
-        let half_width = camera.eye.distance(camera.target) * (camera.fov_y / 2.0).tan() * aspect;
-        let shift = Vec3::NEG_X * half_width * covered;
+        let half_height = camera.eye.distance(camera.target) * (camera.fov_y / 2.0).tan();
+        let shift = Vec3::new(-aspect * left, 0.0, below) * half_height;
         Camera::new(camera.eye + shift, camera.target + shift).with_up(camera.up).with_fov_y(camera.fov_y)
     }
 

@@ -1,19 +1,23 @@
 //! All of a host's rooms, and who gets into them.
 
+mod jobs;
 mod overflow;
+mod step;
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_netproto::{ConnectionId, Server, ServerEvent, ServerOptions, Transmit};
+use wwm_netproto::{ConnectionId, Server, ServerOptions};
 
-use crate::{Error, HostedStage, MazeProtocol, Room, Snapshot, TICK_RATE};
+pub use self::step::RoomTask;
+use crate::room::PageSource;
+use crate::{HostedStage, MazeProtocol, Room, Submission, TICK_RATE};
 
 /// Racers and spectators in one room.
 const MAX_MEMBERS: usize = 24;
-/// Addresses that wait for the one capture under way.
-const MAX_WAITING_CAPTURES: usize = 8;
+/// Clients know a dead link by the beginning of this, which every version has sent.
+pub(crate) const WRONG_LINK: &str = "the link is wrong";
 /// How long a room waits for a member to come back.
 pub(crate) const RESUME_WINDOW: Duration = Duration::from_secs(60);
 
@@ -25,17 +29,19 @@ pub struct RoomServerOptions {
     pub max_rooms: usize,
     /// Whether guests may ask for an address to be captured. Default: false.
     pub allows_capture: bool,
+    /// Whether guests may offer a screenshot. Default: false.
+    pub allows_screenshots: bool,
 }
 
 impl Default for RoomServerOptions {
     fn default() -> Self {
-        Self { max_rooms: 64, allows_capture: false }
+        Self { max_rooms: 64, allows_capture: false, allows_screenshots: false }
     }
 }
 
 /// Where a connection's messages go.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Route {
+pub(crate) enum Route {
     /// To the room with this name and number.
     Room(String, u32),
     /// To a server that only times connections out, until their first message shows where they belong.
@@ -62,11 +68,12 @@ pub struct RoomServer {
     routes: HashMap<ConnectionId, Route>,
     /// The room that each undecided connection has asked for.
     wanted: HashMap<ConnectionId, String>,
-    /// Rooms, each with the address that it has asked for.
-    captures: VecDeque<(Route, String)>,
+    /// Rooms, each with the page that it has asked for.
+    captures: VecDeque<(Route, PageSource)>,
     is_capturing: bool,
     /// The room that waits for the capture under way, unless it has closed.
     capturing_for: Option<Route>,
+    submissions: VecDeque<Submission>,
 }
 
 impl RoomServer {
@@ -85,12 +92,26 @@ impl RoomServer {
             captures: VecDeque::new(),
             is_capturing: false,
             capturing_for: None,
+            submissions: VecDeque::new(),
         })
     }
 
     /// The rooms that are open.
     pub fn rooms(&self) -> impl Iterator<Item = &Room> {
         self.slots.values().filter_map(|slot| slot.room.as_ref())
+    }
+
+    /// The names that lead to open rooms, in lower case. That of the main room is empty.
+    pub fn room_names(&self) -> impl Iterator<Item = &str> {
+        self.slots
+            .keys()
+            .filter_map(|route| if let Route::Room(name, _) = route { Some(&**name) } else { None })
+    }
+
+    /// The name of the room that `path` asks for, as [`connect`](Self::connect) reads it; `None` if it is refused.
+    pub fn room_name(&self, path: &str) -> Option<String> {
+        let (code, name) = path.split_once('/').unwrap_or((path, ""));
+        (code == self.code && name.len() <= Self::MAX_ROOM_NAME).then(|| name.to_ascii_lowercase())
     }
 
     /// Whether [`step`](Self::step) has nothing to do until the next connection.
@@ -101,13 +122,11 @@ impl RoomServer {
     /// A new connection, which asked for `CODE`, the main room, or for `CODE/NAME`. If that room is full, it gets a
     /// further one.
     pub fn connect(&mut self, now: Duration, connection: ConnectionId, path: &str) {
-        let (code, name) = path.split_once('/').unwrap_or((path, ""));
-        if code != self.code || name.len() > Self::MAX_ROOM_NAME {
-            let refusal = Route::Refusal("the link is wrong, or from before the host was last started");
-            return self.attach(now, connection, refusal);
-        }
+        let Some(name) = self.room_name(path) else {
+            return self.attach(now, connection, Route::Refusal(WRONG_LINK));
+        };
         self.attach(now, connection, Route::Undecided);
-        self.wanted.insert(connection, name.to_ascii_lowercase());
+        self.wanted.insert(connection, name);
     }
 
     /// One message. Whoever sends a faulty one is told so, and sent away.
@@ -142,66 +161,6 @@ impl RoomServer {
         }
     }
 
-    /// Plays one tick in every room, and gives `send` what must go out. Returns why rooms failed, if any did;
-    /// their members are sent away, and the other rooms go on.
-    pub fn step(&mut self, now: Duration, mut send: impl FnMut(Transmit)) -> Vec<Error> {
-        self.move_surplus_racers();
-        let mut failures = Vec::new();
-        self.slots.retain(|route, RoomSlot { server, room, connections }| {
-            match (route, room.as_mut().map(|room| room.step(server))) {
-                (Route::Refusal(reason), _) => turn_away(server, reason),
-                (_, Some(Err(error))) => {
-                    failures.push(error);
-                    for client in server.clients().collect::<Vec<_>>() {
-                        server.dismiss(client, "the room has failed");
-                    }
-                    *room = open_room(route, &self.stages, &self.options);
-                }
-                _ => {}
-            }
-            if let Some((address, room)) = room.as_mut().and_then(|room| Some((room.poll_capture()?, room))) {
-                if self.captures.len() < MAX_WAITING_CAPTURES {
-                    self.captures.push_back((route.clone(), address));
-                } else {
-                    room.finish_capture(Err(
-                        "the server is busy with other pages; try again in a minute".into()
-                    ));
-                }
-            }
-            let snapshot =
-                |client| room.as_mut().map_or_else(Snapshot::default, |room| room.snapshot(client));
-            for transmit in server.flush(now, snapshot) {
-                send(transmit);
-            }
-            *connections > 0 || room.as_ref().is_some_and(|room| !room.is_empty())
-        });
-        self.forget_closed_rooms();
-        failures
-    }
-
-    /// The next address to capture, unless a capture is under way. A guest chose it, so it must lead only to the
-    /// public web. Answer with [`finish_capture`](Self::finish_capture).
-    pub fn poll_capture(&mut self) -> Option<String> {
-        let (route, address) = self.captures.pop_front_if(|_| !self.is_capturing)?;
-        self.is_capturing = true;
-        self.capturing_for = Some(route);
-        Some(address)
-    }
-
-    /// The stages of the address that was polled last, or why it has none.
-    pub fn finish_capture(&mut self, outcome: Result<Vec<Arc<HostedStage>>, String>) {
-        let shared = |stage: Arc<HostedStage>| {
-            let known = self.rooms().flat_map(Room::stages).find(|known| *known == &stage);
-            known.cloned().unwrap_or(stage)
-        };
-        let outcome = outcome.map(|stages| stages.into_iter().map(shared).collect());
-        self.is_capturing = false;
-        let slot = self.capturing_for.take().and_then(|route| self.slots.get_mut(&route));
-        if let Some(room) = slot.and_then(|slot| slot.room.as_mut()) {
-            room.finish_capture(outcome);
-        }
-    }
-
     fn attach(&mut self, now: Duration, connection: ConnectionId, route: Route) {
         self.disconnect(connection);
         let slot = self.slot(&route);
@@ -231,13 +190,5 @@ impl RoomServer {
 
 fn open_room(route: &Route, stages: &[Arc<HostedStage>], options: &RoomServerOptions) -> Option<Room> {
     let Route::Room(_, number) = route else { return None };
-    Some(Room::new(stages.to_vec())?.with_capture(options.allows_capture).with_number(*number))
-}
-
-fn turn_away(server: &mut Server<MazeProtocol>, reason: &str) {
-    while let Some(event) = server.poll_event() {
-        if let ServerEvent::Joined { client, .. } = event {
-            server.dismiss(client, reason);
-        }
-    }
+    Some(Room::new(stages.to_vec())?.with_options(options).with_number(*number))
 }

@@ -4,18 +4,21 @@ mod link;
 mod predictor;
 mod stages;
 mod timeline;
+mod uploads;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use wwm_netproto::{Client, ClientOptions, Cue, Effect, Motion};
+use wwm_netproto::{Client, ClientOptions, Cue, Effect, Motion, Payload, Refusal, Status};
 
 pub use self::link::LinkState;
 use self::link::LinkWatch;
 use self::predictor::Predictor;
 use self::stages::StageFetcher;
 use self::timeline::Timeline;
+use self::uploads::Uploader;
 use crate::recording::Observer;
+use crate::room_server::WRONG_LINK;
 use crate::{
     Command, Error, Lobby, MazeProtocol, PreparedStage, RecordedMatch, ReplayPlayer, RoomRequest, Snapshot,
     StageTransfer, State, TICK_RATE,
@@ -63,6 +66,7 @@ pub struct Session {
     link_state: LinkState,
     lobby: Option<Lobby>,
     stages: StageFetcher,
+    uploads: Uploader,
     prepared: Option<Arc<PreparedStage>>,
     predictor: Option<Predictor>,
     /// Records a room's latest race.
@@ -104,6 +108,7 @@ impl Session {
             link_state: LinkState::Good,
             lobby: None,
             stages: StageFetcher::default(),
+            uploads: Uploader::default(),
             prepared: None,
             predictor: None,
             observer: None,
@@ -195,6 +200,31 @@ impl Session {
         self.client.send(&request.into()).is_ok()
     }
 
+    /// Sends the room a match that was played on this machine, to be ranked. [`Lobby::placing`] gives the outcome.
+    pub fn submit_run(&mut self, recorded: &RecordedMatch) {
+        if let Some(first) = &recorded.first {
+            self.uploads.push(Some(first.stage), recorded.commands_only().to_bytes());
+        }
+    }
+
+    /// Sends the room a picture's file to make stages of, if it [takes them](Lobby::takes_screenshots).
+    pub fn offer_screenshot(&mut self, file: Vec<u8>) {
+        self.uploads.push(None, file);
+    }
+
+    /// The host's best run on the stage with this identity, once it has arrived.
+    pub fn ghost(&self, stage: u64) -> Option<&RecordedMatch> {
+        self.stages
+            .ghost
+            .as_ref()
+            .filter(|ghost| ghost.first.as_ref().is_some_and(|first| first.stage == stage))
+    }
+
+    /// Whether the host has said that it knows no such link.
+    pub fn is_link_dead(&self) -> bool {
+        matches!(self.client.status(), Status::Refused(Refusal::Dismissed(why)) if why.starts_with(WRONG_LINK))
+    }
+
     /// Steers a ball; in a room it answers at once. Returns false if the command cannot be sent now.
     pub fn steer(&mut self, command: Command) -> bool {
         match (&self.source, &mut self.predictor) {
@@ -276,7 +306,8 @@ impl Session {
             }
         }
         let has_stage = self.has_stage();
-        self.stages.update(&mut self.client, has_stage);
+        self.stages.update(&mut self.client, has_stage, self.lobby.as_ref().map_or(0, |lobby| lobby.ghost));
+        self.uploads.update(&mut self.client);
         events
     }
 

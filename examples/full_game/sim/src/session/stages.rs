@@ -1,10 +1,11 @@
-//! Fetches the stages of a room, each only once.
+//! Fetches the stages of a room, each only once, and then the ghost of the stage's best run.
 
 use std::collections::VecDeque;
 
 use wwm_netproto::Client;
 
-use crate::{MazeProtocol, RoomRequest, StageTransfer};
+use crate::packing::unpack;
+use crate::{MazeProtocol, RecordedMatch, RoomRequest, StageTransfer};
 
 /// The bytes of earlier stages that are kept.
 const CACHE_BYTES: usize = 16 << 20;
@@ -19,6 +20,9 @@ pub(super) struct StageFetcher {
     /// The server has no download of it, as one of release 0.1 has not. It sends the stage in a snapshot instead.
     needs_snapshot: bool,
     has_asked: bool,
+    /// The id of the ghost that was asked for last.
+    ghost_id: u64,
+    pub(super) ghost: Option<RecordedMatch>,
 }
 
 impl StageFetcher {
@@ -42,17 +46,26 @@ impl StageFetcher {
     }
 
     /// Takes what has arrived, and asks for the room's stage unless the caller has it.
-    pub(super) fn update(&mut self, client: &mut Client<MazeProtocol>, has_stage: bool) {
+    pub(super) fn update(&mut self, client: &mut Client<MazeProtocol>, has_stage: bool, ghost: u64) {
         if let Some(download) = client.take_download() {
-            match download.bytes.and_then(|bytes| StageTransfer::unpack(&bytes)) {
+            if download.id == self.ghost_id {
+                self.ghost = download.bytes.and_then(|bytes| unpack(&bytes));
+                return;
+            }
+            match download.bytes.and_then(|bytes| unpack(&bytes)) {
                 Some(transfer) => self.insert(download.id, transfer),
                 None => self.needs_snapshot |= self.wanted == Some(download.id),
             }
         }
         let Some(wanted) = self.wanted else { return };
         if has_stage || self.is_taken || self.cached().is_some() {
+            if ghost != 0 && std::mem::replace(&mut self.ghost_id, ghost) != ghost {
+                client.download(ghost);
+            }
             return;
         }
+        // The stage's download takes the place of a ghost's.
+        self.ghost_id = 0;
         if !self.needs_snapshot {
             client.download(wanted);
         } else if !self.has_asked {

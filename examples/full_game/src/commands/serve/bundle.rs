@@ -19,8 +19,7 @@ const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_FILES: usize = 64;
 const WASM: &str = "wwm.wasm";
 const PAGE: &str = "index.html";
-const NO_BUNDLE: &str = "<p>With the game installed, join by <code>full_game join</code> and this link.</p>\
-    <p>To let browsers play, the host runs <code>scripts/web</code> and starts again.</p>";
+const TRANSLATE: &str = "import { translatePage } from '/words.js';\ntranslatePage();\n";
 
 #[derive(Debug)]
 pub(super) struct Bundle {
@@ -33,15 +32,6 @@ pub(super) struct Bundle {
 impl Bundle {
     /// Reads all of it now, so that building another does not disturb a running host.
     pub(super) fn load(folder: &Path) -> Result<Self> {
-        Self::read(folder).map_err(|error| {
-            anyhow::anyhow!(
-                "{error:#}. Build it with `scripts/web \"{}\"` in wwm's source folder",
-                folder.display()
-            )
-        })
-    }
-
-    fn read(folder: &Path) -> Result<Self> {
         let is_whole = [WASM, PAGE].iter().all(|name| folder.join(format!("{name}.gz")).is_file());
         ensure!(is_whole, "there is no browser build in {}", folder.display());
         let mut files = BTreeMap::new();
@@ -77,7 +67,7 @@ impl Bundle {
 /// The phone page, the bundle's files under `/web/`, and its page at `link` and at the links of other rooms.
 pub(super) fn site(bundle: Option<Bundle>, link: &str, backdrop: &HostedStage) -> Site {
     let mut files = BTreeMap::new();
-    let mut page = notice("This host has no browser build", NO_BUNDLE);
+    let mut page = notice("no-bundle");
     if let Some(Bundle { files: own, size }) = bundle {
         let about = serde_json::json!({"size": size}).to_string();
         page = own[PAGE].clone();
@@ -86,10 +76,8 @@ pub(super) fn site(bundle: Option<Bundle>, link: &str, backdrop: &HostedStage) -
         files.insert("/web/font.ttf".into(), compressed(".ttf", FONT));
         files.insert(format!("{link}/backdrop.bin"), compressed(".bin", &backdrop.transfer().to_bytes()));
     }
-    let stale = notice(
-        "This link does not work",
-        "<p>It is incomplete, or from before the host was last started.</p>",
-    );
+    files.insert("/notice.js".into(), Resource::new(".js", TRANSLATE));
+    let stale = notice("dead-link");
     let link = link.to_owned();
     crate::pairing::site().with_handler(move |path| {
         let is_linked = path.strip_prefix(&link).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
@@ -107,8 +95,7 @@ fn compressed(name: &str, bytes: &[u8]) -> Resource {
     )
 }
 
-/// Both are HTML of our own.
-fn notice(title: &'static str, body: &'static str) -> Resource {
-    let page = include_str!("notice.html").replace("TITLE", title).replace("BODY", body);
-    Resource::new(".html", page)
+/// A page with the phone page's words that begin with `key`, in the browser's language.
+fn notice(key: &'static str) -> Resource {
+    Resource::new(".html", include_str!("notice.html").replace("KEY", key))
 }

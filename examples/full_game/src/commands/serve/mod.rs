@@ -2,37 +2,32 @@
 
 mod bundle;
 mod capture_queue;
+#[cfg_attr(not(feature = "nats"), path = "no_cluster.rs")]
+mod cluster;
 mod load;
+mod ranker;
 mod stages;
+mod stepper;
+mod web_build;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use wwm_game_sim::{RoomServer, RoomServerOptions, TICK_RATE};
-use wwm_netproto::websocket::{Hub, HubEvent, random_token};
-use wwm_physics::FixedClock;
+use wwm_game_sim::{RoomServer, RoomServerOptions};
+use wwm_netproto::websocket::{Hub, random_token};
 
-use self::bundle::Bundle;
 use self::capture_queue::CaptureQueue;
-use self::load::Load;
+use self::cluster::Cluster;
+use self::ranker::Ranker;
 use self::stages::hosted_stages;
+use self::stepper::{Alarm, Stepper};
 use super::open_stages;
 use crate::cli::{Options, Serve};
 use crate::pages::{BUNDLED, Bundled};
-use crate::storage::Home;
+use crate::storage::{Home, HostStore};
 use crate::terminal::{note, say, say_json};
 
 const PATH: &str = "/play/";
-
-/// What other threads tell the one that steps the rooms.
-#[derive(Debug, Default)]
-struct Flags {
-    should_stop: AtomicBool,
-    /// While there are rooms, the next tick is soon enough for any message, and nothing need wake the thread.
-    is_idle: AtomicBool,
-}
 
 pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
     ensure!(
@@ -40,8 +35,7 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
         "a host is its own relay; to join it to others, use --nats in place of --relay"
     );
     let home = Home::find();
-    let code = random_code();
-    let bundle = Bundle::load(&job.web.clone().unwrap_or_else(|| home.folder().join("web")))
+    let bundle = web_build::find_or_build(job, &home)
         .inspect_err(|error| note(format_args!("warning: browsers cannot play: {error:#}")))
         .ok();
     let stages = match &job.page {
@@ -51,21 +45,34 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
             BUNDLED.iter().map(host).collect::<Result<Vec<_>>>()?.concat()
         }
     };
+    let store = HostStore::open(&home).or_else(|error| {
+        note(format_args!("warning: the link and the times last only until this host stops: {error:#}"));
+        HostStore::in_memory()
+    })?;
+    if job.new_link {
+        store.set_code(&random_code())?;
+    }
+    let alarm = Alarm::for_this_thread();
+    let mut code = store.code_or(&random_code())?;
+    let cluster = match &options.nats {
+        Some(url) => Cluster::join(url, &code, job.new_link, &alarm)?,
+        None => None,
+    };
+    if let Some(cluster) = &cluster {
+        code = cluster.code().into();
+        store.set_code(&code)?;
+    }
+
     let mut limits = RoomServerOptions::default();
     limits.max_rooms = job.rooms.into();
     limits.allows_capture = job.allow_capture;
+    limits.allows_screenshots = job.allow_screenshots;
     let first = Arc::clone(stages.first().context("the page has no stages")?);
+    let ranker = Ranker::start(store, stages.clone(), cluster.as_ref().map(Cluster::runs))?;
     let rooms = RoomServer::new(stages, &code, limits).context("the page has no stages")?;
 
-    let thread = std::thread::current();
-    let flags = Arc::new(Flags::default());
-    let waker = thread.clone();
-    let shared = Arc::clone(&flags);
-    let mut hub = Hub::new(move || {
-        if shared.is_idle.load(Ordering::SeqCst) {
-            waker.unpark()
-        }
-    });
+    let waker = alarm.clone();
+    let mut hub = Hub::new(move || waker.wake_if_idle());
     note(if bundle.is_some() {
         "Whoever has a link can open it in a browser, or join with `full_game join \"LINK\"`:"
     } else {
@@ -77,70 +84,19 @@ pub(super) fn run(job: &Serve, options: &Options) -> Result<()> {
         let address = relay.local_address();
         note(format_args!("warning: cannot listen for UDP on {address}, so guests use only TCP: {error}"));
     }
-    let shared = Arc::clone(&flags);
-    crate::interrupt::on_interrupt(move || {
-        shared.should_stop.store(true, Ordering::Relaxed);
-        thread.unpark();
-    });
+    let stopper = alarm.clone();
+    crate::interrupt::on_interrupt(move || stopper.stop());
     let pin = relay.fingerprint().map_or(String::new(), |fingerprint| format!("#sha256={fingerprint}"));
     for url in relay.urls() {
         let link = format!("{}{PATH}{code}{pin}", url.trim_end_matches('/'));
         if options.json { say_json(&serde_json::json!({"link": link})) } else { say(link) }
     }
-    step_rooms(rooms, hub, &flags, options)
+    let captures = CaptureQueue::new(options.recipe());
+    Stepper { rooms, hub, captures, ranker, cluster, alarm }.run(options.json)
 }
 
 /// Fifty random bits, in letters that are not mistaken for each other.
 fn random_code() -> String {
     let letter = |byte: &u8| char::from(b"23456789abcdefghijkmnpqrstuvwxyz"[usize::from(byte % 32)]);
     random_token().iter().take(10).map(letter).collect()
-}
-
-/// Steps all rooms on this thread, until it is told to stop.
-fn step_rooms(mut rooms: RoomServer, mut hub: Hub, flags: &Flags, options: &Options) -> Result<()> {
-    let started = Instant::now();
-    let mut clock = FixedClock::new(TICK_RATE)?;
-    let mut last = Duration::ZERO;
-    let mut captures = CaptureQueue::new(options.recipe());
-    let mut load = Load::default();
-    let mut outgoing = Vec::new();
-    let mut datagrams = Vec::new();
-    while !flags.should_stop.load(Ordering::Relaxed) {
-        let now = started.elapsed();
-        let was_empty = rooms.is_empty();
-        flags.is_idle.store(was_empty, Ordering::SeqCst);
-        while let Some(event) = hub.poll_event() {
-            match event {
-                HubEvent::Opened { connection, path, .. } => {
-                    rooms.connect(now, connection, path.strip_prefix(PATH).unwrap_or_default())
-                }
-                HubEvent::Message(connection, bytes) => rooms.receive(now, connection, &bytes),
-                HubEvent::Datagram(connection, bytes) => rooms.receive_datagram(now, connection, &bytes),
-                HubEvent::Closed(connection) => rooms.disconnect(connection),
-                _ => {}
-            }
-        }
-        captures.serve(&mut rooms);
-        let ticks = clock.advance(now - std::mem::replace(&mut last, now));
-        for _ in 0..ticks {
-            for failure in rooms.step(now, |transmit| outgoing.push(transmit)) {
-                note(format_args!("warning: a room was closed: {failure}"));
-            }
-            datagrams.extend(rooms.drain_datagrams());
-        }
-        // All at once, so that the sockets' thread is woken once and not for each room.
-        hub.send(outgoing.drain(..));
-        hub.send_datagrams(datagrams.drain(..));
-        let busy = started.elapsed() - now;
-        if was_empty {
-            load = Load::since(now);
-        } else if let Some(report) = load.record(now, ticks, busy, &rooms).filter(|_| options.json) {
-            say_json(&report);
-        }
-        let is_asleep = was_empty && rooms.is_empty();
-        let wait =
-            if is_asleep { Duration::from_secs(1) } else { clock.until_next_step().saturating_sub(busy) };
-        std::thread::park_timeout(wait);
-    }
-    Ok(())
 }

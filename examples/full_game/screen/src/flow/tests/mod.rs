@@ -50,7 +50,7 @@ struct Rig {
     screen: Screen,
     now: Duration,
     rate: u32,
-    game: Option<LocalMatch>,
+    game: Option<(Arc<LoadedStage>, LocalMatch)>,
     host: Option<rooms::Host>,
     /// Every request but the match's messages and sounds.
     log: Vec<Request>,
@@ -87,14 +87,21 @@ impl Rig {
     fn serve(&mut self) {
         while let Some(request) = self.screen.poll_request() {
             match (&request, &mut self.game) {
-                (Request::Send(bytes), Some(game)) => game.receive(bytes),
-                (Request::SetPaused(is_paused), Some(game)) => game.set_paused(*is_paused),
+                (Request::Send(bytes), Some((_, game))) => game.receive(bytes),
+                (Request::SetPaused(is_paused), Some((_, game))) => game.set_paused(*is_paused),
                 (Request::StartMatch(stage, setup), game) => {
-                    *game = Some(LocalMatch::new(Arc::clone(stage), setup).unwrap())
+                    *game = Some((
+                        Arc::clone(stage),
+                        LocalMatch::new(Arc::clone(&stage.prepared), setup).unwrap(),
+                    ))
                 }
                 (Request::EndMatch, game) => {
-                    let played = game.take().and_then(|game| game.played());
-                    self.scores.extend(played.and_then(|(stage, recorded)| Score::of(&stage, &recorded)));
+                    if let Some((stage, recorded)) =
+                        game.take().and_then(|(stage, game)| Some((stage, game.recording()?)))
+                    {
+                        self.scores.extend(Score::of(&stage, &recorded));
+                        self.screen.handle(Event::Played(Box::new(recorded)));
+                    }
                 }
                 (Request::DiscardMatch, game) => *game = None,
                 (Request::LoadScores, _) => self.screen.handle(Event::Scores(self.scores.clone())),
@@ -112,7 +119,7 @@ impl Rig {
 
     fn frame(&mut self) {
         self.now += Duration::from_secs(1) / self.rate;
-        if let Some(game) = &mut self.game {
+        if let Some((_, game)) = &mut self.game {
             game.advance(self.now);
             while let Some(event) = game.poll_event() {
                 self.screen.handle(event);

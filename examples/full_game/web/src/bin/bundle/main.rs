@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 
 /// A file's path and content.
 type File = (String, Vec<u8>);
@@ -21,21 +22,25 @@ fn main() -> Result<()> {
     let [script, code] = bind(&built.join("wwm_game_web.wasm"), "wwm")?;
     let mut page = read_folder("page")?;
     page.push(script);
-    let mut total = code.1.len();
-    write(&folder.join("wwm.wasm.gz"), &code.1)?;
+    let packed = gzip(&code.1)?;
+    let mut total = packed.len();
+    write(&folder.join("wwm.wasm.gz"), &packed)?;
     for (name, bytes) in &page {
         let packed = gzip(bytes)?;
         total += packed.len();
         write(&folder.join(format!("{name}.gz")), &packed)?;
     }
-    page.push(code);
-    page.extend(bind(&built.join("wwm_game_builder.wasm"), "builder")?);
+    page.push((code.0, lzma(&code.1)?));
+    for name in ["builder", "lzma"] {
+        let [script, code] = bind(&built.join(format!("wwm_game_{name}.wasm")), name)?;
+        page.extend([script, (code.0, gzip(&code.1)?)]);
+    }
     site::write_site(&folder, page)?;
     println!("{} is a static site; a host serves {total} bytes of it, compressed", folder.display());
     Ok(())
 }
 
-/// The script, and the gzipped code under a name that no server takes for an encoding.
+/// The script, and the code under a name that no server takes for an encoding.
 fn bind(wasm: &Path, name: &str) -> Result<[File; 2]> {
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen
@@ -45,10 +50,7 @@ fn bind(wasm: &Path, name: &str) -> Result<[File; 2]> {
         .remove_name_section(true)
         .remove_producers_section(true);
     let mut bound = bindgen.generate_output()?;
-    Ok([
-        (format!("{name}.js"), bound.js().into()),
-        (format!("{name}.bin"), gzip(&bound.wasm_mut().emit_wasm())?),
-    ])
+    Ok([(format!("{name}.js"), bound.js().into()), (format!("{name}.bin"), bound.wasm_mut().emit_wasm())])
 }
 
 /// A path from this package's folder.
@@ -71,6 +73,13 @@ fn read_folder(folder: &str) -> Result<Vec<File>> {
 
 fn gzip(bytes: &[u8]) -> Result<Vec<u8>> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(bytes)?;
+    Ok(encoder.finish()?)
+}
+
+fn lzma(bytes: &[u8]) -> Result<Vec<u8>> {
+    let options = LzmaOptions::with_preset(6);
+    let mut encoder = LzmaWriter::new_use_header(Vec::new(), &options, Some(bytes.len() as u64))?;
     encoder.write_all(bytes)?;
     Ok(encoder.finish()?)
 }

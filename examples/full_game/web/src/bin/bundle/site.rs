@@ -8,7 +8,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use crate::{File, gzip, read_folder, source, write};
+use crate::{File, lzma, read_folder, source, write};
 
 const PREFIX: &str = "wwm-site-";
 
@@ -26,7 +26,7 @@ pub(crate) fn write_site(folder: &Path, page: Vec<File>) -> Result<()> {
         files.extend(part.into_iter().map(|(name, bytes)| (format!("{place}{name}"), bytes)));
     }
     files.insert("locales.js".into(), locales()?.into());
-    files.insert("web/font.bin".into(), gzip(damascene_fonts_inter::INTER_VARIABLE)?);
+    files.insert("web/font.bin".into(), lzma(damascene_fonts_inter::INTER_VARIABLE)?);
     for page in std::fs::read_dir(source("../pages"))? {
         let page = page?;
         for file in ["page.png", "page.json", "card.jpg"] {

@@ -1,12 +1,21 @@
 //! A lobby and its races, for the clients of one server.
 
+mod pages;
+mod ranking;
+mod uploads;
+
 use std::sync::Arc;
 
 use wwm_netproto::{ClientId, Server, ServerEvent};
 
+use self::pages::PageJob;
+pub(crate) use self::pages::PageSource;
+pub use self::uploads::MAX_SCREENSHOT_BYTES;
+use self::uploads::Upload;
+use crate::leaderboard::Leaderboard;
 use crate::{
-    Error, Host, HostedStage, Lobby, MAX_PLAYERS, MazeProtocol, Member, Mode, Role, RoomRequest, Setup,
-    Snapshot, TICK_RATE,
+    Error, Host, HostedStage, Lobby, MAX_PLAYERS, MazeProtocol, Member, Mode, Placing, Role, RoomRequest,
+    RoomServerOptions, Setup, Snapshot, Submission, TICK_RATE,
 };
 
 /// The most characters in a name.
@@ -19,10 +28,6 @@ const GATHER_TICKS: u32 = 10 * TICK_RATE;
 const RESULT_TICKS: u32 = 5 * TICK_RATE;
 /// However often members change their minds, the others hear of it only this often.
 const RESYNC_TICKS: u32 = TICK_RATE / 10;
-/// The longest address that a member may have captured, in bytes.
-const MAX_ADDRESS: usize = 4096;
-/// The characters of a failure that members are told.
-const MAX_FAILURE: usize = 300;
 
 /// A name without control characters, and not too long.
 pub fn clean_name(name: &str) -> String {
@@ -38,15 +43,10 @@ struct Guest {
     transfer: Option<(u64, bool)>,
     /// They asked to race when every place was taken.
     is_surplus: bool,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-enum Capture {
-    Forbidden,
-    /// With the reason why the last one failed, if it did.
-    Idle(String),
-    Wanted(String),
-    Awaited,
+    upload: Option<Upload>,
+    /// When they last submitted a run, on the room's clock.
+    last_claim: Option<u32>,
+    placing: Option<Placing>,
 }
 
 /// Up to eight racers and any number of spectators. It trusts nothing but their commands, owns no socket or
@@ -57,7 +57,8 @@ pub struct Room {
     stages: Vec<Arc<HostedStage>>,
     offered: usize,
     current: usize,
-    capture: Capture,
+    options: RoomServerOptions,
+    page: PageJob,
     /// Captured stages, until no race is under way.
     arrivals: Option<Vec<Arc<HostedStage>>>,
     guests: Vec<Guest>,
@@ -75,6 +76,11 @@ pub struct Room {
     on_offer: Option<u64>,
     /// By how many stages someone has asked to go on when the result is closed.
     next_turn: Option<i32>,
+    /// That of the current stage, as members are told it.
+    leaderboard: Option<Arc<Leaderboard>>,
+    submissions: Vec<Submission>,
+    /// The ticks since the room was opened.
+    clock: u32,
 }
 
 impl Room {
@@ -84,7 +90,8 @@ impl Room {
             offered: stages.len(),
             stages,
             current: 0,
-            capture: Capture::Forbidden,
+            options: RoomServerOptions::default(),
+            page: PageJob::Idle,
             arrivals: None,
             guests: Vec::new(),
             race: None,
@@ -95,11 +102,14 @@ impl Room {
             gathering: 0,
             on_offer: None,
             next_turn: None,
+            leaderboard: None,
+            submissions: Vec::new(),
+            clock: 0,
         })
     }
 
-    pub(crate) fn with_capture(self, is_allowed: bool) -> Self {
-        Self { capture: if is_allowed { Capture::Idle(String::new()) } else { Capture::Forbidden }, ..self }
+    pub(crate) fn with_options(self, options: &RoomServerOptions) -> Self {
+        Self { options: options.clone(), ..self }
     }
 
     pub(crate) fn with_number(self, number: u32) -> Self {
@@ -155,21 +165,6 @@ impl Room {
         &self.stages
     }
 
-    /// An address that a member has asked for. No other is taken until it is answered.
-    pub(crate) fn poll_capture(&mut self) -> Option<String> {
-        let Capture::Wanted(address) = &mut self.capture else { return None };
-        let address = std::mem::take(address);
-        self.capture = Capture::Awaited;
-        Some(address)
-    }
-
-    pub(crate) fn finish_capture(&mut self, outcome: Result<Vec<Arc<HostedStage>>, String>) {
-        let failure = outcome.as_ref().err().map_or("", String::as_str).chars().take(MAX_FAILURE).collect();
-        self.capture = Capture::Idle(failure);
-        self.arrivals = outcome.ok().filter(|stages| !stages.is_empty());
-        self.change_age.get_or_insert(0);
-    }
-
     /// Whether nobody is in it or may come back.
     pub fn is_empty(&self) -> bool {
         self.guests.is_empty()
@@ -182,16 +177,24 @@ impl Room {
 
     /// Takes the server's events and plays one tick. Flush the server with [`snapshot`](Self::snapshot) afterwards.
     pub fn step(&mut self, server: &mut Server<MazeProtocol>) -> Result<(), Error> {
+        self.clock = self.clock.wrapping_add(1);
         self.handle_events(server);
+        self.drop_stalled_uploads();
         let before = self.progress();
         match &mut self.race {
-            Some(race) if race.game().state().end.is_none() => race.step(server)?,
+            Some(race) if race.game().state().end.is_none() => {
+                race.step(server)?;
+                if race.game().state().end.is_some() {
+                    self.submit_race();
+                }
+            }
             Some(_) if self.waited < RESULT_TICKS => self.waited += 1,
             Some(_) => self.close_race(),
             None if self.arrivals.is_some() => self.take_arrivals(),
             None => self.start_when_ready(server)?,
         }
         self.offer_stage(server);
+        self.follow_leaderboard(server);
         self.change_age = self.change_age.map(|age| age + 1);
         if before != self.progress() || self.change_age >= Some(RESYNC_TICKS) {
             self.change_age = None;
@@ -221,6 +224,7 @@ impl Room {
             is_racing: self.is_racing() && guest.seat.is_some(),
             ..guest.member.clone()
         };
+        let board = self.leaderboard.as_deref();
         let lobby = Lobby {
             members: self.guests.iter().map(member).collect(),
             seconds_to_start: self.seconds_to_start(),
@@ -233,13 +237,18 @@ impl Room {
             races: self.races,
             room: self.number,
             takes_inputs: true,
-            can_capture: self.capture != Capture::Forbidden,
-            is_capturing: matches!(self.capture, Capture::Wanted(_) | Capture::Awaited),
-            capture_failure: if let Capture::Idle(failure) = &self.capture {
+            can_capture: self.options.allows_capture,
+            takes_screenshots: self.options.allows_screenshots,
+            is_capturing: self.page.is_busy(),
+            capture_failure: if let PageJob::Failed(failure) = &self.page {
                 failure.clone()
             } else {
                 String::new()
             },
+            is_ranked: board.is_some(),
+            leaders: board.map(|board| board.leaders.clone()).unwrap_or_default(),
+            ghost: board.and_then(|board| board.ghost.as_ref()).map_or(0, |(id, _)| *id),
+            placing: you.and_then(|you| self.guests[you].placing.clone()),
         };
         let wanted =
             you.and_then(|you| self.guests[you].transfer.as_mut()).filter(|(stage, _)| *stage == lobby.stage);
@@ -279,7 +288,16 @@ impl Room {
                     connected: true,
                     ..Member::default()
                 };
-                self.guests.push(Guest { client, member, seat: None, transfer: None, is_surplus: false });
+                self.guests.push(Guest {
+                    client,
+                    member,
+                    seat: None,
+                    transfer: None,
+                    is_surplus: false,
+                    upload: None,
+                    last_claim: None,
+                    placing: None,
+                });
             }
             ServerEvent::Left(client) => self.guests.retain(|guest| guest.client != client),
             ServerEvent::Disconnected(client) | ServerEvent::Reconnected(client) => {
@@ -296,6 +314,7 @@ impl Room {
             }
             ServerEvent::Command(client, message) => match message.wish {
                 None | Some(RoomRequest::Steer(_)) => return,
+                Some(RoomRequest::Upload(part)) => return self.receive_part(client, part),
                 Some(request) => self.grant(client, request),
             },
             _ => return,
@@ -323,11 +342,8 @@ impl Room {
             RoomRequest::Turn(by) if self.race.is_none() && ready == 0 => self.turn(by),
             // A result that still stands keeps its stage, so the turn waits.
             RoomRequest::Turn(by) if has_result && ready == 0 => self.next_turn = Some(by),
-            RoomRequest::Capture(address) if matches!(self.capture, Capture::Idle(_)) => {
-                self.capture = match address.len() {
-                    ..=MAX_ADDRESS => Capture::Wanted(address),
-                    _ => Capture::Idle(format!("an address may have {MAX_ADDRESS} bytes")),
-                }
+            RoomRequest::Capture(address) if self.options.allows_capture && !self.page.is_busy() => {
+                self.page = PageJob::for_address(address)
             }
             _ => {}
         }
@@ -351,17 +367,6 @@ impl Room {
 
     fn turn(&mut self, by: i32) {
         self.current = (self.current as i64 + i64::from(by)).rem_euclid(self.stages.len() as i64) as usize;
-    }
-
-    /// Whoever was ready agreed to another stage, and is asked again.
-    fn take_arrivals(&mut self) {
-        self.stages.truncate(self.offered);
-        self.stages.extend(self.arrivals.take().unwrap_or_default());
-        self.current = self.offered;
-        for guest in self.guests.iter_mut().filter(|guest| guest.member.stance() == Role::Ready) {
-            guest.member.set_stance(Role::Waiting);
-        }
-        self.change_age.get_or_insert(0);
     }
 
     fn start_when_ready(&mut self, server: &mut Server<MazeProtocol>) -> Result<(), Error> {
@@ -395,10 +400,11 @@ impl Room {
                 guest.member.set_stance(Role::Waiting);
             }
         }
-        if let Capture::Idle(failure) = &mut self.capture {
-            failure.clear();
+        if !self.page.is_busy() {
+            self.page = PageJob::Idle;
         }
         race.publish_motion(server);
+        self.follow_leaderboard(server);
         self.race = Some(race);
         self.races = self.races.wrapping_add(1);
         self.waited = 0;
