@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::Vec2;
 use image::RgbaImage;
 
-use crate::page::picture;
+use crate::page::scaling;
 use crate::plane::{self, Bounds, Segment};
 use crate::stage::mouth;
 use crate::stage::validate::MAX_SIDE;
@@ -37,7 +37,7 @@ pub fn draw_plan(stage: &Stage, texture: &RgbaImage) -> RgbaImage {
     // For a stage of another scale, the strokes and the marks must suit the ball.
     let stage = &*if stage.check_dimensions().is_ok() { stage.normalized() } else { Cow::Borrowed(stage) };
     let side = |pixels: u32| pixels.clamp(1, MAX_SIDE as u32);
-    let page = picture::resize(texture, side(stage.width), side(stage.height));
+    let page = scaling::resize(texture, side(stage.width), side(stage.height));
     let mut canvas = Canvas(page.clone());
     for pixel in canvas.0.pixels_mut() {
         blend(&mut pixel.0, SEA, 0.8);

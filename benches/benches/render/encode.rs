@@ -127,12 +127,7 @@ fn per_object(gpu: &Gpu, target: &Offscreen) -> impl FnMut(&mut wgpu::CommandEnc
 
     move |encoder| {
         time += 0.016;
-        let camera = CAMERA.view_projection(16.0 / 9.0);
-        let spin = |index| Quat::from_rotation_y(time + index as f32);
-        let items = (0..ITEMS).map(|i| {
-            camera * Mat4::from_scale_rotation_translation(Vec3::splat(0.2), spin(i), item_position(i))
-        });
-        for (slot, matrix) in matrices.chunks_mut(SLOT).zip([camera].into_iter().chain(items)) {
+        for (slot, matrix) in matrices.chunks_mut(SLOT).zip(all_matrices(time)) {
             slot[..64].copy_from_slice(bytemuck::cast_slice(&matrix.to_cols_array()));
         }
         gpu.queue.write_buffer(&uniforms, 0, &matrices);
@@ -158,6 +153,80 @@ fn per_object(gpu: &Gpu, target: &Offscreen) -> impl FnMut(&mut wgpu::CommandEnc
     }
 }
 
+/// What an engine does with such a scene: a draw for each object, and one for all items, whose matrices it uploads.
+fn instanced(gpu: &Gpu, target: &Offscreen) -> impl FnMut(&mut wgpu::CommandEncoder) {
+    let device = &gpu.device;
+    let buffer = |contents: &[u8], usage| {
+        device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    };
+    // All meshes share two buffers, so that a draw binds nothing.
+    let (mut vertices, mut indices, mut ranges) = (Vec::new(), Vec::new(), Vec::new());
+    for mesh in (0..OBJECTS).map(object).chain([item_shape()]) {
+        let first = indices.len() as u32;
+        indices.extend(mesh.indices.iter().map(|index| index + vertices.len() as u32));
+        vertices.extend(mesh.vertices);
+        ranges.push(first..indices.len() as u32);
+    }
+    let vertices = buffer(bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX);
+    let indices = buffer(bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX);
+    // Instance 0 serves all static objects.
+    let mut matrices = vec![[0.0f32; 16]; 1 + ITEMS];
+    let instances =
+        buffer(bytemuck::cast_slice(&matrices), wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::COPY_DST);
+    let wgsl = "@vertex fn vertex(@location(0) at: vec3f, @location(8) x: vec4f, @location(9) y: vec4f,
+            @location(10) z: vec4f, @location(11) w: vec4f) -> @builtin(position) vec4f {
+            return mat4x4f(x, y, z, w) * vec4f(at, 1.0);
+        }
+        @fragment fn fragment() -> @location(0) vec4f { return vec4f(1.0); }";
+    let pipeline = gpu.pipeline(wgsl, |base| {
+        let matrix = wgpu::VertexBufferLayout {
+            array_stride: 64,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes: &wgpu::vertex_attr_array![8 => Float32x4, 9 => Float32x4, 10 => Float32x4, 11 => Float32x4],
+        };
+        let targets = &[Some(Offscreen::FORMAT.into())];
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            vertex: wgpu::VertexState { buffers: &[Some(Vertex::LAYOUT), Some(matrix)], ..base.vertex.clone() },
+            fragment: base.fragment.clone().map(|fragment| wgpu::FragmentState { targets, ..fragment }),
+            ..base
+        })
+    });
+    let (face, picture) = (gpu.target(SIZE), gpu.target(SIZE));
+    let (mut glow, mut time) = (Glow::new(device, Offscreen::FORMAT, GlowOptions::DEFAULT), 0.0);
+
+    move |encoder| {
+        time += 0.016;
+        for (slot, matrix) in matrices.iter_mut().zip(all_matrices(time)) {
+            *slot = matrix.to_cols_array();
+        }
+        gpu.queue.write_buffer(&instances, 0, bytemuck::cast_slice(&matrices));
+        for picture in [&face, &picture] {
+            let color_attachments = &[attachment(picture.view(), wgpu::LoadOp::Clear(wgpu::Color::BLACK))];
+            let mut pass = encoder
+                .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            pass.set_pipeline(&pipeline);
+            pass.set_vertex_buffer(0, vertices.slice(..));
+            pass.set_vertex_buffer(1, instances.slice(..));
+            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+            for range in &ranges[..OBJECTS] {
+                pass.draw_indexed(range.clone(), 0, 0..1);
+            }
+            pass.draw_indexed(ranges[OBJECTS].clone(), 0, 1..1 + ITEMS as u32);
+        }
+        glow.encode(encoder, picture.view(), target.view());
+    }
+}
+
+/// That of the static objects, and then each item's.
+fn all_matrices(time: f32) -> impl Iterator<Item = Mat4> {
+    let camera = CAMERA.view_projection(16.0 / 9.0);
+    let item = move |index| {
+        let spin = Quat::from_rotation_y(time + index as f32);
+        camera * Mat4::from_scale_rotation_translation(Vec3::splat(0.2), spin, item_position(index))
+    };
+    [camera].into_iter().chain((0..ITEMS).map(item))
+}
+
 /// Each side has its own device: the baseline's 4,000 buffers slow down every allocation on theirs.
 pub(crate) fn bench(criterion: &mut Criterion) {
     let (our_gpu, their_gpu) = (Gpu::open().unwrap(), Gpu::open().unwrap());
@@ -166,4 +235,8 @@ pub(crate) fn bench(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("encode");
     group.bench_function("ours", |bencher| time_encoding(bencher, &our_gpu, &mut ours));
     group.bench_function("per_object", |bencher| time_encoding(bencher, &their_gpu, &mut per_object));
+    let gpu = Gpu::open().unwrap();
+    let target = gpu.target(SIZE);
+    let mut instanced = instanced(&gpu, &target);
+    group.bench_function("instanced", |bencher| time_encoding(bencher, &gpu, &mut instanced));
 }

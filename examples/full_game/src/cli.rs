@@ -66,6 +66,9 @@ pub(crate) struct Options {
     /// Speak plain HTTP, to a proxy that does the TLS and sets X-Forwarded-For
     #[arg(long, global = true, conflicts_with_all = ["relay", "certificate"])]
     pub behind_proxy: bool,
+    /// Let a site on this origin, such as https://example.org, pair phones through this relay
+    #[arg(long, global = true, value_name = "ORIGIN", conflicts_with = "relay")]
+    pub allow_origin: Vec<String>,
     /// Write a Chrome trace of the frames
     #[arg(long, global = true, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -77,13 +80,13 @@ impl Options {
     }
 
     pub(crate) fn for_phones(&self, home: &Home) -> PhoneOptions {
-        let Self { listen, relay, nats, certificate, key, behind_proxy, .. } = self.clone();
+        let Self { listen, relay, nats, certificate, key, behind_proxy, allow_origin, .. } = self.clone();
         let security = match certificate.zip(key) {
             Some((certificate, key)) => Security::Supplied { certificate, key },
             None if behind_proxy => Security::Plain,
             None => Security::Kept(home.folder().into()),
         };
-        PhoneOptions { listen, relay, nats, security }
+        PhoneOptions { listen, relay, nats, security, allowed_origins: allow_origin }
     }
 }
 

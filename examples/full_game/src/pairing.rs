@@ -48,6 +48,8 @@ pub(crate) struct PhoneOptions {
     pub nats: Option<String>,
     /// Where the certificate comes from. Plain HTTP is for a proxy, whose word on addresses is taken.
     pub security: Security,
+    /// `--allow-origin`: sites elsewhere that may use the relay.
+    pub allowed_origins: Vec<String>,
 }
 
 impl PhoneOptions {
@@ -57,6 +59,7 @@ impl PhoneOptions {
         options.behind_proxy = self.security == Security::Plain;
         options.listen = self.listen.unwrap_or(options.listen);
         options.nats.clone_from(&self.nats);
+        options.allowed_origins.clone_from(&self.allowed_origins);
         loop {
             match Relay::start(options.clone()) {
                 Err(RelayError::Listen { address, cause })

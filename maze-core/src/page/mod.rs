@@ -5,6 +5,7 @@ mod layout;
 #[cfg(feature = "pdf")]
 mod pdf;
 pub(crate) mod picture;
+pub(crate) mod scaling;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -63,7 +64,7 @@ impl Page {
         picture::flatten(&mut picture);
         if width > Self::MAX_PICTURE_WIDTH {
             let new_height = scaled_height(width, height, Self::MAX_PICTURE_WIDTH) as u32;
-            picture = picture::resize(&picture, Self::MAX_PICTURE_WIDTH, new_height);
+            picture = scaling::resize(&picture, Self::MAX_PICTURE_WIDTH, new_height);
         }
         Ok(Self { picture, title: String::new(), url: String::new(), seed: None, boxes: Vec::new() })
     }
@@ -212,7 +213,7 @@ impl Page {
     pub(crate) fn scaled(&self) -> Cow<'_, RgbaImage> {
         match self.picture.width() {
             Self::WIDTH => Cow::Borrowed(&self.picture),
-            _ => Cow::Owned(picture::resize(&self.picture, Self::WIDTH, self.height())),
+            _ => Cow::Owned(scaling::resize(&self.picture, Self::WIDTH, self.height())),
         }
     }
 }

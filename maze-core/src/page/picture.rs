@@ -1,10 +1,10 @@
-//! Decoding, encoding and scaling pictures.
+//! Decoding and encoding pictures.
 
 use std::io::Cursor;
 
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbaImage, imageops};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, RgbImage, RgbaImage};
 
 use super::{Format, Page};
 use crate::Error;
@@ -49,7 +49,24 @@ pub(super) fn decode_within(
     }
     let mut picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     picture.apply_orientation(orientation);
-    Ok(picture.into_rgba8())
+    Ok(match picture {
+        DynamicImage::ImageRgb8(opaque) => add_alpha(opaque),
+        other => other.into_rgba8(),
+    })
+}
+
+/// In the same buffer, because a second one would nearly double the memory that a large picture takes.
+fn add_alpha(opaque: RgbImage) -> RgbaImage {
+    let (width, height) = opaque.dimensions();
+    let pixels = width as usize * height as usize;
+    let mut bytes = opaque.into_raw();
+    bytes.reserve_exact((4 * pixels).saturating_sub(bytes.len()));
+    bytes.resize(4 * pixels, 0);
+    for pixel in (0..pixels).rev() {
+        let colour = [bytes[3 * pixel], bytes[3 * pixel + 1], bytes[3 * pixel + 2], 255];
+        bytes[4 * pixel..][..4].copy_from_slice(&colour);
+    }
+    RgbaImage::from_raw(width, height, bytes).expect("it has four bytes a pixel")
 }
 
 /// Walks the markers to the end of the image. Segments are skipped whole: a thumbnail has its own end.
@@ -105,32 +122,4 @@ pub(super) fn flatten(picture: &mut RgbaImage) {
         *pixel = pixel.map(|value| ((u32::from(value) * alpha + backdrop * (255 - alpha) + 127) / 255) as u8);
         pixel[3] = 255;
     }
-}
-
-/// Scales a picture with arithmetic that is the same on every platform.
-pub(crate) fn resize(picture: &RgbaImage, width: u32, height: u32) -> RgbaImage {
-    if picture.dimensions() == (width, height) {
-        picture.clone()
-    } else if picture.width() == 2 * width && picture.height() / 2 == height {
-        halve(picture)
-    } else {
-        imageops::resize(picture, width, height, imageops::FilterType::Triangle)
-    }
-}
-
-fn halve(picture: &RgbaImage) -> RgbaImage {
-    let mut half = RgbaImage::new(picture.width() / 2, picture.height() / 2);
-    let stride = picture.width() as usize * 4;
-    let mean = |a: u32, b: u32| (a & b) + (((a ^ b) & 0xfefe_fefe) >> 1);
-    let across = |pair: &[u8; 8]| {
-        let pair = u64::from_le_bytes(*pair);
-        mean(pair as u32, (pair >> 32) as u32)
-    };
-    for (out, rows) in half.chunks_exact_mut(stride / 2).zip(picture.chunks_exact(2 * stride)) {
-        let (upper, lower) = rows.as_chunks::<8>().0.split_at(stride / 8);
-        for (out, (upper, lower)) in out.as_chunks_mut::<4>().0.iter_mut().zip(upper.iter().zip(lower)) {
-            *out = mean(across(upper), across(lower)).to_le_bytes();
-        }
-    }
-    half
 }

@@ -8,7 +8,7 @@ use image::RgbaImage;
 use crate::error::InFile;
 use crate::files::{self, MAX_JSON_BYTES, MAX_PICTURE_BYTES};
 use crate::folder::{self, Change};
-use crate::page::picture;
+use crate::page::{picture, scaling};
 use crate::{Error, Page, Stage, StageFault};
 
 // Of one folder. Both are more than the largest page makes.
@@ -177,7 +177,7 @@ pub(crate) fn stage_numbers(folder: &Path) -> BTreeSet<usize> {
 fn decode_texture(bytes: &[u8]) -> Result<RgbaImage, Error> {
     let texture = picture::decode(bytes)?;
     let size = (texture.width().min(Page::MAX_PICTURE_WIDTH), texture.height().min(2 * Stage::MAX_HEIGHT));
-    Ok(if size == texture.dimensions() { texture } else { picture::resize(&texture, size.0, size.1) })
+    Ok(if size == texture.dimensions() { texture } else { scaling::resize(&texture, size.0, size.1) })
 }
 
 /// Whether `name` stays in its folder on every system.

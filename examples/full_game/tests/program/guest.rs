@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use wwm_game_screen::LoadedStage;
-use wwm_game_sim::{Autopilot, Session};
+use wwm_game_sim::{Autopilot, Role, RoomRequest, Session};
 use wwm_maze_core::TexturedStage;
 use wwm_netproto::websocket::{Dialer, random_token};
 
@@ -13,10 +13,25 @@ use crate::program::{PATIENCE, Running, Sandbox};
 
 /// Serves the sandbox's stage. Returns the link too.
 pub(crate) fn host(sandbox: &Sandbox, options: &[&str]) -> (Running, String) {
-    let arguments = ["serve", "stage-1.json", "--listen", "127.0.0.1:0", "--json"];
+    host_at("127.0.0.1:0", sandbox, options)
+}
+
+pub(crate) fn host_at(address: &str, sandbox: &Sandbox, options: &[&str]) -> (Running, String) {
+    let arguments = ["serve", "stage-1.json", "--listen", address, "--json"];
     let host = Running::start(sandbox.command(&arguments).args(options));
     let link = serde_json::from_str::<Value>(&host.line()).unwrap()["link"].as_str().unwrap().to_owned();
     (host, link)
+}
+
+/// A NATS server with these options, and its address.
+#[cfg(feature = "nats")]
+pub(crate) fn nats(options: &[&str]) -> (Running, String) {
+    let mut command = std::process::Command::new("nats-server");
+    let nats =
+        Running::start(command.args(["-a", "127.0.0.1", "-p", "-1", "--log", "/dev/stdout"]).args(options));
+    let line =
+        std::iter::repeat_with(|| nats.line()).find(|line| line.contains("client connections")).unwrap();
+    (nats, format!("nats://127.0.0.1:{}", line.rsplit(':').next().unwrap()))
 }
 
 #[track_caller]
@@ -51,6 +66,23 @@ impl Guest {
             pilot: None,
             now: Duration::ZERO,
         }
+    }
+
+    /// Races alone, and returns the place that the host gives.
+    pub(crate) fn earn_place(&mut self) -> u32 {
+        let placing = |guest: &mut Self| guest.session.lobby().and_then(|lobby| lobby.placing.clone());
+        until(std::slice::from_mut(self), |guest| guest.session.has_stage());
+        self.session.request(RoomRequest::role(Role::Ready));
+        until(std::slice::from_mut(self), |guest| placing(guest).is_some());
+        placing(self).unwrap().place
+    }
+
+    /// Whether the leaderboard is led by `name`, and its ghost has arrived.
+    pub(crate) fn sees_leader(&self, name: &str) -> bool {
+        self.session.lobby().is_some_and(|lobby| {
+            lobby.leaders.first().is_some_and(|leader| leader.name == name)
+                && self.session.ghost(lobby.stage).is_some()
+        })
     }
 
     pub(crate) fn uses_datagrams(&mut self) -> bool {

@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use wwm_game_sim::{Role, RoomRequest};
 use wwm_netproto::Status;
 
-use crate::guest::{Guest, host, until};
+use crate::guest::{Guest, host, host_at, until};
 use crate::program::Sandbox;
 
 #[test]
@@ -61,4 +61,63 @@ fn a_guest_cannot_have_the_host_open_its_own_files_or_addresses() {
         assert!(lobby.count == 1 && lobby.capture_failure.contains(reason), "{lobby:?}");
     }
     assert_eq!(private.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+}
+
+#[test]
+fn the_link_and_the_leaderboard_outlast_the_host_until_a_new_link_is_asked_for() {
+    let sandbox = Sandbox::with_stage();
+    let (first, link) = host(&sandbox, &[]);
+    let address = link.split('/').nth(2).unwrap();
+    let mut guest = [Guest::new(&link, "Nao")];
+    assert_eq!(guest[0].earn_place(), 1);
+    drop(first);
+
+    let (second, same_link) = host_at(address, &sandbox, &[]);
+    assert_eq!(same_link, link);
+    until(&mut guest, |guest| {
+        guest.session.lobby().is_some_and(|lobby| lobby.races == 0) && guest.sees_leader("Nao")
+    });
+    drop(second);
+
+    let (_third, new_link) = host_at(address, &sandbox, &["--new-link"]);
+    until(&mut guest, |guest| guest.session.is_link_dead());
+    until(&mut [Guest::new(&new_link, "")], |guest| guest.sees_leader("Nao"));
+}
+
+#[test]
+fn a_guests_screenshot_becomes_a_stage_and_another_file_is_refused() {
+    let sandbox = Sandbox::with_stage();
+    let (_host, link) = host(&sandbox, &["--allow-screenshots"]);
+    let mut guest = [Guest::new(&link, "")];
+    guest[0].session.offer_screenshot(b"%PDF-1.4".into());
+    until(&mut guest, |guest| {
+        guest.session.lobby().is_some_and(|lobby| lobby.capture_failure.contains("not a picture"))
+    });
+    guest[0].session.offer_screenshot(include_bytes!("../../pages/search/page.png").into());
+    until(&mut guest, |guest| guest.session.lobby().unwrap().index == 1 && guest.session.has_stage());
+}
+
+#[test]
+#[cfg(feature = "nats")]
+#[ignore = "needs nats-server"]
+fn hosts_on_one_nats_share_a_link_its_rooms_and_its_times_and_outlast_each_other() {
+    let sandboxes = [(); 3].map(|()| Sandbox::with_stage());
+    let (_nats, nats) = crate::guest::nats(&["-js", "-sd", sandboxes[0].path("nats").to_str().unwrap()]);
+    let start = |index: usize| host(&sandboxes[index], &["--nats", &nats]);
+    let (doomed, first_link) = start(0);
+    let mut runner = [Guest::new(&first_link, "Nao")];
+    assert_eq!(runner[0].earn_place(), 1);
+
+    // The room is on the first host, and these guests come in at the others.
+    let [(_second, second_link), (_third, third_link)] = [1, 2].map(start);
+    let code = |link: &str| link.split(['/', '#']).nth(4).unwrap().to_owned();
+    assert_eq!([code(&second_link), code(&third_link)], [code(&first_link), code(&first_link)]);
+    let [runner] = runner;
+    let mut guests = [runner, Guest::new(&second_link, "second"), Guest::new(&third_link, "third")];
+    let sees = |guest: &mut Guest, members, races| {
+        guest.session.lobby().is_some_and(|lobby| (lobby.members.len(), lobby.races) == (members, races))
+    };
+    until(&mut guests, |guest| sees(guest, 3, 1));
+    drop(doomed);
+    until(&mut guests[1..], |guest| sees(guest, 2, 0) && guest.sees_leader("Nao"));
 }

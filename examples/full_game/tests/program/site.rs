@@ -123,3 +123,67 @@ fn the_extension_plays_a_tab_leaves_it_as_it_was_and_says_what_it_may_not_read()
     assert_eq!((&seen["title"], &seen["isUnchanged"]), (&json!("Behind a login"), &json!(true)));
     assert!(seen["refusal"].as_str().unwrap().contains("does not let extensions read"), "{seen}");
 }
+
+#[test]
+#[ignore = "needs the browser build"]
+fn the_title_needs_at_most_three_megabytes() {
+    let version =
+        bundle().read_dir().unwrap().map(|entry| entry.unwrap().path()).find(|path| path.is_dir()).unwrap();
+    let files = ["", "web", "wwm"].into_iter().flat_map(|folder| version.join(folder).read_dir().unwrap());
+    // The builder and the pages are fetched once the title stands.
+    let needed =
+        files.map(Result::unwrap).filter(|file| file.path().is_file() && file.file_name() != "builder.bin");
+    let size: u64 = needed.map(|file| file.metadata().unwrap().len()).sum();
+    assert!((1_000_000..=3_000_000).contains(&size), "{size} bytes");
+}
+
+#[test]
+#[ignore = "needs Node, Chromium and the browser build"]
+fn a_gamepad_plays_on_when_the_browser_forbids_its_store() {
+    let _turn = take_turn();
+    let sandbox = Sandbox::with_stage();
+    sandbox.json(&["autoplay", "stage-1.json", "--record", "run.wwmrec"]);
+    let (_server, address) = serve();
+    let browser = &mut Browser::start(&["--webgl"]);
+    let run = json!(sandbox.path("run.wwmrec"));
+    browser.run(&format!(
+        "await desk.open('about:blank', {{isDesktop: true}});
+         await desk.page.addInitScript(() => {{
+           indexedDB.open = () => {{ throw new DOMException('it is forbidden', 'SecurityError'); }};
+           window.pad = {{index: 0, axes: [0, 0, 0], buttons: Array.from({{length: 16}}, () => ({{pressed: false}}))}};
+           navigator.getGamepads = () => [pad];
+         }});
+         await desk.page.goto({address:?}); await desk.reach('title');
+         await desk.page.waitForSelector('#notice:has-text(\"forbidden\")', {{state: 'attached'}});
+         await desk.page.evaluate(() => dispatchEvent(Object.assign(new Event('gamepadconnected'), {{gamepad: pad}})));
+         await desk.page.evaluate(() => pad.buttons[13].pressed = true);
+         await desk.page.waitForSelector('#item-1-0-0.focus', {{state: 'attached'}});
+         await desk.page.evaluate(() => pad.buttons[13].pressed = false);
+         await desk.page.setInputFiles('#file', {run}); await desk.reach('play');
+         await desk.page.evaluate(() => pad.axes[1] = -1); await desk.reach('result')"
+    ));
+}
+
+#[test]
+#[ignore = "needs Node, Chromium and the browser build"]
+fn given_a_relay_a_phone_steers_the_site() {
+    let _turn = take_turn();
+    let sandbox = Sandbox::with_stage();
+    sandbox.json(&["autoplay", "stage-1.json", "--record", "run.wwmrec"]);
+    let (_server, address) = serve();
+    let origin = address.trim_end_matches("/games/wwm/");
+    let relay =
+        Running::start(&mut sandbox.command(&["relay", "--listen", "127.0.0.1:0", "--allow-origin", origin]));
+    let line = relay.line();
+    let relay_address = line.split('#').next().unwrap();
+    let browser = &mut Browser::start(&["--webgl"]);
+    let run = json!(sandbox.path("run.wwmrec"));
+    browser.run(&format!(
+        "await desk.open('{address}?relay={relay_address}', {{isDesktop: true}}); await desk.reach('title');
+         await desk.page.waitForURL(/#\\d{{6}}-/); await desk.page.keyboard.press('Enter'); await desk.reach('connect');
+         await phone.open('{relay_address}' + new URL(desk.page.url()).hash);
+         await phone.tilt(35, 0); await phone.tap('#begin'); await desk.reach('play');
+         await desk.page.setInputFiles('#file', {run}); await desk.reach('opening'); await desk.reach('play');
+         await phone.press('#power'); await phone.tilt(10, 0); await desk.reach('result')"
+    ));
+}

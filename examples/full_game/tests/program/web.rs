@@ -183,11 +183,8 @@ fn the_address_of_a_game_makes_a_phone_its_controller() {
 #[cfg(feature = "nats")]
 #[ignore = "needs nats-server, Node, Chromium and the browser build"]
 fn a_phone_on_one_host_steers_a_browser_on_another() {
-    let mut command = std::process::Command::new("nats-server");
-    let nats = Running::start(command.args(["-a", "127.0.0.1", "-p", "-1", "--log", "/dev/stdout"]));
-    let line =
-        std::iter::repeat_with(|| nats.line()).find(|line| line.contains("client connections")).unwrap();
-    let options = ["--nats", &format!("nats://127.0.0.1:{}", line.rsplit(':').next().unwrap())];
+    let (_nats, address) = crate::guest::nats(&[]);
+    let options = ["--nats", &address];
     let mut visit = Visit::with(&options);
     let (_other, link) = host(&visit.sandbox, &options);
     visit.open_on_desk();
@@ -212,9 +209,9 @@ fn a_phone_that_shows_the_game_steers_it_by_its_own_tilt() {
          await phone.page.waitForTimeout(1000); await phone.shoot('web-phone-title')",
     );
     visit.browser.run(
-        "await phone.page.touchscreen.tap(150, 250); await phone.reach('room');
+        "await phone.tap('#item-1-0-0'); await phone.reach('room');
          await phone.page.waitForTimeout(1000); await phone.shoot('web-phone-room');
-         await phone.page.keyboard.press('Enter'); await phone.reach('play'); await phone.shoot('web-phone-play');
+         await phone.page.locator('#outline .primary').tap(); await phone.reach('play'); await phone.shoot('web-phone-play');
          await phone.press('#power'); await phone.tilt(0, -10)",
     );
     assert!(visit.standings("phone")[0]["seconds"].is_number());
@@ -240,6 +237,42 @@ fn a_recording_gives_the_same_result_in_webassembly() {
         replayed,
         native.iter().map(|stage| json!({"verified": true, "scores": [stage["score"]]})).collect::<Value>()
     );
+}
+
+#[test]
+#[ignore = "needs Node, Chromium and the browser build"]
+fn a_run_in_a_browser_is_ranked_its_screenshot_is_played_and_an_old_link_says_so() {
+    let mut visit = Visit::with(&["--allow-screenshots"]);
+    visit.open_on_desk();
+    visit.press("ArrowDown", "title");
+    visit.press("Enter", "connect");
+    visit.press("Enter", "room");
+    let picture = concat!(env!("CARGO_MANIFEST_DIR"), "/pages/search/page.png");
+    let says = |text| {
+        format!(
+            "await desk.page.waitForSelector(':is(#outline, #notice):has-text({text:?})', {{state: 'attached', timeout: 100000}})"
+        )
+    };
+    visit.browser.run(&says("Two islands"));
+    visit.browser.run(
+        "await desk.page.locator('#outline .primary').dispatchEvent('click'); await desk.reach('play');
+         await desk.page.keyboard.down('ArrowUp')",
+    );
+    visit.browser.run(&says("number"));
+    visit.browser.run("await desk.page.keyboard.up('ArrowUp'); await desk.reach('result')");
+    visit.press("Enter", "room");
+    visit.browser.run(&says("1. Guest"));
+    visit.browser.run(&format!(
+        "await desk.shoot('web-leaders'); await desk.page.setInputFiles('#file', {picture:?})"
+    ));
+    visit.browser.run(&says("2 / 2"));
+
+    let stale = visit.link.replace("/play/", "/play/x");
+    let told = visit.browser.run(&format!(
+        "await desk.shoot('web-screenshot'); await desk.page.close(); await phone.open({stale:?}, {{locale: 'de'}});
+         await phone.shoot('web-dead-link'); return phone.page.textContent('h1:not(:empty)')"
+    ));
+    assert_eq!(told, "Dieser Link gilt nicht mehr");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use wasm_bindgen::prelude::*;
 use wwm_game_screen::{Event, LocalMatch};
 use wwm_game_sim::{PreparedStage, Setup};
+use wwm_maze_core::Stage;
 use wwm_netproto::Payload;
 
 /// A stage that is ready for matches. A retry uses it again.
@@ -18,7 +19,7 @@ impl Prepared {
     /// Takes the stage's JSON.
     #[wasm_bindgen(constructor)]
     pub fn new(stage: &str) -> Result<Prepared, JsError> {
-        Ok(Self(PreparedStage::from_json(stage.as_bytes())?.into()))
+        Ok(Self(PreparedStage::new(&Stage::from_json(stage.as_bytes())?)?.into()))
     }
 }
 

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use wwm_game_sim::{
-    HostedStage, Lobby, PreparedStage, Role, RoomRequest, RoomServer, RoomServerOptions, Session, TICK_RATE,
+    HostedStage, Leader, Lobby, MAX_SCREENSHOT_BYTES, Mode, PreparedStage, RecordedMatch, Role, RoomRequest,
+    RoomServer, RoomServerOptions, Session, Setup, TICK_RATE, Trial,
 };
 use wwm_netproto::{ConnectionId, Status, Transmit};
 
@@ -175,4 +176,84 @@ fn captures_take_turns_in_a_queue_of_eight_and_rooms_share_what_is_alike() {
     );
     assert_eq!(visit.lobby(2).capture_failure, "no such page");
     assert_eq!([&first, &twin].map(Arc::strong_count), [3, 1]);
+}
+
+#[test]
+fn a_guests_run_is_simulated_again_before_it_is_ranked_and_becomes_the_ghost() {
+    let prepared = three_islands();
+    let stage = hosted(Arc::clone(&prepared));
+    stage.set_leaderboard(Vec::new(), None);
+    let rooms = RoomServer::new(vec![Arc::clone(&stage)], "code", RoomServerOptions::default()).unwrap();
+    let mut visit = Visit { rooms, guests: Vec::new(), now: Duration::ZERO };
+    let [runner, other] = ["code/one", "code/two"].map(|path| visit.enter(path).unwrap());
+    visit.guests[runner].request(RoomRequest::Name("Nao".into()));
+    let honest = Trial::run_with(&prepared, &Setup::new(Mode::Solo, ["someone else"])).unwrap().take;
+    let mut submit = |change: fn(&mut RecordedMatch), pause| {
+        let mut run = honest.clone();
+        change(&mut run);
+        visit.wait(pause);
+        visit.guests[runner].submit_run(&run);
+        visit.wait(0.3);
+        let judged = visit.rooms.poll_submission().map(|submission| {
+            let judged = submission.judge();
+            visit.rooms.finish_submission(submission, judged.clone().map(|_| vec![7]));
+            judged
+        });
+        visit.wait(0.2);
+        (judged, visit.lobby(runner).placing.clone().unwrap())
+    };
+
+    let (judged, placing) = submit(|run| run.last.as_mut().unwrap().players[0].goal_time = Some(1), 0.0);
+    let judged = judged.unwrap().unwrap();
+    let ticks = honest.last.as_ref().unwrap().players[0].goal_time.unwrap();
+    assert_eq!((&judged.finishes, placing.place), (&vec![Some(Leader::new("Nao", ticks))], 7));
+    assert!(submit(|_| (), 0.0).1.failure.contains("too soon"));
+    let faults: [(fn(&mut RecordedMatch), _); 5] = [
+        (|run| run.commands.truncate(5), "does not give its result"),
+        (|run| run.ticks = u32::MAX, "over 10 minutes"),
+        (|run| run.simulation += 1, "another version"),
+        (|run| run.setup = Some(Setup::new(Mode::Practice, [""])), "against the clock"),
+        (|run| run.commands = vec![run.commands[3]; 300_000], "over 1 MB"),
+    ];
+    for (change, reason) in faults {
+        let (_, placing) = submit(change, 2.0);
+        assert!(placing.place == 0 && placing.failure.contains(reason), "{placing:?}");
+    }
+
+    stage.set_leaderboard(vec![Leader::new("Nao", ticks)], Some(&judged.recorded));
+    visit.wait(1.0);
+    assert_eq!(visit.lobby(other).leaders, [Leader::new("Nao", ticks)]);
+    assert_eq!(visit.guests[other].ghost(stage.identity()).unwrap().motion, honest.motion);
+}
+
+#[test]
+fn a_screenshot_arrives_whole_where_the_host_allows_it_and_within_its_limit() {
+    let file: Vec<_> = (0..200_000).map(|index| (index % 251) as u8).collect();
+    for is_allowed in [false, true] {
+        let mut options = RoomServerOptions::default();
+        options.allows_screenshots = is_allowed;
+        let rooms = RoomServer::new(vec![hosted(three_islands())], "code", options).unwrap();
+        let mut visit = Visit { rooms, guests: Vec::new(), now: Duration::ZERO };
+        let [guest, leaver] = [(); 2].map(|()| visit.enter("code").unwrap());
+        visit.guests[guest].offer_screenshot(file.clone());
+        visit.wait(2.0);
+        assert_eq!(visit.rooms.poll_capture(), None);
+        assert_eq!(visit.rooms.poll_screenshot(), is_allowed.then(|| file.clone()));
+        if !is_allowed {
+            continue;
+        }
+        visit.rooms.finish_capture(Ok(vec![hosted(built(1))]));
+        visit.wait(0.3);
+        assert_eq!((visit.lobby(leaver).index, visit.lobby(leaver).count), (1, 2));
+
+        visit.guests[leaver].offer_screenshot(vec![0; MAX_SCREENSHOT_BYTES]);
+        visit.wait(0.2);
+        assert!(visit.lobby(guest).is_capturing);
+        visit.guests[leaver].client().leave();
+        visit.wait(0.3);
+        assert!(visit.lobby(guest).capture_failure.contains("did not arrive"));
+        visit.guests[guest].offer_screenshot(vec![0; MAX_SCREENSHOT_BYTES + 1]);
+        visit.wait(0.3);
+        assert!(visit.lobby(guest).capture_failure.contains("8 MB"));
+    }
 }

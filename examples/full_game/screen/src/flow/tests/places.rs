@@ -94,6 +94,7 @@ fn every_place_draws_in_every_language_for_every_device() {
         Controls,
         Keys(None),
         Buttons(None),
+        DeadLink,
         Spelling { is_address: true },
     ] {
         rig.screen.open_overlay(overlay);
@@ -160,8 +161,11 @@ fn every_place_draws_in_every_language_for_every_device() {
     rig.type_in(&mut album.interface, Vec::new());
     assert_eq!(rig.asked(|request| matches!(request, Request::SavePicture(_))), 1);
 
-    album.draw(&mut Rig::in_room(RoomKind::Own, 0, 60));
-    album.draw(&mut Rig::in_room(RoomKind::Shared, 7, 60));
+    for (kind, guests) in [(RoomKind::Own, 0), (RoomKind::Shared, 7)] {
+        let mut rig = Rig::in_room(kind, guests, 60);
+        rig.rank_stage();
+        album.draw(&mut rig);
+    }
     album.draw(&mut Rig::race(&[Role::Ready; 3], Role::Watching, 60));
-    assert_eq!(album.places.len(), 25, "{:?}", album.places);
+    assert_eq!(album.places.len(), 26, "{:?}", album.places);
 }

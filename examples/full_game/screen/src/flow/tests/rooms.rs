@@ -18,6 +18,9 @@ pub(super) struct Host {
     rooms: RoomServer,
     now: Duration,
     guests: Vec<Session>,
+    stages: Vec<Arc<HostedStage>>,
+    /// What the screen's link holds.
+    code: &'static str,
     /// Each with its time of arrival, its connection and whether it goes to the server.
     messages: VecDeque<(Duration, usize, bool, Vec<u8>)>,
 }
@@ -26,7 +29,7 @@ impl Host {
     pub(super) fn admit(&mut self, screen: &mut Screen, kind: RoomKind) {
         screen.join_room([99; 16], kind);
         screen.room_client().unwrap().connect();
-        self.rooms.connect(self.now, ConnectionId(self.guests.len() as u64), "code");
+        self.rooms.connect(self.now, ConnectionId(self.guests.len() as u64), self.code);
     }
 
     pub(super) fn advance(&mut self, until: Duration, screen: &mut Screen) {
@@ -68,7 +71,11 @@ impl Rig {
         let hosted = (0..).zip(&*STAGES).map(|(index, stage)| {
             Arc::new(HostedStage::new(Arc::clone(&stage.prepared), vec![index]).unwrap())
         });
-        let mut rooms = RoomServer::new(hosted.collect(), "code", Default::default()).unwrap();
+        let stages: Vec<_> = hosted.collect();
+        let mut options = wwm_game_sim::RoomServerOptions::default();
+        options.allows_capture = true;
+        options.allows_screenshots = true;
+        let mut rooms = RoomServer::new(stages.clone(), "code", options).unwrap();
         let guest = |index: u8| {
             let mut session = Session::remote([index; 16], "");
             session.client().connect();
@@ -78,7 +85,14 @@ impl Rig {
         let guests = (0..guests).map(guest).collect();
         let mut rig = Self::new(true, rate);
         rig.screen.capabilities = Capabilities::HOSTED;
-        rig.host = Some(Host { rooms, now: Duration::ZERO, guests, messages: VecDeque::new() });
+        rig.host = Some(Host {
+            rooms,
+            now: Duration::ZERO,
+            guests,
+            stages,
+            code: "code",
+            messages: VecDeque::new(),
+        });
         rig.wait(0.2);
         rig.choose(KEYS, &Choice::Play(Some(kind)));
         rig.choose(KEYS, &Choice::Proceed(Some(kind)));
@@ -96,6 +110,16 @@ impl Rig {
         rig.choose(KEYS, &Choice::Role(own));
         rig.until(2, |rig| rig.screen.place() == "play");
         rig
+    }
+
+    /// Gives the first stage a leaderboard, led by the safe pilot.
+    pub(super) fn rank_stage(&mut self) {
+        let names = ["Nao", "", "Wilhelmina-Marie", "Ян", "ハル"];
+        let leaders =
+            (0..).zip(names).map(|(place, name)| wwm_game_sim::Leader::new(name, 3000 + 321 * place));
+        let best = STAGE.trial.take.clone().with_name("Nao");
+        self.host.as_ref().unwrap().stages[0].set_leaderboard(leaders.collect(), Some(&best));
+        self.wait(1.0);
     }
 
     fn guest(&mut self, index: usize) -> &mut Session {
@@ -287,4 +311,51 @@ fn a_name_that_is_typed_in_the_lobby_goes_with_ready() {
     rig.choose(KEYS, &Choice::Role(Role::Ready));
     rig.wait(0.5);
     assert_eq!(rig.guest(0).lobby().unwrap().members[1].name, "Nao");
+}
+
+#[test]
+fn alone_a_guest_races_the_hosts_ghost_and_is_told_their_place() {
+    for (kind, start) in [(RoomKind::Own, Choice::StartAlone), (RoomKind::Shared, Choice::Role(Role::Ready))]
+    {
+        let mut rig = Rig::in_room(kind, 0, 60);
+        rig.rank_stage();
+        assert!(
+            rig.screen.outline().unwrap().lines.contains(&"1. Nao · 0:25.00".into()),
+            "{:?}",
+            rig.screen.outline()
+        );
+        rig.screen.menus.text = "Ada".into();
+        rig.choose(KEYS, &start);
+        rig.wait(5.0);
+        assert_eq!(
+            (rig.view().ghost.as_ref().unwrap().name.as_str(), rig.view().drawn_balls().len()),
+            ("Nao", 2)
+        );
+        rig.reach_goal(KEYS, 0);
+        rig.wait(1.0);
+
+        let rooms = &mut rig.host.as_mut().unwrap().rooms;
+        let submission = rooms.poll_submission().unwrap();
+        let finish = submission.judge().unwrap().finishes.remove(0).unwrap();
+        rooms.finish_submission(submission, Ok(vec![3]));
+        assert_eq!(
+            (finish.name.as_str(), Some(finish.ticks)),
+            ("Ada", rig.view().state().players[0].goal_time)
+        );
+        rig.wait(0.5);
+        assert!(rig.screen.notice().unwrap().contains('3'));
+    }
+}
+
+#[test]
+fn the_news_of_a_dead_link_stays_until_it_is_dismissed() {
+    let mut rig = Rig::in_room(RoomKind::Shared, 0, 60);
+    rig.press(KEYS, Action::Back);
+    rig.wait(1.0);
+    rig.host.as_mut().unwrap().code = "old";
+    rig.choose(KEYS, &Choice::Play(Some(RoomKind::Shared)));
+    rig.wait(60.0);
+    assert_eq!(rig.screen.place(), "dead-link");
+    rig.choose(KEYS, &Choice::Back);
+    assert_eq!(rig.screen.place(), "title");
 }

@@ -1,0 +1,99 @@
+//! Scaling pictures.
+
+use image::RgbaImage;
+
+/// Scales a picture with arithmetic that is the same on every platform.
+pub(crate) fn resize(picture: &RgbaImage, width: u32, height: u32) -> RgbaImage {
+    if picture.dimensions() == (width, height) {
+        picture.clone()
+    } else if picture.width() == 2 * width && picture.height() / 2 == height {
+        halve(picture)
+    } else {
+        resample(picture, width, height)
+    }
+}
+
+fn halve(picture: &RgbaImage) -> RgbaImage {
+    let mut half = RgbaImage::new(picture.width() / 2, picture.height() / 2);
+    let stride = picture.width() as usize * 4;
+    let mean = |a: u32, b: u32| (a & b) + (((a ^ b) & 0xfefe_fefe) >> 1);
+    let across = |pair: &[u8; 8]| {
+        let pair = u64::from_le_bytes(*pair);
+        mean(pair as u32, (pair >> 32) as u32)
+    };
+    for (out, rows) in half.chunks_exact_mut(stride / 2).zip(picture.chunks_exact(2 * stride)) {
+        let (upper, lower) = rows.as_chunks::<8>().0.split_at(stride / 8);
+        for (out, (upper, lower)) in out.as_chunks_mut::<4>().0.iter_mut().zip(upper.iter().zip(lower)) {
+            *out = mean(across(upper), across(lower)).to_le_bytes();
+        }
+    }
+    half
+}
+
+/// A triangle filter, one row at a time. `image` gives the same pixels, but first holds all rows as floats.
+fn resample(picture: &RgbaImage, width: u32, height: u32) -> RgbaImage {
+    let mut scaled = RgbaImage::new(width, height);
+    if picture.is_empty() || scaled.is_empty() {
+        return scaled;
+    }
+    let stride = picture.width() as usize * 4;
+    let columns: Vec<_> = (0..width).map(|x| taps(x, picture.width(), width)).collect();
+    let mut blend = vec![0.0; stride];
+    for (y, out) in (0..).zip(scaled.chunks_exact_mut(width as usize * 4)) {
+        let (top, weights) = taps(y, picture.height(), height);
+        blend.fill(0.0);
+        for (row, weight) in picture.chunks_exact(stride).skip(top).zip(weights) {
+            for (sum, &value) in blend.iter_mut().zip(row) {
+                *sum += f32::from(value) * weight;
+            }
+        }
+        for (out, (left, weights)) in out.as_chunks_mut::<4>().0.iter_mut().zip(&columns) {
+            let pixels = blend.as_chunks::<4>().0[*left..].iter().zip(weights);
+            let sum = pixels.fold([0.0f32; 4], |sum, (pixel, weight)| {
+                std::array::from_fn(|channel| sum[channel] + pixel[channel] * weight)
+            });
+            *out = sum.map(|value| value.round() as u8);
+        }
+    }
+    scaled
+}
+
+/// The first of the pixels that make up pixel `index` when `from` of them become `to`, and their weights.
+fn taps(index: u32, from: u32, to: u32) -> (usize, Vec<f32>) {
+    let step = from as f32 / to as f32;
+    let reach = step.max(1.0);
+    let middle = (index as f32 + 0.5) * step;
+    let first = ((middle - reach).floor() as u32).min(from - 1);
+    let end = ((middle + reach).ceil() as u32).clamp(first + 1, from);
+    let weight = |pixel: u32| (1.0 - ((pixel as f32 - (middle - 0.5)) / reach).abs()).max(0.0);
+    let total: f32 = (first..end).map(weight).sum();
+    (first as usize, (first..end).map(|pixel| weight(pixel) / total).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use image::imageops::{self, FilterType};
+
+    use super::*;
+
+    /// A page's seed comes from its pixels, so any difference would change its maze.
+    #[test]
+    fn it_gives_the_same_pixels_as_image() {
+        let noise =
+            |x: u32, y: u32| (x * 7919 + y * 104_729).wrapping_mul(2_654_435_761).to_le_bytes().into();
+        for (from, to) in [
+            ((301, 97), (128, 41)),
+            ((50, 70), (128, 179)),
+            ((999, 3), (10, 1)),
+            ((1, 1), (7, 5)),
+            ((64, 64), (63, 65)),
+        ] {
+            let picture = RgbaImage::from_fn(from.0, from.1, noise);
+            assert!(
+                resample(&picture, to.0, to.1)
+                    == imageops::resize(&picture, to.0, to.1, FilterType::Triangle),
+                "{from:?}"
+            );
+        }
+    }
+}
