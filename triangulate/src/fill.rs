@@ -61,7 +61,6 @@ impl Filler {
         out: &mut Triangulation,
     ) {
         let clockwise = options.winding == Winding::Clockwise;
-        out.winding = options.winding;
         out.triangles.clear();
         out.triangles.extend(self.filled.iter().map(|&ab| {
             let (bc, ca) = mesh.other_sides(ab);

@@ -16,6 +16,7 @@ mod regions;
 mod repair;
 mod shape;
 mod slab;
+mod sweep;
 mod triangulation;
 mod triangulator;
 

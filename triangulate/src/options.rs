@@ -54,6 +54,10 @@ pub struct FillOptions {
     /// How many vertices crossings and refinement may add together: a million by default.
     /// Beyond it, crossings are an error and refinement stops early.
     pub max_added_vertices: usize,
+    /// Whether later versions of this crate must give the same triangles in the same order, as stored replays of
+    /// a simulation need. It forgoes the fastest method for clean rings, and does not cover curves or
+    /// refinement. Off by default.
+    pub stable_order: bool,
 }
 
 impl FillOptions {
@@ -65,6 +69,7 @@ impl FillOptions {
         min_angle: None,
         max_area: None,
         max_added_vertices: 1_000_000,
+        stable_order: false,
     };
 
     /// Sets [`fill_rule`](Self::fill_rule).
@@ -101,6 +106,16 @@ impl FillOptions {
     #[must_use]
     pub const fn with_max_added_vertices(self, max_added_vertices: usize) -> Self {
         Self { max_added_vertices, ..self }
+    }
+
+    /// Sets [`stable_order`](Self::stable_order).
+    #[must_use]
+    pub const fn with_stable_order(self, stable_order: bool) -> Self {
+        Self { stable_order, ..self }
+    }
+
+    pub(crate) fn refines(&self) -> bool {
+        self.min_angle.is_some() || self.max_area.is_some()
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

@@ -22,6 +22,27 @@ fn exponent(value: f64) -> i32 {
     (value.to_bits() >> 52 & 0x7ff) as i32 - 1023
 }
 
+#[inline]
+fn flush(value: f64) -> f64 {
+    if value.abs() < SMALLEST { 0.0 } else { value }
+}
+
+/// Up to this size, products of four differences of scaled `values` are whole numbers of their grid's unit.
+#[inline]
+fn unrounded_below(values: &[f64]) -> f64 {
+    // Adding this gives all values one exponent, so their lowest bits line up. The enclosing triangle fits too.
+    const SHIFT: f64 = 1.5 * power_of_two(EXPONENT + 8);
+    let mut bits = 1 << 51;
+    let mut lost = 0;
+    for &value in values {
+        let shifted = value + SHIFT;
+        bits |= shifted.to_bits();
+        lost |= (shifted - SHIFT - value).to_bits();
+    }
+    let unit = EXPONENT + 8 - 52 + bits.trailing_zeros() as i32;
+    if lost == 0 { power_of_two(4 * unit + 52) } else { 0.0 }
+}
+
 /// A box along the axes, its border included.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Bounds {
@@ -33,6 +54,10 @@ impl Bounds {
     #[inline]
     pub(crate) fn at(point: Xy) -> Self {
         Self { low: point, high: point }
+    }
+
+    pub(crate) fn of(points: &[Xy]) -> Self {
+        points.iter().copied().fold(Self::at(points.first().copied().unwrap_or_default()), Self::with)
     }
 
     #[inline]
@@ -56,8 +81,8 @@ impl Bounds {
 pub(crate) struct Plane {
     pub points: Vec<Xy>,
     pub scale: f64,
-    /// Every coordinate is a multiple of two to this power.
-    grain: i32,
+    /// The points lie on so coarse a grid that a circle test of less than this magnitude rounds nothing.
+    unrounded_below: f64,
 }
 
 impl Index<u32> for Plane {
@@ -70,37 +95,32 @@ impl Index<u32> for Plane {
 }
 
 impl Plane {
-    pub(crate) fn load(&mut self, vertices: &[Xy]) {
-        let largest = vertices.iter().map(|&[x, y]| exponent(x).max(exponent(y))).max().unwrap_or(0);
-        self.scale = power_of_two((EXPONENT - largest).min(1000));
-        self.grain = EXPONENT;
+    /// Returns the bounds of the scaled points.
+    pub(crate) fn load(&mut self, vertices: &[Xy]) -> Bounds {
+        let Bounds { low, high } = Bounds::of(vertices);
+        let largest = exponent(high[0].max(high[1]).max(-low[0].min(low[1])));
+        let scale = power_of_two((EXPONENT - largest).min(1000));
+        let scaled = |point: Xy| point.map(|value| flush(value * scale));
+        self.scale = scale;
         self.points.clear();
         self.points.reserve(vertices.len() + 3);
-        for &[x, y] in vertices {
-            self.push([x * self.scale, y * self.scale]);
-        }
+        self.points.extend(vertices.iter().copied().map(scaled));
+        self.unrounded_below = unrounded_below(self.points.as_flattened());
+        Bounds { low: scaled(low), high: scaled(high) }
     }
 
     /// Adds a point that is already scaled.
     #[inline]
     pub(crate) fn push(&mut self, point: Xy) -> u32 {
-        let mut admit = |value: f64| {
-            if value.abs() < SMALLEST {
-                return 0.0;
-            }
-            let lowest_bit = (value.to_bits() | 1 << 52).trailing_zeros() as i32;
-            self.grain = self.grain.min(exponent(value) - 52 + lowest_bit);
-            value
-        };
-        let point = [admit(point[0]), admit(point[1])];
+        let point = point.map(flush);
+        self.unrounded_below = self.unrounded_below.min(unrounded_below(&point));
         self.points.push(point);
         self.points.len() as u32 - 1
     }
 
     /// The lowest corner and the longer side of the bounding box.
     pub(crate) fn bounds(&self) -> (Xy, f64) {
-        let first = self.points.first().copied().unwrap_or_default();
-        let Bounds { low, high } = self.points.iter().copied().fold(Bounds::at(first), Bounds::with);
+        let Bounds { low, high } = Bounds::of(&self.points);
         (low, (high[0] - low[0]).max(high[1] - low[1]))
     }
 
@@ -117,18 +137,16 @@ impl Plane {
         let determinant = a2 * (bx * cy - cx * by) + b2 * (cx * ay - ax * cy) + c2 * (ax * by - bx * ay);
         // At least Shewchuk's permanent, as |bx cy| + |cx by| is at most (b2 + c2) / 2.
         let magnitude = a2 * (b2 + c2) + b2 * c2;
-        if determinant.abs() > CIRCLE_ERROR * magnitude {
-            return determinant > 0.0;
+        // Pixel outlines are full of ties. One branch for both conditions keeps those predictable.
+        if (determinant.abs() <= CIRCLE_ERROR * magnitude) & (magnitude >= self.unrounded_below) {
+            return self.in_circle_exactly(a, b, c, d);
         }
-        self.in_circle_exactly([a, b, c, d], determinant, magnitude)
+        determinant > 0.0
     }
 
+    #[cold]
     #[inline(never)]
-    fn in_circle_exactly(&self, [a, b, c, d]: [u32; 4], determinant: f64, magnitude: f64) -> bool {
-        // Pixel outlines are full of ties, but on so coarse a grid nothing was rounded.
-        if magnitude < power_of_two(4 * self.grain + 52) {
-            return determinant > 0.0;
-        }
+    fn in_circle_exactly(&self, a: u32, b: u32, c: u32, d: u32) -> bool {
         let a = self[a];
         let b = self[b];
         let c = self[c];

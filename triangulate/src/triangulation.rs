@@ -1,4 +1,4 @@
-use crate::{Repair, Winding};
+use crate::{Repair, Shape, Winding};
 
 /// Indexed triangles.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,6 +60,18 @@ impl Triangulation {
     /// The sides that only one triangle has, each in that triangle's direction. Allocates.
     pub fn boundary(&self) -> Vec<[u32; 2]> {
         self.boundary_sides().into_iter().map(|side| self.side(side)).collect()
+    }
+
+    /// Resets all but the triangles and their neighbours to what a shape gives that needs no repair.
+    pub(crate) fn start_from(&mut self, shape: &Shape, winding: Winding) {
+        self.vertices.clone_from(&shape.vertices);
+        self.regions.clear();
+        self.repairs.clear();
+        self.winding = winding;
+        self.refinement_stopped_early = false;
+        self.ring_starts.clear();
+        self.ring_starts.extend(shape.parts.iter().map(|part| part.start as u32));
+        self.ring_starts.push(shape.vertices.len() as u32);
     }
 
     /// The ends of a side. Triangle `t` has the sides `3t` to `3t + 2`.

@@ -4,6 +4,7 @@ use crate::insert::Inserter;
 use crate::mesh::Mesh;
 use crate::regions::Labeller;
 use crate::shape::{Kind, Part};
+use crate::sweep::Sweeper;
 use crate::{Error, FillOptions, FillRule, Point, Repair, Shape, Triangulation, ears, refine};
 
 /// Fills `rings` (any winding, open or closed) by the even-odd rule, counter-clockwise with y up.
@@ -22,6 +23,7 @@ pub fn triangulate<P: Point>(rings: &[impl AsRef<[P]>]) -> Result<Triangulation,
 #[derive(Clone, Debug, Default)]
 pub struct Triangulator {
     rings: Shape,
+    sweeper: Sweeper,
     mesh: Mesh,
     inserter: Inserter,
     constrainer: Constrainer,
@@ -68,11 +70,25 @@ impl Triangulator {
     ) -> Result<(), Error> {
         options.check()?;
         shape.check()?;
+        if !options.stable_order && !options.refines() && self.sweeper.try_fill(shape, options, out) {
+            out.start_from(shape, options.winding);
+            return Ok(());
+        }
+        self.fill_by_insertion(shape, options, out)
+    }
+
+    /// The way for any shape. [`FillOptions::stable_order`] promises that its results never change.
+    fn fill_by_insertion(
+        &mut self,
+        shape: &Shape,
+        options: &FillOptions,
+        out: &mut Triangulation,
+    ) -> Result<(), Error> {
         let Self { mesh, inserter, constrainer, filler, labeller, .. } = self;
         mesh.reset(&shape.vertices);
         constrainer.log.clear();
         let input = shape.vertices.len();
-        let refining = options.min_angle.is_some() || options.max_area.is_some();
+        let refining = options.refines();
         // The mesh's vertices are the input's, then those of the enclosing triangle, then the added ones.
         let frame = match shape.parts[..] {
             [Part { kind: Kind::Ring, end, .. }] if !refining && ears::try_fill(mesh, end) => 0,
@@ -83,7 +99,7 @@ impl Triangulator {
             }
         };
         filler.find_inside(mesh, options.fill_rule);
-        out.refinement_stopped_early = false;
+        out.start_from(shape, options.winding);
         if refining && !filler.filled.is_empty() {
             let budget = options.max_added_vertices - (mesh.leaving.len() - input - frame);
             out.refinement_stopped_early = !refine::refine(mesh, filler, options, budget);
@@ -93,12 +109,8 @@ impl Triangulator {
         let number = |vertex: u32| if vertex < input as u32 { vertex } else { vertex - frame as u32 };
         filler.write(mesh, options, number, out);
         labeller.label(mesh, filler, shape, &mut out.regions);
-        out.vertices.clone_from(&shape.vertices);
         let added = &mesh.plane.points[input + frame..];
         out.vertices.extend(added.iter().map(|point| point.map(|value| value / mesh.plane.scale)));
-        out.ring_starts.clear();
-        out.ring_starts.extend(shape.parts.iter().map(|part| part.start as u32).chain([input as u32]));
-        out.repairs.clear();
         out.repairs.extend(constrainer.log.repairs.iter().map(|&repair| match repair {
             Repair::Crossing { vertex, edges } => Repair::Crossing { vertex: number(vertex), edges },
             other => other,

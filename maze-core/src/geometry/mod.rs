@@ -3,6 +3,7 @@
 mod mesh;
 
 use glam::{Vec2, Vec3};
+use wwm_triangulate::{FillOptions, Triangulation, Triangulator};
 
 pub use self::mesh::{Mesh, ShadedMesh};
 use crate::element::letters;
@@ -179,7 +180,10 @@ fn add_rail(mesh: &mut ShadedMesh, feet: &[Vec3]) {
 
 /// The level surface that `rings` enclose.
 fn flat_top(stage: &Stage, rings: &[&[Vec2]], height: f32) -> Option<ShadedMesh> {
-    let flat = wwm_triangulate::triangulate(rings).ok()?;
+    // Physics meets the triangles in this order, and stored recordings must replay.
+    let options = FillOptions::DEFAULT.with_stable_order(true);
+    let mut flat = Triangulation::default();
+    Triangulator::new().fill_rings(rings, &options, &mut flat).ok()?;
     Some(ShadedMesh {
         positions: flat
             .vertices

@@ -93,7 +93,8 @@ fn a_ring_that_jumps_about_is_filled_or_refused() {
 fn the_order_of_triangles_is_the_same_everywhere() {
     let notched = vec![[0.0, 0.0], [6.0, 0.0], [6.0, 3.0], [3.0, 3.0], [3.0, 6.0], [0.0, 6.0]];
     let rings = [notched, rectangle(1.0, 1.0, 1.0, 1.0)];
-    let triangles = |rings: &[Ring]| triangulate(rings).unwrap().triangles.concat();
+    let triangles =
+        |rings: &[Ring]| checked(rings, FillOptions::DEFAULT.with_stable_order(true)).triangles.concat();
     assert_eq!(triangles(&rings[..1]), [0, 1, 3, 0, 3, 5, 5, 3, 4, 3, 1, 2]);
     assert_eq!(
         triangles(&rings),
