@@ -1,7 +1,8 @@
 //! The short way for one small, simple ring: cut off ears, then flip. Nothing outside the ring is built.
 
 use crate::mesh::Mesh;
-use crate::plane::{Bounds, Xy, orient};
+use crate::plane::{Bounds, orient};
+use crate::simple::touches_itself;
 
 /// The work here is quadratic, and vertices are kept as bits of a `u64`.
 const MAX_VERTICES: usize = 64;
@@ -9,7 +10,7 @@ const MAX_VERTICES: usize = 64;
 /// Triangulates the ring of the first `count` vertices, or leaves the mesh alone if it is large or not simple.
 pub(crate) fn try_fill(mesh: &mut Mesh, count: usize) -> bool {
     let ring = &mesh.plane.points[..count];
-    if !(3..=MAX_VERTICES).contains(&count) || touches_itself(ring) {
+    if !(3..=MAX_VERTICES).contains(&count) || touches_itself::<MAX_VERTICES>(ring) {
         return false;
     }
     let leftmost = (1..count).fold(0, |best, i| if ring[i] < ring[best] { i } else { best });
@@ -22,24 +23,6 @@ pub(crate) fn try_fill(mesh: &mut Mesh, count: usize) -> bool {
     cut_ears(mesh, count);
     mesh.settle();
     true
-}
-
-/// Repeated vertices and spikes also make two edges meet that are not neighbours.
-fn touches_itself(ring: &[Xy]) -> bool {
-    let end = |i: usize| ring[if i + 1 == ring.len() { 0 } else { i + 1 }];
-    let mut boxes = [Bounds::default(); MAX_VERTICES];
-    for (i, &a) in ring.iter().enumerate() {
-        boxes[i] = Bounds::at(a).with(end(i));
-    }
-    (2..ring.len()).any(|i| {
-        let a = ring[i];
-        let b = end(i);
-        (usize::from(i + 1 == ring.len())..i - 1).filter(|&j| boxes[j].meets(boxes[i])).any(|j| {
-            let c = ring[j];
-            let d = ring[j + 1];
-            orient(a, b, c) * orient(a, b, d) <= 0.0 && orient(c, d, a) * orient(c, d, b) <= 0.0
-        })
-    })
 }
 
 /// The bit of the vertex at which `edge` ends, if that corner is convex.

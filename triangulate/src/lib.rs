@@ -15,10 +15,12 @@ mod refine;
 mod regions;
 mod repair;
 mod shape;
+mod simple;
 mod slab;
 mod sweep;
 mod triangulation;
 mod triangulator;
+mod wrap;
 
 pub use convex::ConvexPart;
 pub use error::Error;

@@ -166,14 +166,15 @@ pub(crate) fn orient(a: Xy, b: Xy, c: Xy) -> f64 {
     if determinant.abs() >= ORIENT_ERROR * (left + right).abs() {
         determinant
     } else {
-        orient_exactly(a, b, c)
+        orient_exactly(a[0], a[1], b[0], b[1], c[0], c[1])
     }
 }
 
+/// Takes single numbers, which travel in registers: arrays would make every caller store them first.
 #[cold]
 #[inline(never)]
-fn orient_exactly(a: Xy, b: Xy, c: Xy) -> f64 {
-    robust::orient2d(coord(a), coord(b), coord(c))
+fn orient_exactly(ax: f64, ay: f64, bx: f64, by: f64, cx: f64, cy: f64) -> f64 {
+    robust::orient2d(coord([ax, ay]), coord([bx, by]), coord([cx, cy]))
 }
 
 fn coord([x, y]: Xy) -> robust::Coord<f64> {
@@ -188,4 +189,9 @@ pub(crate) fn minus(a: Xy, b: Xy) -> Xy {
 #[inline]
 pub(crate) fn dot(a: Xy, b: Xy) -> f64 {
     a[0] * b[0] + a[1] * b[1]
+}
+
+#[inline]
+pub(crate) fn cross(a: Xy, b: Xy) -> f64 {
+    a[0] * b[1] - a[1] * b[0]
 }

@@ -5,7 +5,7 @@ use crate::mesh::Mesh;
 use crate::regions::Labeller;
 use crate::shape::{Kind, Part};
 use crate::sweep::Sweeper;
-use crate::{Error, FillOptions, FillRule, Point, Repair, Shape, Triangulation, ears, refine};
+use crate::{Error, FillOptions, FillRule, Point, Repair, Shape, Triangulation, ears, refine, wrap};
 
 /// Fills `rings` (any winding, open or closed) by the even-odd rule, counter-clockwise with y up.
 ///
@@ -70,7 +70,11 @@ impl Triangulator {
     ) -> Result<(), Error> {
         options.check()?;
         shape.check()?;
-        if !options.stable_order && !options.refines() && self.sweeper.try_fill(shape, options, out) {
+        if !options.stable_order
+            && !options.refines()
+            && (wrap::try_fill(&mut self.mesh.plane, shape, options, out)
+                || self.sweeper.try_fill(shape, options, out))
+        {
             out.start_from(shape, options.winding);
             return Ok(());
         }

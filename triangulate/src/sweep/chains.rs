@@ -6,7 +6,6 @@
 use std::hint::select_unpredictable;
 
 use super::front::Front;
-use super::order::precedes;
 use super::rings::{Link, Rings};
 use super::{GiveUp, grow};
 use crate::FillRule;
@@ -69,10 +68,12 @@ impl Chains {
     /// Visits the vertices in `order`, and if `CUT` has `front` cut the inside into triangles.
     ///
     /// Gives up if rings touch or cross, or if one does not separate inside from outside.
+    #[inline(never)]
     pub(super) fn sweep<const CUT: bool>(
         &mut self,
         rings: &Rings,
         order: &[u32],
+        ranks: &[u32],
         rule: FillRule,
         front: &mut Front,
     ) -> Result<(), GiveUp> {
@@ -98,26 +99,24 @@ impl Chains {
             recent: 0,
             steps_left: STEPS_PER_VERTEX * count,
         };
-        order.iter().try_for_each(|&vertex| sweep.visit(vertex))
+        for &vertex in order {
+            let link = rings.links[vertex as usize];
+            let rank = ranks[vertex as usize];
+            let from_left = ranks[link.before as usize] < rank;
+            let to_right = rank < ranks[link.after as usize];
+            if from_left == to_right {
+                sweep.pass(vertex, link, to_right)?;
+            } else if to_right {
+                sweep.start(vertex, link)?;
+            } else {
+                sweep.end(vertex, link)?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl<const CUT: bool> Sweep<'_, CUT> {
-    #[inline(always)]
-    fn visit(&mut self, vertex: u32) -> Result<(), GiveUp> {
-        let plane = &self.rings.plane;
-        let link = self.rings.links[vertex as usize];
-        let from_left = precedes(plane[link.before], plane[vertex]);
-        let to_right = precedes(plane[vertex], plane[link.after]);
-        if from_left == to_right {
-            self.pass(vertex, link, to_right)
-        } else if to_right {
-            self.start(vertex, link)
-        } else {
-            self.end(vertex, link)
-        }
-    }
-
     #[inline(always)]
     fn check_between(&self, below: u32, above: u32, point: Xy) -> Result<(), GiveUp> {
         let between =

@@ -44,20 +44,26 @@ impl Sweeper {
         let bounds = self.rings.load(shape);
         self.order.sort(&self.rings.plane, shape, bounds)?;
         if thin::is_worthwhile(&self.rings, shape) {
-            self.chains.sweep::<false>(&self.rings, &self.order.vertices, rule, &mut self.front)?;
+            self.chains.sweep::<false>(
+                &self.rings,
+                &self.order.vertices,
+                &self.order.ranks,
+                rule,
+                &mut self.front,
+            )?;
             if self.build_coarse_to_fine(shape, rule).is_ok() {
                 return Ok(());
             }
             self.rings.link(shape);
         }
-        self.chains.sweep::<true>(&self.rings, &self.order.vertices, rule, &mut self.front)
+        self.chains.sweep::<true>(&self.rings, &self.order.vertices, &self.order.ranks, rule, &mut self.front)
     }
 
     /// The whole rings must just have been swept.
     fn build_coarse_to_fine(&mut self, shape: &Shape, rule: FillRule) -> Result<(), GiveUp> {
         let Self { rings, order, chains, front, thinner } = self;
         thinner.thin(rings, shape, &order.vertices, &chains.inside_on_left);
-        chains.sweep::<true>(rings, &thinner.kept, rule, front)?;
+        chains.sweep::<true>(rings, &thinner.kept, &order.ranks, rule, front)?;
         thinner.restore(rings, &chains.inside_on_left, &mut front.triangles)
     }
 }

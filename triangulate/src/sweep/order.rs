@@ -1,18 +1,23 @@
 //! The order in which the sweep meets the vertices: by x, then by y.
 
-use super::GiveUp;
+use super::{GiveUp, grow};
 use crate::Shape;
 use crate::plane::{Bounds, Plane, Xy, power_of_two};
 
+/// Up to this many keys, counting the smaller ones beats a sort that branches on them.
+const FEW_KEYS: usize = 20;
+
 /// Whether the sweep meets `a` before `b`.
 #[inline(always)]
-pub(super) fn precedes(a: Xy, b: Xy) -> bool {
+fn precedes(a: Xy, b: Xy) -> bool {
     (a[0] < b[0]) | (a[0] == b[0]) & (a[1] < b[1])
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Order {
     pub vertices: Vec<u32>,
+    /// For each vertex: its place among all of them.
+    pub ranks: Vec<u32>,
     /// From the highest bits down: column, row and vertex. Integers sort much faster than points.
     keys: Vec<u64>,
 }
@@ -36,10 +41,27 @@ impl Order {
         for part in &shape.parts {
             self.keys.extend(plane.points[part.start..part.end].iter().zip(part.indices()).map(key));
         }
-        self.keys.sort_unstable();
+        self.sort_keys();
         self.vertices.clear();
         self.vertices.extend(self.keys.iter().map(|&key| key as u32 & ((1 << vertex_bits) - 1)));
-        self.sort_columns_exactly(plane, cell_bits + vertex_bits)
+        self.sort_columns_exactly(plane, cell_bits + vertex_bits)?;
+        grow(&mut self.ranks, plane.points.len());
+        for (&vertex, rank) in self.vertices.iter().zip(0..) {
+            self.ranks[vertex as usize] = rank;
+        }
+        Ok(())
+    }
+
+    fn sort_keys(&mut self) {
+        let count = self.keys.len();
+        if count > FEW_KEYS {
+            return self.keys.sort_unstable();
+        }
+        let mut sorted = [0; FEW_KEYS];
+        for &key in &self.keys {
+            sorted[self.keys.iter().filter(|&&other| other < key).count()] = key;
+        }
+        self.keys.copy_from_slice(&sorted[..count]);
     }
 
     /// Only vertices that share a column can still be out of order.

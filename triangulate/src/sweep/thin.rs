@@ -8,7 +8,7 @@ use super::rings::{Link, Rings};
 use super::triangles::Triangles;
 use crate::Shape;
 use crate::mesh::NONE;
-use crate::plane::{dot, minus};
+use crate::plane::{cross, dot, minus};
 
 /// A ring keeps about half this many vertices, and a shape with fewer is not worth a second sweep.
 const FEW_VERTICES: usize = 64;
@@ -22,7 +22,7 @@ fn is_smooth(rings: &Rings, vertex: u32) -> bool {
     let Link { before, after } = rings.links[vertex as usize];
     let arriving = minus(rings.plane[vertex], rings.plane[before]);
     let leaving = minus(rings.plane[after], rings.plane[vertex]);
-    (arriving[0] * leaving[1] - arriving[1] * leaving[0]).abs() < SMOOTH_TURN * dot(arriving, leaving)
+    cross(arriving, leaving).abs() < SMOOTH_TURN * dot(arriving, leaving)
 }
 
 /// Whether most of the shape is smooth.
