@@ -55,10 +55,9 @@ struct Sweep<'a, const CUT: bool> {
     rings: &'a Rings,
     rule: FillRule,
     front: &'a mut Front,
-    chains: &'a mut [Chain],
+    chains: &'a mut Vec<Chain>,
     chain_of: &'a mut [u32],
     inside_on_left: &'a mut [bool],
-    started: u32,
     /// A chain near the last start or end, where the next search begins.
     recent: u32,
     steps_left: usize,
@@ -80,13 +79,12 @@ impl Chains {
         let count = rings.links.len();
         grow(&mut self.chain_of, count);
         grow(&mut self.inside_on_left, count);
-        grow(&mut self.chains, order.len() + 4);
         let level =
             |y, below, above| Chain { left: [-FAR, y], right: [FAR, y], below, above, ..Chain::default() };
-        self.chains[0] = level(-FAR, NONE, 1);
-        self.chains[1] = level(FAR, 0, NONE);
+        self.chains.clear();
+        self.chains.extend([level(-FAR, NONE, 1), level(FAR, 0, NONE)]);
         if CUT {
-            front.reset(count);
+            front.reset(rings);
         }
         let mut sweep = Sweep::<CUT> {
             rings,
@@ -95,7 +93,6 @@ impl Chains {
             chains: &mut self.chains,
             chain_of: &mut self.chain_of,
             inside_on_left: &mut self.inside_on_left,
-            started: 2,
             recent: 0,
             steps_left: STEPS_PER_VERTEX * count,
         };
@@ -190,9 +187,8 @@ impl<const CUT: bool> Sweep<'_, CUT> {
         }
         self.inside_on_left[vertex as usize] = turns_left != outer.inside_above;
 
-        let lower = self.started;
+        let lower = self.chains.len() as u32;
         let upper = lower + 1;
-        self.started += 2;
         self.recent = lower;
         self.chain_of[vertex as usize] = select_unpredictable(turns_left, lower, upper);
         self.chain_of[link.before as usize] = select_unpredictable(turns_left, upper, lower);
@@ -209,7 +205,7 @@ impl<const CUT: bool> Sweep<'_, CUT> {
         } else if CUT {
             corners = [self.front.add_corner(vertex); 2];
         }
-        self.chains[lower as usize] = Chain {
+        let lower_chain = Chain {
             left,
             right: plane[select_unpredictable(turns_left, link.after, link.before)],
             below,
@@ -219,7 +215,7 @@ impl<const CUT: bool> Sweep<'_, CUT> {
             newest: corners[0],
             inside_above: !outer.inside_above,
         };
-        self.chains[upper as usize] = Chain {
+        let upper_chain = Chain {
             left,
             right: plane[select_unpredictable(turns_left, link.before, link.after)],
             below: lower,
@@ -228,6 +224,7 @@ impl<const CUT: bool> Sweep<'_, CUT> {
             newest: corners[1],
             ..outer
         };
+        self.chains.extend([lower_chain, upper_chain]);
         Ok(())
     }
 

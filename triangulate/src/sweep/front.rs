@@ -4,6 +4,7 @@
 //! A corner is cut off as soon as it is convex, as in Garey, Johnson, Preparata and Tarjan's method for
 //! monotone polygons.
 
+use super::rings::Rings;
 use super::triangles::Triangles;
 use super::{GiveUp, grow};
 use crate::mesh::NONE;
@@ -26,12 +27,13 @@ pub(super) struct Front {
 }
 
 impl Front {
-    pub(super) fn reset(&mut self, vertices: usize) {
+    pub(super) fn reset(&mut self, rings: &Rings) {
+        let vertices = rings.links.len();
         // A split makes two corners more, and at most every second vertex is one.
         let open_sides = 3 * vertices + 2;
         grow(&mut self.corners, open_sides);
         self.next_corner = vertices as u32;
-        self.triangles.reset(vertices, open_sides);
+        self.triangles.reset(vertices, rings.count, open_sides);
     }
 
     #[inline(always)]

@@ -14,11 +14,14 @@ pub(super) struct Link {
 pub(super) struct Rings {
     pub plane: Plane,
     pub links: Vec<Link>,
+    /// How many rings there are.
+    pub count: usize,
 }
 
 impl Rings {
     /// Returns the bounds. A tall shape is turned on its side, so that the sweep line crosses less of it.
     pub(super) fn load(&mut self, shape: &Shape) -> Bounds {
+        self.count = shape.parts.len();
         self.link(shape);
         let Bounds { low, high } = self.plane.load(&shape.vertices);
         if high[1] - low[1] <= high[0] - low[0] {

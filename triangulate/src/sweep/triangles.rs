@@ -4,8 +4,9 @@ use super::{GiveUp, grow};
 use crate::plane::{Plane, orient};
 use crate::{FillOptions, Triangulation, Winding};
 
-/// Replacing more triangles than this on average is slower than inserting the vertices from coarse to fine.
-const REPLACEMENTS_PER_VERTEX: usize = 16;
+/// Replacing more triangles than this for each one added is slower than inserting vertices from coarse to fine.
+/// The allowance is earned along the way, so that a bad shape is given up early.
+const REPLACEMENTS_PER_TRIANGLE: usize = 12;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Side {
@@ -43,12 +44,13 @@ fn other_sides(side: u32) -> (u32, u32) {
 }
 
 impl Triangles {
-    pub(super) fn reset(&mut self, vertices: usize, open_sides: usize) {
+    pub(super) fn reset(&mut self, vertices: usize, rings: usize, open_sides: usize) {
         self.first = open_sides.next_multiple_of(4) as u32;
         self.end = self.first;
-        grow(&mut self.sides, self.first as usize + 4 * 2 * vertices);
+        // A hole makes two triangles more than it has vertices.
+        grow(&mut self.sides, self.first as usize + 4 * (vertices + 2 * rings));
         self.pending.clear();
-        self.replacements_left = REPLACEMENTS_PER_VERTEX * vertices;
+        self.replacements_left = vertices;
     }
 
     #[inline(always)]
@@ -81,6 +83,7 @@ impl Triangles {
         let sides = &mut self.sides[..];
         let mut base = Base { to, behind, free: self.end };
         self.end += 4;
+        self.replacements_left += REPLACEMENTS_PER_TRIANGLE;
         // The new triangle's unused number stands in for the side before the fan.
         let start = base.free + 3;
         let mut last = start;
