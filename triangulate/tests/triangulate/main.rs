@@ -3,5 +3,6 @@
 mod cases;
 mod features;
 mod invariants;
+mod methods;
 mod properties;
 mod solids;
