@@ -18,6 +18,8 @@ use wwm_maze_core::{BuildOptions, Difficulty, Geometry, Navigator, Page, Stage, 
 static HEAP: PeakAlloc = PeakAlloc;
 
 const ARTICLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/full_game/pages/article");
+/// The side of the builder's cells, in pixels.
+const CELL: u32 = 4;
 
 /// A page of 1280 × 1700 pixels, `times` over.
 fn page(times: u32) -> Page {
@@ -37,14 +39,33 @@ fn page(times: u32) -> Page {
         .with_boxes(boxes)
 }
 
-/// Mask, dilate, blur, threshold, contours and distance transform, each with imageproc's quickest function
-/// for it. The background colour is given to it for free.
-fn segment_as_in_2013(picture: &RgbaImage) -> (usize, GrayImage) {
+/// Whatever differs from the background, whose colour is given for free.
+fn mask_of_pixels(picture: &RgbaImage) -> GrayImage {
     let background = *picture.get_pixel(0, 0);
-    let mask =
-        imageproc::map::map_pixels(picture, |pixel| Luma([if pixel == background { 0_u8 } else { 255 }]));
-    let thick = imageproc::morphology::dilate(&mask, Norm::LInf, 4);
-    let blurred = imageproc::filter::box_filter(&thick, 4, 4);
+    imageproc::map::map_pixels(picture, |pixel| Luma([if pixel == background { 0_u8 } else { 255 }]))
+}
+
+/// The same for the builder's cells, in one pass that compares a cell's row at a time.
+fn mask_of_cells(picture: &RgbaImage) -> GrayImage {
+    const CELL_BYTES: usize = 4 * CELL as usize;
+    let background: [u8; CELL_BYTES] = std::array::from_fn(|byte| picture.get_pixel(0, 0)[byte % 4]);
+    let mut mask = GrayImage::new(picture.width() / CELL, picture.height() / CELL);
+    let columns = mask.width() as usize;
+    let bands = picture.chunks_exact(columns * CELL_BYTES * CELL as usize);
+    for (cells, band) in mask.chunks_exact_mut(columns).zip(bands) {
+        for row in band.chunks_exact(columns * CELL_BYTES) {
+            for (cell, pixels) in cells.iter_mut().zip(row.as_chunks::<CELL_BYTES>().0) {
+                *cell |= if *pixels == background { 0 } else { 255 };
+            }
+        }
+    }
+    mask
+}
+
+/// Dilate, blur, threshold, contours and distance transform, each with imageproc's quickest function for it.
+fn segment_as_in_2013(mask: &GrayImage, radius: u8) -> (usize, GrayImage) {
+    let thick = imageproc::morphology::dilate(mask, Norm::LInf, radius);
+    let blurred = imageproc::filter::box_filter(&thick, radius.into(), radius.into());
     let land = imageproc::contrast::threshold(&blurred, 127, ThresholdType::Binary);
     let contours = imageproc::contours::find_contours::<i32>(&land);
     (contours.len(), imageproc::distance_transform::distance_transform(&land, Norm::L1))
@@ -66,7 +87,13 @@ fn building(c: &mut Criterion) {
         group.sample_size(if times == 1 { 30 } else { 10 });
         group.bench_function("ours", |b| b.iter(|| ours(&page)));
         if times == 1 {
-            group.bench_function("imageproc", |b| b.iter(|| segment_as_in_2013(black_box(page.picture()))));
+            let picture = || black_box(page.picture());
+            group.bench_function("imageproc", |b| {
+                b.iter(|| segment_as_in_2013(&mask_of_pixels(picture()), 4))
+            });
+            group.bench_function("imageproc_on_cells", |b| {
+                b.iter(|| segment_as_in_2013(&mask_of_cells(picture()), 1))
+            });
             for difficulty in [Difficulty::Normal, Difficulty::Hard] {
                 let options = BuildOptions::DEFAULT.with_difficulty(difficulty);
                 group.bench_function(difficulty.name(), |b| b.iter(|| build(black_box(&page), &options)));

@@ -1,5 +1,6 @@
-//! wwm-netproto beside JSON: the time to code effect lists, the bytes of packed motion, and play on a bad link.
+//! wwm-netproto beside prost and JSON: the time to code effect lists, the bytes of packed motion, and play on a bad link.
 
+mod derived;
 mod race;
 #[path = "../../../netproto/tests/netproto/action/rink.rs"]
 mod rink;
@@ -8,6 +9,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
+use prost::Message as _;
 use race::{Race, TICK_RATE};
 use rink::Experience;
 use wwm_netproto::sim::Conditions;
@@ -40,6 +42,14 @@ fn effect_lists(criterion: &mut Criterion) {
                 bytes.clear();
                 black_box(&packet).write(&mut bytes);
                 Packet::<Effect>::read(black_box(&bytes)).unwrap()
+            });
+        });
+        let derived = derived::Packet::same_as(&packet);
+        group.bench_function("prost", |bencher| {
+            bencher.iter(|| {
+                bytes.clear();
+                black_box(&derived).encode(&mut bytes).unwrap();
+                derived::Packet::decode(black_box(&bytes[..])).unwrap()
             });
         });
         group.bench_function("serde_json", |bencher| {
