@@ -1,4 +1,4 @@
-//! The short way for one small, simple ring: cut off ears, then flip. Nothing outside the ring is built.
+//! The short way for one small, simple ring in the stable order: cut off ears, then flip. Nothing outside the ring is built.
 
 use crate::mesh::Mesh;
 use crate::plane::{Bounds, orient};

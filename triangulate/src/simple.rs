@@ -14,10 +14,9 @@ pub(crate) fn touches_itself<const MAX_VERTICES: usize>(ring: &[Xy]) -> bool {
         boxes[i] = from.min(to);
         from = to;
         let reach = -boxes[i].zwxy();
-        for j in usize::from(i + 1 == ring.len())..i.saturating_sub(1) {
-            if boxes[j].cmple(reach).all() && meet(edge(i), edge(j)) {
-                return true;
-            }
+        let mut earlier = usize::from(i + 1 == ring.len())..i.saturating_sub(1);
+        if earlier.any(|j| boxes[j].cmple(reach).all() && meet(edge(i), edge(j))) {
+            return true;
         }
     }
     false

@@ -64,7 +64,7 @@ struct Sweep<'a, const CUT: bool> {
 }
 
 impl Chains {
-    /// Visits the vertices in `order`, and if `CUT` has `front` cut the inside into triangles.
+    /// Visits the vertices in `order`, in which their `ranks` rise, and if `CUT` has `front` cut the inside.
     ///
     /// Gives up if rings touch or cross, or if one does not separate inside from outside.
     #[inline(never)]

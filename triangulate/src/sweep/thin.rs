@@ -10,7 +10,7 @@ use crate::Shape;
 use crate::mesh::NONE;
 use crate::plane::{cross, dot, minus};
 
-/// A ring keeps about half this many vertices, and a shape with fewer is not worth a second sweep.
+/// A shape with fewer is not worth a second sweep, and a ring with under half as many is not thinned.
 const FEW_VERTICES: usize = 64;
 /// The tangent of the sharpest turn that counts as smooth.
 const SMOOTH_TURN: f64 = 0.3;
