@@ -4,53 +4,65 @@ import assert from "node:assert/strict";
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { firefox } from "playwright-core";
+import { setTimeout as wait } from "node:timers/promises";
+import puppeteer from "puppeteer-core";
 
 const [site, pictures] = process.argv.slice(2);
-const server = spawn("node", [join(import.meta.dirname, "file-server.js"), site]);
+const server = spawn("node", [join(import.meta.dirname, "../file-server.js"), site]);
 process.on("exit", () => server.kill());
 const [port] = await once(server.stdout, "data");
 const executablePath = execSync("command -v firefox || command -v firefox-esr", { encoding: "utf8" }).trim();
-const firefoxUserPrefs = { "webgl.force-enabled": true };
-const browser = await firefox.launch({ channel: "moz-firefox", executablePath, headless: false, firefoxUserPrefs });
-const page = await browser.newPage({ viewport: { width: 960, height: 540 } });
+const browser = await puppeteer.launch({
+  browser: "firefox",
+  executablePath,
+  headless: false,
+  defaultViewport: { width: 960, height: 540 },
+  extraPrefsFirefox: { "webgl.force-enabled": true },
+});
+const page = await browser.newPage();
 page.setDefaultTimeout(120_000);
 const errors = [];
 page.on("pageerror", (error) => errors.push(error.message));
 
 async function reach(screen) {
   await page.waitForSelector(`html[data-screen="${screen}"], #failure:not([hidden])`);
-  assert.equal(await page.textContent("#reason"), "");
+  assert.equal(await page.$eval("#reason", (reason) => reason.textContent), "");
   await page.screenshot({ path: join(pictures, `firefox-${screen}.png`) });
 }
 
-async function choose(label, screen) {
-  await page.locator("#outline button", { hasText: label }).first().dispatchEvent("click");
-  await reach(screen);
+async function choose(label) {
+  const click = (text) => {
+    const button = [...document.querySelectorAll("#outline button")].find((it) => it.textContent.includes(text));
+    button?.click();
+    return Boolean(button);
+  };
+  await page.waitForFunction(click, {}, label);
 }
 
 await page.goto(`http://127.0.0.1:${String(port).trim()}/games/wwm/`);
 await reach("title");
-await page.setInputFiles("#file", join(import.meta.dirname, "../../pages/search/page.png"));
+await (await page.$("#file")).uploadFile(join(import.meta.dirname, "../../../pages/search/page.png"));
 await reach("play");
 await page.keyboard.press("r");
 await page.keyboard.down("ArrowUp");
-await page.waitForTimeout(3000);
+await wait(3000);
 await page.keyboard.up("ArrowUp");
 await page.keyboard.press("m");
 await reach("paused");
-await choose("Give up", "give-up");
-await page.locator("#outline button", { hasText: "Give up" }).dispatchEvent("click");
+await choose("Give up");
+await reach("give-up");
+await choose("Give up");
 await page.waitForSelector('html:not([data-screen="give-up"])');
 
 await page.evaluate("navigator.serviceWorker.ready.then(() => true)");
-await page.waitForTimeout(1000);
+await wait(1000);
 server.kill();
 await page.reload();
 await reach("title");
-await choose("Ranking", "ranking");
-await choose("Recordings", "ranking");
-await choose("page", "watch");
+await choose("Ranking");
+await choose("Recordings");
+await choose("page");
+await reach("watch");
 assert.deepEqual(errors, []);
-console.log(`Firefox ${browser.version()} plays the site`);
+console.log(`${await browser.version()} plays the site`);
 await browser.close();
