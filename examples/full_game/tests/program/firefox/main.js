@@ -27,6 +27,7 @@ page.on("pageerror", (error) => errors.push(error.message));
 async function reach(screen) {
   await page.waitForSelector(`html[data-screen="${screen}"], #failure:not([hidden])`);
   assert.equal(await page.$eval("#reason", (reason) => reason.textContent), "");
+  await wait(2000);
   await page.screenshot({ path: join(pictures, `firefox-${screen}.png`) });
 }
 
