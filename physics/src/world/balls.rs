@@ -5,10 +5,11 @@ use rapier3d::prelude::{
 
 use super::body::{Attributes, Mover};
 use super::list::HasId;
+use super::planes::Plane;
 use super::{Body, World};
 use crate::drive::{Footing, JumpTimer, Support};
 use crate::path::{Outline, Path};
-use crate::{BallId, BallOptions, BallState, Control, Error, Pose, Sweep};
+use crate::{BallId, BallOptions, BallState, Control, Error, Material, Pose, Sweep};
 
 #[derive(Clone, Debug)]
 pub(super) struct Ball {
@@ -31,8 +32,19 @@ pub(super) struct Ball {
     /// The position and velocity with which the last step began.
     pub from: Vec3,
     pub launch: Vec3,
+    pub drive: Drive,
+    /// Its place among the world's balls in the last step.
+    pub index: usize,
     /// Its share of the planes found for this step.
     pub planes: std::ops::Range<usize>,
+}
+
+/// How a ball enters the solver: what gravity, damping and its control have made of its motion.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Drive {
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    pub torque: Vec3,
 }
 
 impl HasId for Ball {
@@ -55,6 +67,12 @@ impl Ball {
             inner_radius: self.options.radius,
             from: self.from,
         }
+    }
+
+    /// How much it bounces off a surface's plane that moves at `velocity`. A gentle touch makes no bounce.
+    pub(super) fn bounce_off(&self, material: &Material, plane: &Plane, velocity: Vec3) -> f32 {
+        let closing = (velocity - self.launch).dot(plane.normal);
+        if closing >= self.options.min_impact_speed { material.bounce } else { 0.0 }
     }
 }
 
@@ -82,9 +100,9 @@ impl World {
             .gyroscopic_forces_enabled(false);
         let collider = ColliderBuilder::ball(options.radius)
             .mass(options.mass)
-            .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)
+            .active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS)
             .user_data(Body::Ball(id).user_data());
-        let (body, collider) = self.rapier.insert(body, collider);
+        let (body, collider) = self.rapier.edit().insert(body, collider);
         self.balls.push(Ball {
             id,
             body,
@@ -101,6 +119,8 @@ impl World {
             footing: None,
             from: position,
             launch: Vec3::ZERO,
+            drive: Drive::default(),
+            index: 0,
             planes: 0..0,
         });
         Ok(id)
@@ -113,7 +133,7 @@ impl World {
     pub fn remove_ball(&mut self, ball: BallId) -> Result<(), Error> {
         let ball = self.balls.remove(ball)?;
         self.wake_props_near(ball.collider);
-        self.rapier.remove_body(ball.body);
+        self.rapier.edit().remove_body(ball.body);
         Ok(())
     }
 
@@ -122,7 +142,7 @@ impl World {
     /// # Errors
     /// If the ball has been removed.
     pub fn ball(&self, ball: BallId) -> Result<BallState, Error> {
-        Ok(state_of(&self.rapier.bodies[self.balls.get(ball)?.body]))
+        Ok(self.rapier.ball(self.balls.get(ball)?))
     }
 
     /// Puts a ball somewhere, with a velocity. A move of more than its radius is a teleport: it breaks the
@@ -133,7 +153,7 @@ impl World {
     pub fn set_ball(&mut self, ball: BallId, state: BallState) -> Result<(), Error> {
         let pose = state.checked()?;
         let ball = self.balls.get_mut(ball)?;
-        let body = &mut self.rapier.bodies[ball.body];
+        let body = &mut self.rapier.edit().bodies[ball.body];
         // A small correction, as prediction makes, must not cost the player a jump or a coin.
         if body.translation().distance(state.position) > ball.options.radius {
             ball.jump = JumpTimer::default();
@@ -166,9 +186,10 @@ impl World {
         ball.up = options.up();
         ball.min_ground_level = libm::cosf(options.max_slope);
         if old.radius != options.radius || old.mass != options.mass {
-            let collider = &mut self.rapier.colliders[ball.collider];
+            let collider = &mut self.rapier.edit().colliders[ball.collider];
             collider.set_shape(SharedShape::ball(options.radius));
             collider.set_mass(options.mass);
+            self.patches.drop_all_of(ball.id);
         }
         Ok(())
     }
@@ -211,9 +232,9 @@ impl World {
 
     /// The path of every ball in the last step, for [`Ghosts::update`](crate::Ghosts::update).
     pub fn sweeps(&self) -> impl Iterator<Item = Sweep<BallId>> + '_ {
-        self.balls.iter().map(|ball| {
-            Sweep::new(ball.id, ball.from, self.rapier.bodies[ball.body].translation(), ball.options.radius)
-        })
+        self.balls
+            .iter()
+            .map(|ball| Sweep::new(ball.id, ball.from, self.rapier.ball(ball).position, ball.options.radius))
     }
 
     /// The path of every ball and prop in the last step.

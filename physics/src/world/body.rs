@@ -134,7 +134,7 @@ impl World {
         }
         attributes.groups = groups;
         if let Some(collider) = collider {
-            self.rapier.colliders[collider].set_collision_groups(groups.to_rapier());
+            self.rapier.edit().colliders[collider].set_collision_groups(groups.to_rapier());
             self.wake_props_near(collider);
         }
         Ok(())

@@ -73,7 +73,8 @@ impl World {
         let length = from.distance(to);
         for body in self.bodies() {
             let Ok(mover) = self.mover(body) else { continue };
-            let pose = self.rapier.bodies[mover.body].position();
+            let state = self.state(body)?;
+            let pose = parry3d::math::Pose::from_parts(state.position, state.rotation);
             let shape = self.rapier.colliders[mover.collider].shape();
             let start = pose.inverse_transform_point(from);
             if !mover.attributes.groups.meets(groups) || shape.contains_local_point(start) {

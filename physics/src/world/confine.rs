@@ -122,7 +122,7 @@ impl World {
             let bounce =
                 if is_impact { pusher.material.bounce.midpoint(pushed.material.bounce) } else { 0.0 };
             let rebound = velocity - shove.normal * (closing * (1.0 + bounce));
-            self.rapier.bodies[pusher.body].set_linvel(rebound, false);
+            self.rapier.edit().bodies[pusher.body].set_linvel(rebound, false);
         }
         Some(self.shift_within_surfaces(shove.other, -shove.normal * overlap, MAX_DEPTH))
     }
@@ -167,7 +167,7 @@ impl World {
         }
         let shift = to - centre;
         if shift != Vec3::ZERO {
-            self.rapier.bodies[mover.body].set_linvel(velocity, false);
+            self.rapier.edit().bodies[mover.body].set_linvel(velocity, false);
             self.put(mover.body, mover.collider, Pose::from_parts(pose.translation + shift, pose.rotation));
             for touch in self.touches.current.iter_mut().filter(|touch| touch.body == body) {
                 touch.point += shift;

@@ -29,7 +29,8 @@ impl World {
         bounded(impulse, "impulse")?;
         bounded(point, "point")?;
         let body = body.into();
-        let centre = self.rapier.bodies[self.mover(body)?.body].center_of_mass();
+        let mover = self.mover(body)?;
+        let centre = self.rapier.edit().bodies[mover.body].center_of_mass();
         self.change_momentum(body, impulse, (point - centre).cross(impulse))
     }
 
@@ -59,7 +60,7 @@ impl World {
 
     fn change_momentum(&mut self, body: Body, linear: Vec3, angular: Vec3) -> Result<(), Error> {
         let mover = self.mover(body)?;
-        let rigid = &self.rapier.bodies[mover.body];
+        let rigid = &mut self.rapier.edit().bodies[mover.body];
         let turn = match body {
             // rapier learns of a ball's new size or mass only in the next step.
             Body::Ball(_) => angular / (INERTIA_SHARE * mover.mass * mover.inner_radius * mover.inner_radius),
@@ -69,7 +70,6 @@ impl World {
         let spin = rigid.angvel() + turn;
         bounded(velocity, "the velocity after the impulse")?;
         bounded(spin, "the spin after the impulse")?;
-        let rigid = &mut self.rapier.bodies[mover.body];
         rigid.set_linvel(velocity, true);
         rigid.set_angvel(spin, true);
         Ok(())

@@ -1,15 +1,20 @@
 //! Edits rapier's contacts before it solves them: swept planes for balls, smooth seams for props, and
 //! materials for both.
 
+use std::sync::Mutex;
+
 use glam::Vec3;
 use rapier3d::pipeline::ModifiableManifold;
 use rapier3d::prelude::{
-    ColliderHandle, ColliderSet, ContactModificationContext, PhysicsHooks, RigidBodySet,
+    ColliderHandle, ColliderSet, ContactModificationContext, PairFilterContext, PhysicsHooks, RigidBodySet,
+    SolverFlags,
 };
 
 use super::Body;
+use super::ball_manifolds::offer;
 use super::balls::Ball;
 use super::list::List;
+use super::patches::{Encounter, Patches, TriangleLists};
 use super::planes::{Plane, PlaneFinder};
 use super::props::Prop;
 use super::seams::Surroundings;
@@ -21,6 +26,9 @@ pub(super) struct ContactHooks<'a> {
     pub props: &'a List<Prop>,
     pub surfaces: &'a List<Surface>,
     pub planes: &'a PlaneFinder,
+    /// Locked, because rapier shares its hooks.
+    pub patches: Mutex<(&'a mut Patches, &'a mut TriangleLists)>,
+    pub prediction: f32,
 }
 
 /// A manifold as one of its two bodies sees it.
@@ -117,10 +125,8 @@ impl ContactHooks<'_> {
     /// Replaces rapier's contact with the ball's swept plane, or drops it if no such plane was chosen.
     fn use_plane(&self, side: &mut Side<'_, '_>, ball: &Ball, triangle: u32) -> Option<(&Plane, Vec3)> {
         let mut contact = side.contacts.solver_contacts.pop()?; // a ball touches a convex shape in one point
-        let mut planes = self.planes.of(ball).iter();
-        let plane = planes.find(|plane| plane.collider == side.other && plane.triangle == triangle)?;
-        let on_ball = ball.from - plane.normal * ball.options.radius;
-        let on_other = on_ball - plane.normal * plane.gap;
+        let plane = self.planes.chosen(ball, side.other, triangle)?;
+        let (on_ball, on_other) = plane.anchors(ball.from, ball.options.radius);
         contact.dist = plane.gap;
         contact.anchor1 = if side.is_first { on_ball } else { on_other };
         contact.anchor2 = if side.is_first { on_other } else { on_ball };
@@ -133,10 +139,8 @@ impl ContactHooks<'_> {
         let triangle = side.other_triangle();
         let (plane, point) = self.use_plane(side, ball, triangle)?;
         let material = surface.material_of(surface.mesh.region_of(triangle));
-        let closing = (side.velocity_at(side.other, point) - ball.launch).dot(plane.normal);
         *side.contacts.friction = material.friction;
-        *side.contacts.restitution =
-            if closing >= ball.options.min_impact_speed { material.bounce } else { 0.0 };
+        *side.contacts.restitution = ball.bounce_off(material, plane, side.velocity_at(side.other, point));
         side.run_belt(material);
         Some(())
     }
@@ -169,6 +173,28 @@ fn ball_on_ball(side: &mut Side<'_, '_>, first: &Ball, second: &Ball) {
 }
 
 impl PhysicsHooks for ContactHooks<'_> {
+    /// Picks the triangles that a ball gets manifolds for, and passes over a surface that has none.
+    fn filter_contact_pair(&self, context: &PairFilterContext<'_>) -> Option<SolverFlags> {
+        let first = &context.colliders[context.collider1];
+        let second = &context.colliders[context.collider2];
+        let (ball, surface, ball_is_first) = match (Body::of(first), Body::of(second)) {
+            (Body::Ball(ball), Body::Surface(surface)) => (ball, surface, true),
+            (Body::Surface(surface), Body::Ball(ball)) => (ball, surface, false),
+            _ => return Some(SolverFlags::default()),
+        };
+        let ball = self.balls.get(ball).ok()?;
+        let surface = self.surfaces.get(surface).ok()?;
+        let pose = first.position().inv_mul(second.position());
+        let mesh = (&surface.mesh, self.planes.nearby(ball));
+        let encounter = Encounter::new(mesh, pose, ball_is_first, ball.options.radius, self.prediction);
+        let (patches, lists) = &mut *self.patches.lock().ok()?;
+        let patch = patches.pair(ball.id, surface.id);
+        patch.follow(&encounter, lists);
+        let triangles = patch.chosen(&encounter, (self.planes.of(ball), surface.collider), lists);
+        offer(triangles.iter().map(|&triangle| (triangle, patch.load(triangle))));
+        (!triangles.is_empty()).then(SolverFlags::default)
+    }
+
     fn modify_solver_contacts(&self, context: &mut ContactModificationContext<'_>) {
         // rapier asks about every triangle near a body, and most are out of reach.
         if context.rigid_mut().is_some_and(|contacts| !contacts.solver_contacts.is_empty()) {

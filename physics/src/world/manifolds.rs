@@ -14,7 +14,7 @@ use parry3d::query::{
 use parry3d::shape::{PackedFeatureId, Shape, ShapeType};
 use rapier3d::prelude::{ContactData, ContactManifold, ContactManifoldData};
 
-use super::ball_manifolds::BallDispatcher;
+use super::ball_manifolds::write_manifolds;
 use super::faces::{Face, MAX_POINTS, Points};
 use super::queries::delegate_queries;
 
@@ -122,19 +122,12 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Result<(), Unsupported> {
         use ShapeType::{Ball, Cuboid, TriMesh};
+        let mesh_first = first.as_trimesh().zip(second.as_ball());
+        if let Some(shapes) = mesh_first.or_else(|| second.as_trimesh().zip(first.as_ball())) {
+            write_manifolds(shapes, pose, mesh_first.is_none(), reach, manifolds);
+            return Ok(());
+        }
         match (first.shape_type(), second.shape_type()) {
-            (TriMesh, Ball) | (Ball, TriMesh) => {
-                contact_manifolds_trimesh_shape_shapes(
-                    &BallDispatcher,
-                    pose,
-                    first,
-                    second,
-                    reach,
-                    manifolds,
-                    workspace,
-                );
-                Ok(())
-            }
             (Ball, _) | (_, Ball) | (Cuboid, Cuboid) | (TriMesh, TriMesh) => {
                 DefaultQueryDispatcher.contact_manifolds(pose, first, second, reach, manifolds, workspace)
             }

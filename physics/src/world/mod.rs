@@ -1,16 +1,22 @@
 mod ball_manifolds;
+mod ball_solver;
 mod balls;
 mod body;
 mod cast;
 mod confine;
 mod contact;
+mod direct;
+mod engine;
 mod events;
 mod faces;
 mod fields;
 mod forces;
 mod hooks;
+mod lead;
 mod list;
 mod manifolds;
+mod nearby;
+mod patches;
 mod planes;
 mod platforms;
 mod props;
@@ -19,6 +25,8 @@ mod seams;
 mod snapshot;
 mod step;
 mod surfaces;
+#[cfg(test)]
+mod tests;
 
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
 
@@ -27,10 +35,14 @@ pub use self::body::Body;
 pub use self::cast::{BodyHit, Hit};
 use self::confine::Confinement;
 pub use self::contact::Contact;
+use self::contact::SolvedContact;
+use self::direct::DirectBuffers;
+use self::engine::Engine;
 use self::events::Touches;
 pub use self::events::{ContactEvent, ContactPhase};
 use self::fields::PlacedField;
 use self::list::List;
+use self::patches::{Patches, TriangleLists};
 use self::planes::PlaneFinder;
 use self::props::Prop;
 pub use self::snapshot::Snapshot;
@@ -43,14 +55,18 @@ use crate::error::{Error, step_rate};
 /// The same calls in the same order give the same bits and the same ids. No id is given out twice, unless
 /// you ask for [repeatable ids](Self::with_repeatable_ids).
 pub struct World {
-    rapier: PhysicsWorld,
+    rapier: Engine,
     balls: List<Ball>,
     props: List<Prop>,
     surfaces: List<Surface>,
     fields: List<PlacedField>,
     contacts: Vec<Contact>,
     touches: Touches,
+    patches: Patches,
     planes: PlaneFinder,
+    triangle_lists: TriangleLists,
+    direct: DirectBuffers,
+    solved: Vec<SolvedContact>,
     confinement: Confinement,
     next_id: u64,
     /// Whether a restore takes `next_id` back too.
@@ -80,14 +96,18 @@ impl World {
         parameters.friction_in_bias_pass = true;
         parameters.normalized_max_linear_velocity = f32::MAX;
         Ok(Self {
-            rapier,
+            rapier: Engine::new(rapier),
             balls: List::new(),
             props: List::new(),
             surfaces: List::new(),
             fields: List::new(),
             contacts: Vec::new(),
             touches: Touches::default(),
+            patches: Patches::default(),
             planes: PlaneFinder::default(),
+            triangle_lists: TriangleLists::default(),
+            direct: DirectBuffers::default(),
+            solved: Vec::new(),
             confinement: Confinement::default(),
             next_id: 0,
             repeats_ids: false,
@@ -115,14 +135,15 @@ impl World {
 
     /// Moves a body at once, with its collider, so that casts and planes see it before the next step.
     fn put(&mut self, body: RigidBodyHandle, collider: ColliderHandle, pose: parry3d::math::Pose) {
-        self.rapier.bodies[body].set_position(pose, true);
-        self.rapier.colliders[collider].set_position(pose);
+        let rapier = self.rapier.edit();
+        rapier.bodies[body].set_position(pose, true);
+        rapier.colliders[collider].set_position(pose);
         self.publish_bounds(collider, 0.0);
     }
 
     /// Tells the broad phase where a collider is now, which it otherwise learns only after a step.
     fn publish_bounds(&mut self, collider: ColliderHandle, margin: f32) {
-        let PhysicsWorld { broad_phase, colliders, integration_parameters, .. } = &mut self.rapier;
+        let PhysicsWorld { broad_phase, colliders, integration_parameters, .. } = self.rapier.edit();
         broad_phase.set_aabb(
             integration_parameters,
             collider,

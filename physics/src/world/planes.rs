@@ -14,6 +14,9 @@ use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
 
 use super::Body;
 use super::balls::Ball;
+use super::list::List;
+use super::nearby::{Nearby, NearbyTriangle, bounds_of};
+use super::surfaces::Surface;
 use crate::approach::{Approach, approach};
 
 /// How far beyond its path a ball looks, in radii: contacts may deflect it during the step.
@@ -44,6 +47,12 @@ pub(super) struct Plane {
 }
 
 impl Plane {
+    /// The points on a ball and on the plane that are nearest to each other as the step begins.
+    pub(super) fn anchors(&self, centre: Vec3, radius: f32) -> (Vec3, Vec3) {
+        let on_ball = centre - self.normal * radius;
+        (on_ball, on_ball - self.normal * self.gap)
+    }
+
     /// Whether `next`, whose point is `height` above this plane, is the same surface beyond a seam.
     fn continues_as(&self, next: &Self, height: f32, radius: f32) -> bool {
         height >= -PROP_HIDES * radius && self.normal.dot(next.normal) > 0.5 && next.time.is_infinite()
@@ -58,31 +67,46 @@ impl Plane {
 pub(super) struct PlaneFinder {
     chosen: Vec<Plane>,
     candidates: Vec<Plane>,
+    /// One for each ball.
+    nearby: Vec<Nearby>,
 }
 
 impl PlaneFinder {
-    pub(super) fn clear(&mut self) {
+    pub(super) fn begin_step(&mut self, ball_count: usize) {
         self.chosen.clear();
+        self.nearby.resize_with(ball_count, Nearby::default);
+        for nearby in &mut self.nearby {
+            nearby.begin_step();
+        }
     }
 
     pub(super) fn of(&self, ball: &Ball) -> &[Plane] {
         &self.chosen[ball.planes.clone()]
     }
 
-    /// Finds the planes of a ball that would move at `velocity`.
+    pub(super) fn chosen(&self, ball: &Ball, collider: ColliderHandle, triangle: u32) -> Option<&Plane> {
+        self.of(ball).iter().find(|plane| plane.collider == collider && plane.triangle == triangle)
+    }
+
+    pub(super) fn nearby(&self, ball: &Ball) -> &Nearby {
+        &self.nearby[ball.index]
+    }
+
+    /// Finds the planes of a ball that would move as it is driven.
     pub(super) fn find(
         &mut self,
         rapier: &PhysicsWorld,
+        surfaces: &List<Surface>,
         ball: &mut Ball,
-        mut velocity: Vec3,
         obstacle_speed: f32,
     ) {
         let first = self.chosen.len();
+        let mut velocity = ball.drive.velocity;
         let seconds = rapier.integration_parameters.dt;
         let radius = ball.options.radius;
         let seam = SEAM * radius;
         'sweep: for sweeps_left in (0..MAX_SWEEPS).rev() {
-            self.collect_candidates(rapier, ball, velocity, obstacle_speed);
+            self.collect_candidates(rapier, surfaces, ball, velocity, obstacle_speed);
             for candidate in &self.candidates {
                 let hides = |plane: &Plane| {
                     let height = (candidate.point - plane.point).dot(plane.normal);
@@ -112,6 +136,7 @@ impl PlaneFinder {
     fn collect_candidates(
         &mut self,
         rapier: &PhysicsWorld,
+        surfaces: &List<Surface>,
         ball: &Ball,
         velocity: Vec3,
         obstacle_speed: f32,
@@ -147,7 +172,7 @@ impl PlaneFinder {
                 time: if meeting.touches(core) { meeting.time } else { f32::INFINITY },
                 distance: meeting.centre.distance(meeting.point),
             };
-            let Some(mesh) = collider.shape().as_trimesh() else {
+            let Body::Surface(id) = Body::of(collider) else {
                 let nearest = |to| collider.shape().project_local_point(to, true).point;
                 let meeting = approach(from, travel, core, SEAM * radius, nearest);
                 if let Some(normal) = (meeting.centre - meeting.point).try_normalize() {
@@ -165,19 +190,21 @@ impl PlaneFinder {
                 }
                 continue;
             };
-            for triangle in mesh.bvh().intersect_aabb(&around(from, relative.length())) {
-                let shape = mesh.triangle(triangle);
-                if is_beyond(&shape, from, reach) {
+            let Ok(surface) = surfaces.get(id) else { continue };
+            let bounds = around(from, relative.length());
+            for triangle in self.nearby[ball.index].triangles(&surface.mesh, bounds, radius) {
+                let NearbyTriangle { bounds, index, shape } = triangle;
+                if is_box_beyond(bounds, from, reach) {
                     continue;
                 }
-                let start = Approach { time: 0.0, centre: from, point: nearest_point(&shape, from) };
+                let start = Approach { time: 0.0, centre: from, point: nearest_point(shape, from) };
                 if start.point.distance_squared(from) > reach * reach {
                     continue;
                 }
-                let meeting = start.advance(travel, core, SEAM * radius, |to| nearest_point(&shape, to));
+                let meeting = start.advance(travel, core, SEAM * radius, |to| nearest_point(shape, to));
                 let Some(face) = shape.normal() else { continue };
                 let normal = snap_to_face((meeting.centre - meeting.point).normalize_or(face), face);
-                self.candidates.push(plane(meeting, normal, triangle, true));
+                self.candidates.push(plane(meeting, normal, *index, true));
             }
         }
         // The name makes the order independent of the shape of the search trees.
@@ -198,8 +225,11 @@ pub(super) fn snap_to_face(normal: Vec3, face: Vec3) -> Vec3 {
 
 /// A quick test that is true of most triangles further than `reach` from a point, and of no nearer one.
 pub(super) fn is_beyond(triangle: &Triangle, point: Vec3, reach: f32) -> bool {
-    let Triangle { a, b, c } = *triangle;
-    let outside = (a.min(b).min(c) - point).max(point - a.max(b).max(c)).max(Vec3::ZERO);
+    is_box_beyond(&bounds_of(triangle), point, reach)
+}
+
+fn is_box_beyond(bounds: &Aabb, point: Vec3, reach: f32) -> bool {
+    let outside = (bounds.mins - point).max(point - bounds.maxs).max(Vec3::ZERO);
     // The margin is for rounding.
     outside.length_squared() > 1.05 * reach * reach
 }

@@ -118,7 +118,7 @@ impl World {
             if let Motion::To(_) = motion {
                 platform.motion = Motion::Still;
             }
-            let body = &mut self.rapier.bodies[platform.body];
+            let body = &mut self.rapier.edit().bodies[platform.body];
             let (velocity, spin) = motion.velocity_and_spin(body, rate);
             body.set_linvel(velocity, true);
             body.set_angvel(spin, true);

@@ -80,7 +80,7 @@ impl World {
             .mass(options.mass)
             .active_hooks(ActiveHooks::MODIFY_SOLVER_CONTACTS)
             .user_data(Body::Prop(id).user_data());
-        let (body, collider) = self.rapier.insert(body, collider);
+        let (body, collider) = self.rapier.edit().insert(body, collider);
         self.publish_bounds(collider, 0.0);
         self.props.push(Prop {
             id,
@@ -103,7 +103,7 @@ impl World {
     pub fn remove_prop(&mut self, prop: PropId) -> Result<(), Error> {
         let prop = self.props.remove(prop)?;
         self.wake_props_near(prop.collider);
-        self.rapier.remove_body(prop.body);
+        self.rapier.edit().remove_body(prop.body);
         Ok(())
     }
 
@@ -123,7 +123,7 @@ impl World {
     pub fn set_prop(&mut self, prop: PropId, state: PropState) -> Result<(), Error> {
         let pose = state.checked()?;
         let prop = self.props.get_mut(prop)?;
-        let body = &mut self.rapier.bodies[prop.body];
+        let body = &mut self.rapier.edit().bodies[prop.body];
         if body.translation().distance(state.position) > prop.shape.inner_radius {
             prop.start = state;
         }
@@ -151,13 +151,14 @@ impl World {
     pub fn set_prop_options(&mut self, prop: PropId, options: PropOptions) -> Result<(), Error> {
         options.validate()?;
         let prop = self.props.get_mut(prop)?;
-        let body = &mut self.rapier.bodies[prop.body];
+        let rapier = self.rapier.edit();
+        let body = &mut rapier.bodies[prop.body];
         body.set_linear_damping(options.damping);
         body.set_angular_damping(options.spin_damping);
         body.wake_up(true);
         if prop.options.mass != options.mass {
-            self.rapier.colliders[prop.collider].set_mass(options.mass);
-            body.recompute_mass_properties_from_colliders(&self.rapier.colliders);
+            rapier.colliders[prop.collider].set_mass(options.mass);
+            body.recompute_mass_properties_from_colliders(&rapier.colliders);
         }
         prop.options = options;
         Ok(())
@@ -183,7 +184,7 @@ impl World {
             if body.is_sleeping() && force == Vec3::ZERO {
                 continue;
             }
-            let body = &mut self.rapier.bodies[prop.body];
+            let body = &mut self.rapier.edit().bodies[prop.body];
             if force != Vec3::ZERO {
                 body.wake_up(true);
             }
@@ -205,7 +206,7 @@ impl World {
         if self.props.is_empty() {
             return;
         }
-        let rapier = &mut self.rapier;
+        let rapier = self.rapier.edit();
         for pair in rapier.narrow_phase.contact_pairs_with(collider) {
             for side in [pair.collider1, pair.collider2] {
                 if let Some(side) = rapier.colliders.get(side)

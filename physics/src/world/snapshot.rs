@@ -1,6 +1,5 @@
-use rapier3d::prelude::{BroadPhaseBvh, ColliderSet, IslandManager, NarrowPhase, RigidBodySet};
-
-use super::{Ball, Contact, List, PlacedField, Prop, Surface, Touches, World};
+use super::engine::SavedEngine;
+use super::{Ball, Contact, List, Patches, PlacedField, Prop, Surface, Touches, World};
 
 /// A [`World`] at one moment. It shares the meshes, so its cost does not depend on their size.
 #[derive(Clone)]
@@ -12,13 +11,8 @@ pub struct Snapshot {
     touches: Touches,
     contacts: Vec<Contact>,
     next_id: u64,
-    step_seconds: f32,
-    bodies: RigidBodySet,
-    colliders: ColliderSet,
-    // The order in which contacts are solved lives in these three, and it decides the last bits.
-    islands: IslandManager,
-    broad_phase: BroadPhaseBvh,
-    narrow_phase: NarrowPhase,
+    patches: Patches,
+    rapier: SavedEngine,
 }
 
 impl World {
@@ -32,12 +26,8 @@ impl World {
             touches: self.touches.clone(),
             contacts: self.contacts.clone(),
             next_id: self.next_id,
-            step_seconds: self.step_seconds(),
-            bodies: self.rapier.bodies.clone(),
-            colliders: self.rapier.colliders.clone(),
-            islands: self.rapier.islands.clone(),
-            broad_phase: self.rapier.broad_phase.clone(),
-            narrow_phase: self.rapier.narrow_phase.clone(),
+            patches: self.patches.clone(),
+            rapier: self.rapier.save(),
         }
     }
 
@@ -52,12 +42,8 @@ impl World {
         self.touches.clone_from(&snapshot.touches);
         self.contacts.clone_from(&snapshot.contacts);
         self.next_id = if self.repeats_ids { snapshot.next_id } else { self.next_id.max(snapshot.next_id) };
-        self.rapier.integration_parameters.dt = snapshot.step_seconds;
-        self.rapier.bodies.clone_from(&snapshot.bodies);
-        self.rapier.colliders.clone_from(&snapshot.colliders);
-        self.rapier.islands.clone_from(&snapshot.islands);
-        self.rapier.broad_phase.clone_from(&snapshot.broad_phase);
-        self.rapier.narrow_phase.clone_from(&snapshot.narrow_phase);
+        self.patches.copy_from(&snapshot.patches);
+        self.rapier.restore(&snapshot.rapier);
     }
 }
 

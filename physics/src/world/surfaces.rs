@@ -134,9 +134,9 @@ impl World {
     pub fn remove_surface(&mut self, surface: SurfaceId) -> Result<(), Error> {
         let surface = self.surfaces.remove(surface)?;
         self.wake_props_near(surface.collider);
-        self.rapier.remove_collider(surface.collider);
+        self.rapier.edit().remove_collider(surface.collider);
         if let Some(platform) = surface.platform {
-            self.rapier.remove_body(platform.body);
+            self.rapier.edit().remove_body(platform.body);
         }
         Ok(())
     }
@@ -157,11 +157,11 @@ impl World {
         let mut platform = None;
         let collider = if moves {
             let body = RigidBodyBuilder::kinematic_velocity_based().pose(pose);
-            let (body, collider) = self.rapier.insert(body, shape);
+            let (body, collider) = self.rapier.edit().insert(body, shape);
             platform = Some(Platform::new(body, mesh));
             collider
         } else {
-            self.rapier.colliders.insert(shape.position(pose))
+            self.rapier.edit().colliders.insert(shape.position(pose))
         };
         self.publish_bounds(collider, 0.0);
         self.surfaces.push(Surface {
