@@ -47,16 +47,15 @@ struct Ours {
 }
 
 impl Ours {
-    fn new(ghost_count: u32) -> Self {
-        let (vertices, triangles) = hills();
+    fn new(mesh: &Mesh, ghost_count: u32, steps: u32) -> Self {
         let mut world = World::new(120).unwrap();
-        world.add_static(&Mesh::new(&vertices, &triangles).unwrap(), Vec3::ZERO, Material::DEFAULT).unwrap();
+        world.add_static(mesh, Vec3::ZERO, Material::DEFAULT).unwrap();
         let ball = world.add_ball(START, BallOptions::DEFAULT).unwrap();
         let mut ghosts = Ghosts::new();
         for (tag, centre) in (0..).zip(triggers(ghost_count)) {
             ghosts.add(Ghost::sphere(centre, TRIGGER_RADIUS, tag)).unwrap();
         }
-        Self { world, ball, ghosts, steps: 0 }
+        Self { world, ball, ghosts, steps }
     }
 
     fn step(&mut self) -> usize {
@@ -69,12 +68,10 @@ impl Ours {
 }
 
 /// Rapier with its default solver, as its guide sets up a rolling ball.
-fn bare_rapier(sensor_count: u32) -> impl FnMut() -> usize {
-    let (vertices, triangles) = hills();
+fn bare_rapier(floor: &SharedShape, sensor_count: u32, mut steps: u32) -> impl FnMut() -> usize + use<> {
     let mut world = PhysicsWorld::new();
     world.integration_parameters.dt = 1.0 / 120.0;
-    let floor = ColliderBuilder::trimesh_with_flags(vertices, triangles, TriMeshFlags::FIX_INTERNAL_EDGES);
-    world.colliders.insert(floor.unwrap().friction(0.9).restitution(0.25));
+    world.colliders.insert(ColliderBuilder::new(floor.clone()).friction(0.9).restitution(0.25));
     for centre in triggers(sensor_count) {
         world.colliders.insert(ColliderBuilder::ball(TRIGGER_RADIUS).translation(centre).sensor(true));
     }
@@ -83,7 +80,6 @@ fn bare_rapier(sensor_count: u32) -> impl FnMut() -> usize {
     let (ball, _) = world.insert(body.can_sleep(false), hull.active_events(ActiveEvents::COLLISION_EVENTS));
     let (collisions, events) = mpsc::channel();
     let collector = ChannelEventCollector::new(collisions, mpsc::channel().0, mpsc::channel().0);
-    let mut steps = 0;
     move || {
         steps += 1;
         let (toward, angle) = tilt(steps, world.bodies[ball].translation()).normalize_and_length();
@@ -95,17 +91,38 @@ fn bare_rapier(sensor_count: u32) -> impl FnMut() -> usize {
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
+    let (vertices, triangles) = hills();
+    let mesh = Mesh::new(&vertices, &triangles).unwrap();
+    let shape =
+        SharedShape::trimesh_with_flags(vertices, triangles, TriMeshFlags::FIX_INTERNAL_EDGES).unwrap();
 
     let mut group = criterion.benchmark_group("step_5000_ghosts");
-    let (mut ours, mut rapier) = (Ours::new(5000), bare_rapier(5000));
+    let (mut ours, mut rapier) = (Ours::new(&mesh, 5000, 0), bare_rapier(&shape, 5000, 0));
     group.bench_function("ours", |b| b.iter(|| ours.step()));
     group.bench_function("rapier", |b| b.iter(&mut rapier));
+    // Any impulse leaves the next step to rapier's solver, as a wall, a lift or another ball does.
+    let mut pushed = Ours::new(&mesh, 5000, 0);
+    group.bench_function("through_rapier", |b| {
+        b.iter(|| {
+            pushed.world.apply_impulse(pushed.ball, Vec3::ZERO).unwrap();
+            pushed.step()
+        });
+    });
     group.finish();
 
     let mut group = criterion.benchmark_group("step_50000_ghosts");
-    let (mut crowded, mut empty) = (Ours::new(50_000), Ours::new(0));
+    let (mut crowded, mut empty) = (Ours::new(&mesh, 50_000, 0), Ours::new(&mesh, 0, 0));
     group.bench_function("ours", |b| b.iter(|| crowded.step()));
     group.bench_function("no_ghosts", |b| b.iter(|| empty.step()));
+    group.finish();
+
+    // Each world has left the cache by its next turn, as a host's rooms have. They are spread round the circle.
+    let mut group = criterion.benchmark_group("step_400_worlds");
+    let starts = || (0..400).map(|n| n * 37);
+    let mut worlds: Vec<_> = starts().map(|start| Ours::new(&mesh, 0, start)).collect();
+    group.bench_function("ours", |b| b.iter(|| worlds.iter_mut().map(Ours::step).sum::<usize>()));
+    let mut worlds: Vec<_> = starts().map(|start| bare_rapier(&shape, 0, start)).collect();
+    group.bench_function("rapier", |b| b.iter(|| worlds.iter_mut().map(|step| step()).sum::<usize>()));
     group.finish();
 
     let mut group = criterion.benchmark_group("save_and_restore");
@@ -113,6 +130,14 @@ fn main() {
         b.iter(|| {
             let saved = ours.world.save();
             ours.world.restore(black_box(&saved));
+        });
+    });
+    // Snapshots share rapier's state until it changes, so only a world that moves on pays for copying it.
+    group.bench_function("with_a_step", |b| {
+        b.iter(|| {
+            let saved = ours.world.save();
+            ours.world.restore(black_box(&saved));
+            ours.step()
         });
     });
     group.finish();

@@ -213,15 +213,13 @@ impl BallSolver {
                 constraint.grip(&mut ball);
             }
         }
-        let position = state.position + ball.velocity * seconds;
-        let turn = Quat::from_vec4((ball.spin * (seconds * 0.5)).extend(1.0));
-        let rotation = (turn * state.rotation).normalize();
+        let state = moved(state, ball.velocity, ball.spin, seconds);
         for constraint in &mut self.constraints {
             if constraint.rebound < 0.0 && constraint.impulse > 0.0 {
                 constraint.push(&mut ball, constraint.rebound, 1.0);
             }
         }
-        BallState::at(position).with_rotation(rotation).with_velocity(ball.velocity).with_spin(ball.spin)
+        state.with_velocity(ball.velocity).with_spin(ball.spin)
     }
 
     /// What each contact bore in the last step.
@@ -232,6 +230,15 @@ impl BallSolver {
             (&contact.plane, Load { normal: *impulse, friction })
         })
     }
+}
+
+/// The state of a body after a step at these velocities. The turn is linear, as rapier's is.
+pub(super) fn moved(state: &BallState, velocity: Vec3, spin: Vec3, seconds: f32) -> BallState {
+    let turn = Quat::from_vec4((spin * (seconds * 0.5)).extend(1.0));
+    BallState::at(state.position + velocity * seconds)
+        .with_rotation((turn * state.rotation).normalize())
+        .with_velocity(velocity)
+        .with_spin(spin)
 }
 
 fn reciprocal(value: f32) -> f32 {

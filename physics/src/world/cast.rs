@@ -1,7 +1,7 @@
 use glam::Vec3;
-use parry3d::query::{Ray, ShapeCastOptions};
+use parry3d::query::{DefaultQueryDispatcher, QueryDispatcher, Ray, ShapeCastOptions};
 use parry3d::shape::Ball;
-use rapier3d::prelude::{ColliderHandle, QueryFilter};
+use rapier3d::prelude::{Collider, ColliderHandle, QueryFilter};
 
 use super::{Body, SurfaceId, World};
 use crate::approach::approach;
@@ -104,23 +104,46 @@ impl World {
         groups: Groups,
     ) -> Result<Option<Hit>, Error> {
         let (direction, length) = span(from, to)?;
+        // The broad phase does not know where the platforms in the lead are, so each of those is tried by itself.
+        let lead = self.rapier.lead();
+        let is_current = |handle, _: &Collider| lead.find(handle).is_none();
         let filter = QueryFilter::exclude_dynamic().groups(groups.to_rapier());
+        let leading = lead.bodies.iter().filter_map(|own| {
+            let collider = &self.rapier.colliders[own.collider];
+            let is_seen = filter.test(&self.rapier.bodies, own.collider, collider);
+            is_seen.then(|| (own.collider, collider.shape(), own.collider_pose()))
+        });
+        let queries = self.rapier.query_pipeline().with_filter(filter.predicate(&is_current));
+        let nearer = |a: &Hit, b: &Hit| a.distance.total_cmp(&b.distance);
         if radius == 0.0 {
             let ray = Ray::new(from, direction);
-            let found = self.rapier.cast_ray_and_get_normal(&ray, length, true, filter);
-            return Ok(found.and_then(|(collider, hit)| {
+            let on_leading = leading.filter_map(|(collider, shape, pose)| {
+                Some((collider, shape.cast_ray_and_get_normal(&pose, &ray, length, true)?))
+            });
+            let found = queries.cast_ray_and_get_normal(&ray, length, true);
+            let hits = found.into_iter().chain(on_leading).filter_map(|(collider, hit)| {
                 let normal = if hit.normal.dot(direction) > 0.0 { -hit.normal } else { hit.normal };
                 self.hit(collider, hit.time_of_impact, ray.point_at(hit.time_of_impact), normal)
-            }));
+            });
+            return Ok(hits.min_by(nearer));
         }
         let options = ShapeCastOptions {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(length)
         };
         let start = Pose::from(from).checked()?;
-        let found = self.rapier.cast_shape(&start, direction, &Ball::new(radius), options, filter);
-        Ok(found
-            .and_then(|(collider, hit)| self.hit(collider, hit.time_of_impact, hit.witness1, hit.normal1)))
+        let sphere = Ball::new(radius);
+        let on_leading = leading.filter_map(|(collider, shape, pose)| {
+            let direction = pose.rotation.inverse() * direction;
+            let hit =
+                DefaultQueryDispatcher.cast_shapes(&pose.inv_mul(&start), direction, shape, &sphere, options);
+            Some((collider, hit.ok()??.transform1_by(&pose)))
+        });
+        let found = queries.cast_shape(&start, direction, &sphere, options);
+        let hits = found.into_iter().chain(on_leading);
+        Ok(hits
+            .filter_map(|(collider, hit)| self.hit(collider, hit.time_of_impact, hit.witness1, hit.normal1))
+            .min_by(nearer))
     }
 
     fn hit(&self, collider: ColliderHandle, distance: f32, point: Vec3, normal: Vec3) -> Option<Hit> {

@@ -97,7 +97,7 @@ impl World {
     pub(super) fn list_solved_contacts(&mut self) {
         self.solved.clear();
         for (index, ball) in self.balls.iter().enumerate() {
-            for pair in self.rapier.contact_pairs_with(ball.collider) {
+            for pair in self.rapier.narrow_phase.contact_pairs_with(ball.collider) {
                 let is_first = pair.collider1 == ball.collider;
                 for manifold in solved_manifolds(pair) {
                     let (other, triangle) = far_side(pair, manifold, is_first);
@@ -225,7 +225,7 @@ impl World {
         let body = &self.rapier.bodies[prop.body];
         let margin = MARGIN * prop.shape.outer_radius;
         let mut is_on_belt = false;
-        for pair in self.rapier.contact_pairs_with(prop.collider) {
+        for pair in self.rapier.narrow_phase.contact_pairs_with(prop.collider) {
             let is_first = pair.collider1 == prop.collider;
             for manifold in solved_manifolds(pair) {
                 let mut impulse = 0.0;

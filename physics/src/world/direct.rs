@@ -1,133 +1,127 @@
-//! Steps the balls without rapier, in a step in which rapier would do nothing but move them.
+//! Steps balls and platforms without rapier, in a step in which rapier would do nothing but move them.
 //!
 //! rapier's results depend on its history: on the order in which it found pairs and saw them touch, and on when
-//! platforms fell asleep. So it takes every step in which any of that could change. What is left is most of a
-//! game: each ball flies, or rolls on one static mesh.
+//! platforms fell asleep. So it takes every step in which any of that could change. In the rest, each ball flies
+//! or rolls on one static mesh, away from other balls and from moving platforms.
+//!
+//! Each `None` in this file leaves the step to rapier, with no body moved.
 
-use parry3d::bounding_volume::BoundingVolume;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
+use glam::Vec3;
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
 
-use super::ball_solver::{BallSolver, MeshContact};
-use super::balls::{Ball, state_of};
+use super::ball_solver::{BallSolver, MeshContact, moved};
+use super::balls::Ball;
 use super::contact::SolvedContact;
-use super::lead::{Lead, LeadingBall, Move};
-use super::list::List;
-use super::patches::{Encounter, Patches, TriangleLists};
-use super::planes::PlaneFinder;
+use super::lead::{BroadPhaseCall, LeadingBody, slot_of};
+use super::patches::{Encounter, Patches};
+use super::platforms::PlatformDrive;
+use super::rapier::Rapier;
 use super::step::Tolerances;
-use super::surfaces::{Surface, belt_velocity};
+use super::surfaces::belt_velocity;
 use super::{Body, World};
+use crate::BallState;
 
-/// Every two balls are compared in each step, and in a crowd some two are always close.
-const MAX_BALLS: usize = 16;
+/// Each ball is compared with every other body that moves, which does not suit a crowd.
+const MAX_BODIES: usize = 48;
 /// rapier solves the contacts of this many balls together, and may then reorder those of one ball.
 const SOLVER_LANES: usize = 4;
+/// rapier slows a platform that turns by more than 45° in a step. This is safely less, in radians.
+const MAX_TURN: f32 = 0.75;
 
-/// Buffers that last from step to step.
+/// What a step has found before it is known to be direct. The buffers last from step to step.
 #[derive(Debug, Default)]
-pub(super) struct DirectBuffers {
+pub(super) struct DirectStep {
     solver: BallSolver,
-    balls: Vec<LeadingBall>,
-    moves: Vec<Move>,
-}
-
-struct DirectStep<'a> {
-    rapier: &'a PhysicsWorld,
-    balls: &'a List<Ball>,
-    surfaces: &'a List<Surface>,
-    planes: &'a PlaneFinder,
-    patches: &'a mut Patches,
-    lists: &'a mut TriangleLists,
-    buffers: &'a mut DirectBuffers,
-    solved: &'a mut Vec<SolvedContact>,
-    tolerances: Tolerances,
+    states: Vec<BallState>,
+    calls: Vec<BroadPhaseCall>,
 }
 
 impl World {
-    /// Moves the balls and returns true, or finds that rapier must.
-    pub(super) fn step_directly(&mut self, tolerances: Tolerances) -> bool {
-        if !self.props.is_empty() || self.balls.len() > MAX_BALLS {
-            return false;
-        }
-        let Some((lead, rapier)) = self.rapier.lead() else { return false };
-        let mut step = DirectStep {
-            rapier,
-            balls: &self.balls,
-            surfaces: &self.surfaces,
-            planes: &self.planes,
-            patches: &mut self.patches,
-            lists: &mut self.triangle_lists,
-            buffers: &mut self.direct,
-            solved: &mut self.solved,
-            tolerances,
+    /// Takes the bodies from rapier if it still has them, and checks that each ball is clear of the others.
+    pub(super) fn begin_direct_step(&mut self, tolerances: Tolerances) -> Option<()> {
+        let seconds = self.step_seconds();
+        let count = self.balls.len() + self.platform_drives.len();
+        let keeps_moving = |drive: &PlatformDrive| {
+            let is_still = drive.velocity.length_squared() == 0.0 && drive.spin.length_squared() == 0.0;
+            !is_still && drive.spin.length() * seconds < MAX_TURN
         };
-        let is_done = step.take(lead).is_some();
-        self.rapier.limit_lead();
-        is_done
-    }
-}
-
-impl DirectStep<'_> {
-    /// Adds a step to `lead`. Each `None` in this file leaves the step to rapier, and `lead` as it was.
-    fn take(&mut self, lead: &mut Lead) -> Option<()> {
-        self.buffers.balls.clone_from(&lead.balls);
-        for ball in &self.balls[lead.balls.len()..] {
-            let ball = self.take_over(ball)?;
-            self.buffers.balls.push(ball);
+        if !self.props.is_empty() || count > MAX_BODIES || !self.platform_drives.iter().all(keeps_moving) {
+            return None;
         }
-        let Tolerances { reach, length_unit, .. } = self.tolerances;
-        self.buffers.moves.clear();
-        for (index, ball) in self.balls.iter().enumerate() {
-            let (earlier, rest) = self.buffers.balls.split_at_mut(index);
-            let before = rest[0].publish_bounds(ball.options.radius, reach, length_unit);
-            if earlier.iter().any(|other| other.leaf.intersects(&rest[0].leaf)) {
+        let (lead, rapier) = self.rapier.lead_mut()?;
+        if lead.bodies.is_empty() {
+            if rapier.islands.num_active_bodies() != count {
                 return None;
             }
-            self.buffers.moves.push(Move { before, after: before });
+            for ball in self.balls.iter() {
+                lead.bodies.push(take_ball(rapier, ball, &self.patches)?);
+            }
+            for drive in &self.platform_drives {
+                lead.bodies.push(take_platform(rapier, drive)?);
+            }
         }
+        let platforms = lead.bodies[self.balls.len()..].iter().map(|platform| platform.body);
+        if !platforms.eq(self.platform_drives.iter().map(|drive| drive.body)) {
+            return None;
+        }
+        self.direct.calls.clear();
+        for (ball, own) in self.balls.iter().zip(&mut lead.bodies) {
+            let bounds = bounds_of(ball, own.state.position).loosened(tolerances.reach);
+            self.direct.calls.extend(own.publish(bounds, tolerances.length_unit));
+        }
+        let is_clear = |index: usize| {
+            // The ball's planes are sought within its leaf, but for rounding.
+            let leaf = lead.bodies[index].leaf.loosened(tolerances.reach);
+            lead.bodies[index + 1..].iter().all(|other| !other.leaf.intersects(&leaf))
+        };
+        (0..self.balls.len()).all(is_clear).then_some(())
+    }
+
+    /// Moves the bodies, once the balls have their planes.
+    pub(super) fn finish_direct_step(&mut self, tolerances: Tolerances) -> Option<()> {
         self.solved.clear();
+        self.direct.states.clear();
         for index in 0..self.balls.len() {
-            self.find_contacts(index)?;
-            self.solve(index)?;
+            self.find_mesh_contacts(index, tolerances.prediction())?;
+            self.solve_ball(index)?;
         }
-        std::mem::swap(&mut lead.balls, &mut self.buffers.balls);
-        lead.moves.extend_from_slice(&self.buffers.moves);
-        lead.normalized_prediction = self.tolerances.normalized_prediction;
+        let seconds = self.step_seconds();
+        let (lead, rapier) = self.rapier.lead_mut()?;
+        let (balls, platforms) = lead.bodies.split_at_mut(self.balls.len());
+        for (ball, state) in balls.iter_mut().zip(&self.direct.states) {
+            ball.state = *state;
+        }
+        for (platform, drive) in platforms.iter_mut().zip(self.platform_drives.drain(..)) {
+            // rapier adds a force of zero, which turns -0 into 0.
+            platform.state =
+                moved(&platform.state, drive.velocity + Vec3::ZERO, drive.spin + Vec3::ZERO, seconds);
+        }
+        lead.missed_calls.append(&mut self.direct.calls);
+        lead.missed_calls.push(BroadPhaseCall::Update);
+        for body in rapier.islands.active_bodies() {
+            let Some(index) = lead.bodies.iter().position(|own| own.body == body) else { continue };
+            let own = &mut lead.bodies[index];
+            let bounds = match self.balls[..].get(index) {
+                Some(ball) => bounds_of(ball, own.state.position),
+                None => rapier.colliders[own.collider].shape().compute_aabb(&own.collider_pose()),
+            };
+            let call = own.publish(bounds.loosened(tolerances.prediction() / 2.0), tolerances.length_unit);
+            lead.missed_calls.extend(call);
+        }
+        lead.normalized_prediction = Some(tolerances.normalized_prediction);
+        self.rapier.limit_lead();
         Some(())
     }
 
-    /// A ball as rapier left it, if it is paired only with surfaces and touches one static mesh at most.
-    fn take_over(&self, ball: &Ball) -> Option<LeadingBall> {
-        let mut pairs = 0;
-        let mut surface = None;
-        for pair in self.rapier.contact_pairs_with(ball.collider) {
-            pairs += 1;
-            if pair.has_any_active_contact() {
-                // This also refuses a ball that is its pair's first collider, for which the sums round otherwise.
-                if surface.is_some() || self.rapier.colliders[pair.collider1].parent().is_some() {
-                    return None;
-                }
-                surface = Some(pair.collider1);
-            }
-        }
-        if pairs != self.patches.count_of(ball.id) {
-            return None;
-        }
-        let leaf = self.rapier.query_pipeline().bvh.leaf_node(slot_of(ball.collider))?.aabb();
-        let state = state_of(&self.rapier.bodies[ball.body]);
-        Some(LeadingBall { body: ball.body, collider: ball.collider, state, leaf, surface })
-    }
-
     /// Gives the solver a ball's contacts, if it is near the same surfaces as before and touches the same one.
-    fn find_contacts(&mut self, index: usize) -> Option<()> {
+    fn find_mesh_contacts(&mut self, index: usize, prediction: f32) -> Option<()> {
         let ball = &self.balls[index];
-        let own = self.buffers.balls[index];
+        let own = &self.rapier.lead().bodies[index];
         let groups = ball.attributes.groups.to_rapier();
-        let prediction = self.tolerances.prediction();
-        let contacts = &mut self.buffers.solver.contacts;
+        let contacts = &mut self.direct.solver.contacts;
         contacts.clear();
         let mut pairs = 0;
-        for (handle, collider) in self.rapier.query_pipeline().intersect_aabb_conservative(own.leaf) {
+        for (handle, collider) in self.rapier.colliders_near(own.leaf) {
             let Body::Surface(id) = Body::of(collider) else { continue };
             if !collider.collision_groups().test(groups) {
                 continue;
@@ -143,8 +137,10 @@ impl DirectStep<'_> {
             };
             let mesh = (&surface.mesh, self.planes.nearby(ball));
             let encounter = Encounter::new(mesh, pose, ball_is_first, ball.options.radius, prediction);
-            patch.follow(&encounter, self.lists);
-            for &triangle in patch.chosen(&encounter, (self.planes.of(ball), handle), self.lists) {
+            patch.follow(&encounter, &mut self.triangle_lists);
+            for &triangle in
+                patch.chosen(&encounter, (self.planes.of(ball), handle), &mut self.triangle_lists)
+            {
                 let Some(gap) = encounter.gap(triangle) else { continue };
                 // At the very limit, rapier also asks how fast the two are closing.
                 if own.surface != Some(handle) || gap >= prediction {
@@ -152,7 +148,7 @@ impl DirectStep<'_> {
                 }
                 let plane = self.planes.chosen(ball, handle, triangle)?;
                 let material = surface.material_of(surface.mesh.region_of(triangle));
-                let bounce = ball.bounce_off(material, plane, glam::Vec3::ZERO);
+                let bounce = ball.bounce_off(material, plane, Vec3::ZERO);
                 contacts.push(MeshContact {
                     plane: *plane,
                     friction: material.friction,
@@ -168,14 +164,13 @@ impl DirectStep<'_> {
         (is_unchanged && is_in_order).then_some(())
     }
 
-    fn solve(&mut self, index: usize) -> Option<()> {
+    fn solve_ball(&mut self, index: usize) -> Option<()> {
         let ball = &self.balls[index];
-        let DirectBuffers { solver, balls, moves } = self.buffers;
-        let own = &mut balls[index];
+        let DirectStep { solver, states, .. } = &mut self.direct;
+        let state = &self.rapier.lead().bodies[index].state;
         let mass = &self.rapier.bodies[ball.body].mass_properties().local_mprops;
-        own.state = solver.step(ball, &own.state, mass, &self.rapier.integration_parameters);
-        let margin = self.tolerances.prediction() / 2.0;
-        moves[index].after = own.publish_bounds(ball.options.radius, margin, self.tolerances.length_unit);
+        let state = solver.step(ball, state, mass, &self.rapier.integration_parameters);
+        states.push(state);
         self.solved.extend(solver.loads().map(|(plane, load)| SolvedContact {
             ball: index,
             other: plane.collider,
@@ -185,11 +180,39 @@ impl DirectStep<'_> {
             load,
         }));
         // rapier has its own way with a body that is lost.
-        own.pose().is_finite().then_some(())
+        (state.position + state.velocity + state.spin + state.rotation.xyz()).is_finite().then_some(())
     }
 }
 
-/// A collider's leaf in the broad phase. Of a pair, the collider with the lower slot is the first.
-fn slot_of(collider: ColliderHandle) -> u32 {
-    collider.into_raw_parts().0
+/// A ball as rapier left it, if it is paired only with surfaces and touches one static mesh at most.
+fn take_ball(rapier: &Rapier, ball: &Ball, patches: &Patches) -> Option<LeadingBody> {
+    let mut pairs = 0;
+    let mut surface = None;
+    for pair in rapier.narrow_phase.contact_pairs_with(ball.collider) {
+        pairs += 1;
+        if pair.has_any_active_contact() {
+            // This also refuses a ball that is its pair's first collider, for which the sums round otherwise.
+            if surface.is_some() || rapier.colliders[pair.collider1].parent().is_some() {
+                return None;
+            }
+            surface = Some(pair.collider1);
+        }
+    }
+    if pairs != patches.count_of(ball.id) {
+        return None;
+    }
+    Some(LeadingBody { surface, ..LeadingBody::new(rapier, ball.body, ball.collider)? })
+}
+
+/// A platform as rapier left it, if it was already moving.
+fn take_platform(rapier: &Rapier, drive: &PlatformDrive) -> Option<LeadingBody> {
+    let activation = rapier.bodies[drive.body].activation();
+    if activation.sleeping || activation.time_since_can_sleep > 0.0 {
+        return None;
+    }
+    LeadingBody::new(rapier, drive.body, drive.collider)
+}
+
+fn bounds_of(ball: &Ball, centre: Vec3) -> Aabb {
+    Aabb::from_half_extents(centre, Vec3::splat(ball.options.radius))
 }

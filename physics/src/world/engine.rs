@@ -1,62 +1,79 @@
-//! rapier's world, and the balls that have run ahead of it.
+//! rapier's world, and the bodies that have run ahead of it.
 
 use std::sync::{Arc, OnceLock};
 
-use rapier3d::prelude::{
-    BroadPhaseBvh, ColliderSet, IntegrationParameters, IslandManager, NarrowPhase, PhysicsHooks,
-    PhysicsWorld, RigidBodySet,
-};
+use parry3d::bounding_volume::{Aabb, BoundingVolume};
+use parry3d::math::Pose;
+use rapier3d::prelude::{Collider, ColliderHandle, PhysicsHooks, RigidBodyHandle};
 
 use super::balls::{Ball, state_of};
-use super::lead::Lead;
+use super::lead::{Lead, LeadingBody, slot_of};
+use super::rapier::Rapier;
 use crate::BallState;
 
-/// rapier waits up to 16 of its own steps before it lets a platform that a ball has left fall asleep again.
-/// No step may be skipped while such a wait could be running.
+/// A platform that is ready to sleep makes rapier split its island, and the next split then waits for 16 of
+/// rapier's own steps. No step may be skipped while such a wait could be running.
 const CALM_STEPS: u32 = 20;
 
-/// Reading goes straight to rapier, whose balls may be out of date: [`ball`](Self::ball) has their state.
-/// Writing goes through [`edit`](Self::edit).
+/// Reading goes straight to rapier, whose balls and moving platforms may be out of date: the methods here know
+/// where those are. Writing goes through [`edit`](Self::edit).
 pub(super) struct Engine {
-    rapier: PhysicsWorld,
+    rapier: Rapier,
     /// The copy that snapshots share until rapier changes.
-    saved: OnceLock<Arc<SavedRapier>>,
+    saved: OnceLock<Arc<Rapier>>,
     lead: Lead,
     /// Whether rapier has changes that it has not stepped over.
     is_edited: bool,
-    /// For how many of rapier's steps nothing but balls has been awake.
+    /// For how many of rapier's steps no body has been awake and ready to sleep.
     calm_steps: u32,
-}
-
-struct SavedRapier {
-    parameters: IntegrationParameters,
-    bodies: RigidBodySet,
-    colliders: ColliderSet,
-    // The order in which contacts are solved lives in these three, and it decides the last bits.
-    islands: IslandManager,
-    broad_phase: BroadPhaseBvh,
-    narrow_phase: NarrowPhase,
 }
 
 #[derive(Clone)]
 pub(super) struct SavedEngine {
-    rapier: Arc<SavedRapier>,
+    rapier: Arc<Rapier>,
     lead: Lead,
     is_edited: bool,
     calm_steps: u32,
 }
 
 impl Engine {
-    pub(super) fn new(rapier: PhysicsWorld) -> Self {
+    pub(super) fn new(step_seconds: f32) -> Self {
+        let rapier = Rapier::new(step_seconds);
         Self { rapier, saved: OnceLock::new(), lead: Lead::default(), is_edited: true, calm_steps: 0 }
     }
 
     pub(super) fn ball(&self, ball: &Ball) -> BallState {
-        self.lead.state_of(ball.body).unwrap_or_else(|| state_of(&self.rapier.bodies[ball.body]))
+        self.lead
+            .find(ball.collider)
+            .map_or_else(|| state_of(&self.rapier.bodies[ball.body]), |own| own.state)
+    }
+
+    pub(super) fn body_pose(&self, body: RigidBodyHandle) -> Pose {
+        let leading = self.lead.bodies.iter().find(|own| own.body == body);
+        leading.map_or_else(|| *self.rapier.bodies[body].position(), LeadingBody::pose)
+    }
+
+    pub(super) fn collider_pose(&self, collider: ColliderHandle) -> Pose {
+        self.lead
+            .find(collider)
+            .map_or_else(|| *self.rapier.colliders[collider].position(), LeadingBody::collider_pose)
+    }
+
+    /// The colliders that may meet `bounds`, but for those in the lead.
+    pub(super) fn colliders_near(&self, bounds: Aabb) -> impl Iterator<Item = (ColliderHandle, &Collider)> {
+        let slots = self.rapier.query_pipeline().bvh.leaves(move |node| node.aabb().intersects(&bounds));
+        slots
+            .filter(|&slot| self.lead.bodies.iter().all(|body| slot_of(body.collider) != slot))
+            .filter_map(|slot| self.rapier.colliders.get_unknown_gen(slot))
+            .map(|(collider, handle)| (handle, collider))
+    }
+
+    pub(super) fn lead(&self) -> &Lead {
+        &self.lead
     }
 
     /// Brings rapier up to date, and leaves the next step to it.
-    pub(super) fn edit(&mut self) -> &mut PhysicsWorld {
+    pub(super) fn edit(&mut self) -> &mut Rapier {
         if !self.is_edited {
             self.is_edited = true;
             self.lead.hand_back(&mut self.rapier);
@@ -65,15 +82,16 @@ impl Engine {
         &mut self.rapier
     }
 
-    pub(super) fn step(&mut self, hooks: &dyn PhysicsHooks, ball_count: usize) {
-        self.edit().step_with_events(hooks, &());
+    pub(super) fn step(&mut self, hooks: &dyn PhysicsHooks) {
+        self.edit().step(hooks);
         self.is_edited = false;
-        let is_calm = self.rapier.islands.num_active_bodies() == ball_count;
+        let mut awake = self.rapier.islands.active_bodies();
+        let is_calm = !awake.any(|body| self.rapier.bodies[body].activation().is_eligible_for_sleep());
         self.calm_steps = if is_calm { CALM_STEPS.min(self.calm_steps + 1) } else { 0 };
     }
 
-    /// The balls' lead, if rapier has nothing to do in the next step but move them.
-    pub(super) fn lead(&mut self) -> Option<(&mut Lead, &PhysicsWorld)> {
+    /// The lead, unless rapier has something to attend to in the next step.
+    pub(super) fn lead_mut(&mut self) -> Option<(&mut Lead, &Rapier)> {
         (!self.is_edited && self.calm_steps == CALM_STEPS).then_some((&mut self.lead, &self.rapier))
     }
 
@@ -86,16 +104,7 @@ impl Engine {
     }
 
     pub(super) fn save(&self) -> SavedEngine {
-        let rapier = self.saved.get_or_init(|| {
-            Arc::new(SavedRapier {
-                parameters: self.rapier.integration_parameters,
-                bodies: self.rapier.bodies.clone(),
-                colliders: self.rapier.colliders.clone(),
-                islands: self.rapier.islands.clone(),
-                broad_phase: self.rapier.broad_phase.clone(),
-                narrow_phase: self.rapier.narrow_phase.clone(),
-            })
-        });
+        let rapier = self.saved.get_or_init(|| Arc::new(self.rapier.clone()));
         SavedEngine {
             rapier: Arc::clone(rapier),
             lead: self.lead.clone(),
@@ -107,12 +116,7 @@ impl Engine {
     pub(super) fn restore(&mut self, source: &SavedEngine) {
         let saved = &source.rapier;
         if !self.saved.get().is_some_and(|own| Arc::ptr_eq(own, saved)) {
-            self.rapier.integration_parameters = saved.parameters;
-            self.rapier.bodies.clone_from(&saved.bodies);
-            self.rapier.colliders.clone_from(&saved.colliders);
-            self.rapier.islands.clone_from(&saved.islands);
-            self.rapier.broad_phase.clone_from(&saved.broad_phase);
-            self.rapier.narrow_phase.clone_from(&saved.narrow_phase);
+            self.rapier.clone_from(saved);
             self.saved = OnceLock::from(Arc::clone(saved));
         }
         self.lead.copy_from(&source.lead);
@@ -122,9 +126,9 @@ impl Engine {
 }
 
 impl std::ops::Deref for Engine {
-    type Target = PhysicsWorld;
+    type Target = Rapier;
 
-    fn deref(&self) -> &PhysicsWorld {
+    fn deref(&self) -> &Rapier {
         &self.rapier
     }
 }

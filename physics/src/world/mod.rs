@@ -21,6 +21,7 @@ mod planes;
 mod platforms;
 mod props;
 mod queries;
+mod rapier;
 mod seams;
 mod snapshot;
 mod step;
@@ -28,7 +29,7 @@ mod surfaces;
 #[cfg(test)]
 mod tests;
 
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use self::balls::Ball;
 pub use self::body::Body;
@@ -36,7 +37,7 @@ pub use self::cast::{BodyHit, Hit};
 use self::confine::Confinement;
 pub use self::contact::Contact;
 use self::contact::SolvedContact;
-use self::direct::DirectBuffers;
+use self::direct::DirectStep;
 use self::engine::Engine;
 use self::events::Touches;
 pub use self::events::{ContactEvent, ContactPhase};
@@ -44,6 +45,7 @@ use self::fields::PlacedField;
 use self::list::List;
 use self::patches::{Patches, TriangleLists};
 use self::planes::PlaneFinder;
+use self::platforms::PlatformDrive;
 use self::props::Prop;
 pub use self::snapshot::Snapshot;
 use self::surfaces::Surface;
@@ -63,9 +65,11 @@ pub struct World {
     contacts: Vec<Contact>,
     touches: Touches,
     patches: Patches,
+    // From here to `confinement` are buffers and caches, which no snapshot needs.
+    platform_drives: Vec<PlatformDrive>,
     planes: PlaneFinder,
     triangle_lists: TriangleLists,
-    direct: DirectBuffers,
+    direct: DirectStep,
     solved: Vec<SolvedContact>,
     confinement: Confinement,
     next_id: u64,
@@ -80,23 +84,8 @@ impl World {
     /// If the rate is not from 1 to 10,000.
     pub fn new(steps_per_second: u32) -> Result<Self, Error> {
         step_rate(steps_per_second)?;
-        let mut rapier = PhysicsWorld::new();
-        rapier.gravity = glam::Vec3::ZERO; // each body brings its own
-        rapier.narrow_phase.set_query_dispatcher(manifolds::Dispatcher);
-        let parameters = &mut rapier.integration_parameters;
-        parameters.dt = 1.0 / steps_per_second as f32;
-        // `planes` sweeps every ball and picks its contacts, which replaces these three.
-        parameters.max_ccd_substeps = 0;
-        parameters.contact_clustering = false;
-        parameters.contact_recycling = false;
-        // Between substeps rapier turns a contact's anchor with its body, which reads a spinning
-        // ball as lifting off. One substep, iterated more often, has no such error.
-        parameters.num_solver_iterations = 1;
-        parameters.num_internal_stabilization_iterations = 0;
-        parameters.friction_in_bias_pass = true;
-        parameters.normalized_max_linear_velocity = f32::MAX;
         Ok(Self {
-            rapier: Engine::new(rapier),
+            rapier: Engine::new(1.0 / steps_per_second as f32),
             balls: List::new(),
             props: List::new(),
             surfaces: List::new(),
@@ -104,9 +93,10 @@ impl World {
             contacts: Vec::new(),
             touches: Touches::default(),
             patches: Patches::default(),
+            platform_drives: Vec::new(),
             planes: PlaneFinder::default(),
             triangle_lists: TriangleLists::default(),
-            direct: DirectBuffers::default(),
+            direct: DirectStep::default(),
             solved: Vec::new(),
             confinement: Confinement::default(),
             next_id: 0,
@@ -143,12 +133,8 @@ impl World {
 
     /// Tells the broad phase where a collider is now, which it otherwise learns only after a step.
     fn publish_bounds(&mut self, collider: ColliderHandle, margin: f32) {
-        let PhysicsWorld { broad_phase, colliders, integration_parameters, .. } = self.rapier.edit();
-        broad_phase.set_aabb(
-            integration_parameters,
-            collider,
-            colliders[collider].compute_collision_aabb(margin),
-        );
+        let rapier = self.rapier.edit();
+        rapier.set_bounds(collider, rapier.colliders[collider].compute_collision_aabb(margin));
     }
 }
 

@@ -13,6 +13,8 @@ use crate::Mesh;
 const MARGIN: f32 = 1.2;
 /// A copy is renewed when less margin than this is left, so that it also covers the wider box of a patch.
 const MIN_MARGIN: f32 = 0.3;
+/// An excerpt keeps room for this many triangles, and for twice its own.
+const MAX_SPARE: usize = 128;
 
 #[derive(Debug)]
 pub(super) struct NearbyTriangle {
@@ -65,8 +67,12 @@ impl Nearby {
         radius: f32,
     ) -> impl Iterator<Item = &NearbyTriangle> {
         let needed = bounds.loosened(MIN_MARGIN * radius);
-        let found = self.excerpts.iter().position(|excerpt| excerpt.covers(mesh, &needed));
-        let index = found.unwrap_or_else(|| self.copy(mesh, bounds.loosened(MARGIN * radius)));
+        let wanted = bounds.loosened(MARGIN * radius);
+        // An excerpt from a moment of great speed would be slow to sift ever after.
+        let fits = |excerpt: &Excerpt| {
+            excerpt.covers(mesh, &needed) && excerpt.bounds.extents().x <= 2.0 * wanted.extents().x
+        };
+        let index = self.excerpts.iter().position(fits).unwrap_or_else(|| self.copy(mesh, wanted));
         let excerpt = &mut self.excerpts[index];
         excerpt.last_used = self.step;
         excerpt.within(bounds)
@@ -93,6 +99,7 @@ impl Nearby {
             let shape = trimesh.triangle(index);
             NearbyTriangle { bounds: bounds_of(&shape), index, shape }
         }));
+        triangles.shrink_to(MAX_SPARE + 2 * triangles.len());
         let mesh = Arc::downgrade(&mesh.shape.0);
         self.excerpts.push(Excerpt { mesh, bounds, triangles, last_used: self.step });
         self.excerpts.len() - 1

@@ -64,6 +64,10 @@ impl<'a> Encounter<'a> {
         (distance <= reach).then_some(distance - self.radius)
     }
 
+    fn reach(&self) -> Aabb {
+        Aabb::from_half_extents(self.box_centre, Vec3::splat(self.radius)).loosened(self.prediction)
+    }
+
     fn triangle(&self, index: u32) -> Triangle {
         self.mesh.trimesh().triangle(index)
     }
@@ -91,8 +95,7 @@ impl Patch {
     /// Moves with the ball, and forgets the loads that are left behind. Doing so twice changes nothing.
     pub(super) fn follow(&mut self, encounter: &Encounter<'_>, lists: &mut TriangleLists) {
         self.loads.retain(|&(triangle, _)| encounter.gap(triangle).is_some());
-        let ball = Aabb::from_half_extents(encounter.box_centre, Vec3::splat(encounter.radius));
-        let reach = ball.loosened(encounter.prediction);
+        let reach = encounter.reach();
         if self.bounds.contains(&reach) {
             return;
         }
@@ -117,11 +120,11 @@ impl Patch {
         list.clear();
         list.extend(own.clone());
         if list.len() > 1 {
-            encounter.nearby.list(encounter.mesh, &self.bounds, list);
+            // A triangle outside this box makes no contact, however the sums round.
+            encounter.nearby.list(encounter.mesh, &encounter.reach().loosened(0.1 * encounter.radius), list);
             list.retain(|&triangle| own.clone().any(|chosen| chosen == triangle));
-        } else {
-            list.retain(|&triangle| bounds_of(&encounter.triangle(triangle)).intersects(&self.bounds));
         }
+        list.retain(|&triangle| bounds_of(&encounter.triangle(triangle)).intersects(&self.bounds));
         list
     }
 

@@ -10,12 +10,14 @@ use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::query::PointQuery;
 use parry3d::shape::Triangle;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
+use rapier3d::prelude::ColliderHandle;
 
 use super::Body;
 use super::balls::Ball;
+use super::engine::Engine;
 use super::list::List;
 use super::nearby::{Nearby, NearbyTriangle, bounds_of};
+use super::rapier::Rapier;
 use super::surfaces::Surface;
 use crate::approach::{Approach, approach};
 
@@ -72,11 +74,19 @@ pub(super) struct PlaneFinder {
 }
 
 impl PlaneFinder {
-    pub(super) fn begin_step(&mut self, ball_count: usize) {
+    pub(super) fn find_all(
+        &mut self,
+        rapier: &Engine,
+        surfaces: &List<Surface>,
+        balls: &mut [Ball],
+        obstacle_speed: f32,
+    ) {
         self.chosen.clear();
-        self.nearby.resize_with(ball_count, Nearby::default);
-        for nearby in &mut self.nearby {
-            nearby.begin_step();
+        self.nearby.resize_with(balls.len(), Nearby::default);
+        for (index, ball) in balls.iter_mut().enumerate() {
+            ball.index = index;
+            self.nearby[index].begin_step();
+            self.find(rapier, surfaces, ball, obstacle_speed);
         }
     }
 
@@ -93,13 +103,7 @@ impl PlaneFinder {
     }
 
     /// Finds the planes of a ball that would move as it is driven.
-    pub(super) fn find(
-        &mut self,
-        rapier: &PhysicsWorld,
-        surfaces: &List<Surface>,
-        ball: &mut Ball,
-        obstacle_speed: f32,
-    ) {
+    fn find(&mut self, rapier: &Engine, surfaces: &List<Surface>, ball: &mut Ball, obstacle_speed: f32) {
         let first = self.chosen.len();
         let mut velocity = ball.drive.velocity;
         let seconds = rapier.integration_parameters.dt;
@@ -135,7 +139,7 @@ impl PlaneFinder {
     /// Lists the triangles and props within reach, in the order in which the ball meets them.
     fn collect_candidates(
         &mut self,
-        rapier: &PhysicsWorld,
+        rapier: &Engine,
         surfaces: &List<Surface>,
         ball: &Ball,
         velocity: Vec3,
@@ -150,10 +154,8 @@ impl PlaneFinder {
         // Stopping a seam short of the surface keeps a ball that skims it from meeting edges.
         let core = radius * (1.0 - SEAM);
         let groups = ball.attributes.groups.to_rapier();
-        let queries = rapier.query_pipeline();
-        let nearby =
-            queries.intersect_aabb_conservative(around(ball.from, velocity.length() + obstacle_speed));
-        for (handle, collider) in nearby {
+        for (handle, collider) in rapier.colliders_near(around(ball.from, velocity.length() + obstacle_speed))
+        {
             if matches!(Body::of(collider), Body::Ball(_)) || !collider.collision_groups().test(groups) {
                 continue;
             }
@@ -240,14 +242,14 @@ pub(super) fn nearest_point(triangle: &Triangle, to: Vec3) -> Vec3 {
     to + local.project_local_point(Vec3::ZERO, true).point
 }
 
-pub(super) fn velocity_at(rapier: &PhysicsWorld, collider: ColliderHandle, point: Vec3) -> Vec3 {
+pub(super) fn velocity_at(rapier: &Rapier, collider: ColliderHandle, point: Vec3) -> Vec3 {
     rapier.colliders[collider]
         .parent()
         .map_or(Vec3::ZERO, |body| rapier.bodies[body].velocity_at_point(point))
 }
 
 /// How fast `candidate` comes out from behind `plane`, as a lift does that rises past a floor.
-fn closing_speed(rapier: &PhysicsWorld, candidate: &Plane, plane: &Plane) -> f32 {
+fn closing_speed(rapier: &Rapier, candidate: &Plane, plane: &Plane) -> f32 {
     if candidate.collider == plane.collider {
         return 0.0;
     }

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use rapier3d::prelude::{RigidBody, RigidBodyHandle};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use super::{Body, World};
 use crate::error::{Error, bounded};
@@ -31,6 +31,17 @@ enum Motion {
     },
 }
 
+/// How a platform moves in one step.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PlatformDrive {
+    pub body: RigidBodyHandle,
+    pub collider: ColliderHandle,
+    pub velocity: Vec3,
+    pub spin: Vec3,
+    /// The top speed of any of its points.
+    speed: f32,
+}
+
 impl Platform {
     pub(super) fn new(body: RigidBodyHandle, mesh: &Mesh) -> Self {
         let bounds = mesh.trimesh().local_aabb();
@@ -40,14 +51,14 @@ impl Platform {
 }
 
 impl Motion {
-    fn velocity_and_spin(self, body: &RigidBody, steps_per_second: f32) -> (Vec3, Vec3) {
+    fn velocity_and_spin(self, pose: &parry3d::math::Pose, steps_per_second: f32) -> (Vec3, Vec3) {
         match self {
             Self::Still => (Vec3::ZERO, Vec3::ZERO),
             Self::Steady { velocity, spin } => (velocity, spin),
             Self::To(target) => {
-                let turn = target.rotation * body.rotation().inverse();
+                let turn = target.rotation * pose.rotation.inverse();
                 let shortest = if turn.w < 0.0 { -turn } else { turn };
-                let velocity = (target.position - body.translation()) * steps_per_second;
+                let velocity = (target.position - pose.translation) * steps_per_second;
                 (velocity, shortest.to_scaled_axis() * steps_per_second)
             }
         }
@@ -102,12 +113,11 @@ impl World {
         Ok(())
     }
 
-    /// Gives each platform its velocity for this step, and returns the top speed of any point of one.
+    /// Lists the drives of the platforms that move or stop in this step, and returns the top speed of any point of one.
     pub(super) fn drive_platforms(&mut self) -> f32 {
         let rate = self.step_seconds().recip();
         let mut top_speed = 0.0_f32;
-        for index in 0..self.surfaces.len() {
-            let surface = &mut self.surfaces[index];
+        for surface in self.surfaces.iter_mut() {
             let Some(platform) = &mut surface.platform else { continue };
             let motion = platform.motion;
             let was_moving = platform.is_moving;
@@ -118,24 +128,38 @@ impl World {
             if let Motion::To(_) = motion {
                 platform.motion = Motion::Still;
             }
-            let body = &mut self.rapier.edit().bodies[platform.body];
-            let (velocity, spin) = motion.velocity_and_spin(body, rate);
-            body.set_linvel(velocity, true);
-            body.set_angvel(spin, true);
+            let collider = surface.collider;
+            let (velocity, spin) = motion.velocity_and_spin(&self.rapier.body_pose(platform.body), rate);
             let mut speed = velocity.length();
             platform.is_turning = spin.length() > MIN_TURN * rate;
             if platform.is_turning {
                 speed += spin.length().min(rate) * platform.radius;
             }
             top_speed = top_speed.max(speed);
-            if speed > 0.0 {
-                // rapier would put a slow platform to sleep, and its riders with it.
-                body.wake_up(true);
-                let collider = surface.collider;
-                self.wake_props_near(collider);
-            }
+            self.platform_drives.push(PlatformDrive { body: platform.body, collider, velocity, spin, speed });
+        }
+        if !self.props.is_empty() {
+            // A prop that a platform wakes is driven in this very step.
+            self.hand_platforms_to_rapier();
         }
         top_speed
+    }
+
+    /// Brings rapier up to date, and gives it the platforms' drives if it does not have them yet.
+    pub(super) fn hand_platforms_to_rapier(&mut self) {
+        self.rapier.edit();
+        let mut drives = std::mem::take(&mut self.platform_drives);
+        for drive in drives.drain(..) {
+            let body = &mut self.rapier.edit().bodies[drive.body];
+            body.set_linvel(drive.velocity, true);
+            body.set_angvel(drive.spin, true);
+            if drive.speed > 0.0 {
+                // rapier would put a slow platform to sleep, and its riders with it.
+                body.wake_up(true);
+                self.wake_props_near(drive.collider);
+            }
+        }
+        self.platform_drives = drives;
     }
 
     pub(super) fn is_turning(&self, body: Body) -> bool {

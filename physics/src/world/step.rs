@@ -43,7 +43,12 @@ impl World {
         let obstacle_speed = self.drive_platforms() + self.drive_props();
         let ball_reach = self.drive_balls(obstacle_speed);
         let tolerances = self.tolerances(ball_reach, obstacle_speed);
-        if !tolerances.is_some_and(|tolerances| self.step_directly(tolerances)) {
+        let direct = tolerances.filter(|&tolerances| self.begin_direct_step(tolerances).is_some());
+        if direct.is_none() {
+            self.hand_platforms_to_rapier();
+        }
+        self.planes.find_all(&self.rapier, &self.surfaces, &mut self.balls, obstacle_speed);
+        if direct.and_then(|tolerances| self.finish_direct_step(tolerances)).is_none() {
             self.step_rapier(tolerances);
         }
         self.read_touches();
@@ -53,6 +58,7 @@ impl World {
     }
 
     fn step_rapier(&mut self, tolerances: Option<Tolerances>) {
+        self.hand_platforms_to_rapier();
         let bodies = &mut self.rapier.edit().bodies;
         for ball in self.balls.iter() {
             let body = &mut bodies[ball.body];
@@ -72,17 +78,16 @@ impl World {
             patches: Mutex::new((&mut self.patches, &mut self.triangle_lists)),
             prediction: self.rapier.integration_parameters.prediction_distance(),
         };
-        self.rapier.step(&hooks, self.balls.len());
+        self.rapier.step(&hooks);
         self.patches.drop_unpaired();
         self.list_solved_contacts();
     }
 
-    /// Gives each ball its velocity and its planes, and returns how far off any of them may meet something.
+    /// Gives each ball its drive, and returns how far off any of them may meet something.
     fn drive_balls(&mut self, obstacle_speed: f32) -> f32 {
         let seconds = self.step_seconds();
         let mut reach = 0.0_f32;
-        self.planes.begin_step(self.balls.len());
-        for (index, ball) in self.balls.iter_mut().enumerate() {
+        for ball in self.balls.iter_mut() {
             let options = &ball.options;
             let mut state = self.rapier.ball(ball);
             let jump_speed = ball.jump.step(options, seconds);
@@ -117,8 +122,6 @@ impl World {
             ball.from = state.position;
             ball.launch = state.velocity;
             ball.jumped = jump_speed.is_some();
-            ball.index = index;
-            self.planes.find(&self.rapier, &self.surfaces, ball, obstacle_speed);
         }
         reach
     }

@@ -82,7 +82,7 @@ impl World {
     /// # Errors
     /// If the surface has been removed.
     pub fn surface_pose(&self, surface: SurfaceId) -> Result<Pose, Error> {
-        Ok(Pose::of(self.rapier.colliders[self.surfaces.get(surface)?.collider].position()))
+        Ok(Pose::of(&self.rapier.collider_pose(self.surfaces.get(surface)?.collider)))
     }
 
     /// The material of one region of a surface. A mesh without regions is all region 0.

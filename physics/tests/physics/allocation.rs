@@ -7,7 +7,7 @@ use wwm_physics::{BallOptions, Ghost, Ghosts, Material, Sweep};
 use crate::scene::*;
 
 #[test]
-fn a_steady_step_allocates_no_more_than_rapier_does_for_any_driven_ball() {
+fn a_steady_step_allocates_nothing_or_no_more_than_rapier_does_for_any_driven_ball() {
     let mut bare = PhysicsWorld::new();
     bare.colliders.insert(ColliderBuilder::cuboid(9.0, 0.5, 9.0));
     let body = RigidBodyBuilder::dynamic().translation(Vec3::Y).can_sleep(false);
@@ -27,15 +27,20 @@ fn a_steady_step_allocates_no_more_than_rapier_does_for_any_driven_ball() {
     );
     let mut ghosts = Ghosts::new();
     ghosts.add(Ghost::sphere(Vec3::ZERO, 2.0, 7)).unwrap();
-    let mut steps = |count: u32| {
+    let mut steps = |count: u32, needs_rapier: bool| {
         for step in 0..count {
+            if needs_rapier {
+                world.apply_impulse(ball, Vec3::ZERO).unwrap();
+            }
             world.set_control(ball, tilt(heading(step as f32), 20.0)).unwrap();
             world.step();
             ghosts.update(world.sweeps()).unwrap();
         }
     };
-    steps(200);
-    assert_eq!(allocation_counter::measure(|| steps(200)).count_total, rapiers);
+    steps(200, true);
+    assert_eq!(allocation_counter::measure(|| steps(200, true)).count_total, rapiers);
+    steps(200, false);
+    assert_eq!(allocation_counter::measure(|| steps(200, false)).count_total, 0);
 }
 
 #[test]

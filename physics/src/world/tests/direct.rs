@@ -6,8 +6,8 @@ use crate::World;
 
 const STEPS: u32 = 1200;
 
-fn is_leading(world: &mut World) -> bool {
-    world.rapier.lead().is_some_and(|(lead, _)| !lead.balls.is_empty())
+fn is_leading(world: &World) -> bool {
+    !world.rapier.lead().bodies.is_empty()
 }
 
 proptest! {
@@ -23,6 +23,11 @@ proptest! {
             // This leaves every step to rapier.
             reference.world.rapier.edit();
             prop_assert_eq!(game.step(), reference.step(), "step {}", step);
+            if step % 16 == 0 {
+                for (distance, expected) in game.casts().into_iter().zip(reference.casts()) {
+                    prop_assert!((distance - expected).abs() < 1.0e-4, "{distance} and {expected} in step {step}");
+                }
+            }
         }
         // Differences in the broad phase seldom reach a ball, so they are looked for where they begin.
         let [tree, expected] = [game, reference].map(|mut game| {
@@ -36,17 +41,20 @@ proptest! {
 #[test]
 fn the_games_take_both_paths_and_often_change_between_them() {
     let mut direct_steps = 0;
+    let mut with_platforms = 0;
     let mut changes = 0;
     for seed in 0..16 {
         let mut game = Game::new(seed);
         for _ in 0..STEPS {
-            let was_leading = is_leading(&mut game.world);
+            let was_leading = is_leading(&game.world);
             game.act();
             game.step();
-            direct_steps += u32::from(is_leading(&mut game.world));
-            changes += u32::from(is_leading(&mut game.world) != was_leading);
+            direct_steps += u32::from(is_leading(&game.world));
+            with_platforms += u32::from(game.world.rapier.lead().bodies.len() > game.world.balls.len());
+            changes += u32::from(is_leading(&game.world) != was_leading);
         }
     }
     assert!((3 * STEPS..13 * STEPS).contains(&direct_steps), "{direct_steps}");
+    assert!(with_platforms > STEPS, "{with_platforms}");
     assert!(changes > 300, "{changes}");
 }

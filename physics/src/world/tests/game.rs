@@ -73,6 +73,7 @@ struct Ids {
     balls: Vec<BallId>,
     tiles: Vec<SurfaceId>,
     platforms: Vec<SurfaceId>,
+    sweeper: Option<SurfaceId>,
     prop: Option<PropId>,
 }
 
@@ -122,6 +123,11 @@ impl Game {
             let place = dice.level(HALF) - Vec3::Y * 0.1;
             let pose = Pose::new(place, Quat::from_rotation_y(dice.within(3.0)));
             self.ids.platforms.push(world.add_platform(&self.tile, pose, dice.material()).unwrap());
+        }
+        if dice.one_in(3) {
+            let corners = [Vec3::ZERO, Vec3::Y, Vec3::new(3.0, 0.5, 0.0)];
+            let arm = Mesh::new(&corners, &[[0, 1, 2]]).unwrap();
+            self.ids.sweeper = Some(world.add_platform(&arm, dice.level(HALF), dice.material()).unwrap());
         }
         // rapier keeps a tree of more than 16 colliders in another way.
         for _ in 0..dice.pick(&[0, 0, 3, 40]) {
@@ -184,15 +190,17 @@ impl Game {
                 1 => world.place_platform(platform, dice.level(HALF)).unwrap(),
                 _ => self.trip = Some((platform, 40)),
             }
-        } else if dice.one_in(100) {
-            for &platform in &ids.platforms {
-                world.set_platform_velocity(platform, Vec3::ZERO, Vec3::ZERO).unwrap();
-                if let Ok(pose) = world.surface_pose(platform)
-                    && dice.one_in(8)
-                {
-                    world.move_platform(platform, pose).unwrap();
-                }
-            }
+        } else if !ids.platforms.is_empty() && dice.one_in(200) {
+            // This stops it, and lets it fall asleep.
+            let platform = dice.pick(&ids.platforms);
+            world.move_platform(platform, world.surface_pose(platform).unwrap()).unwrap();
+        }
+        if let Some(sweeper) = ids.sweeper {
+            let pose = world.surface_pose(sweeper).unwrap();
+            let turn = Quat::from_xyzw(0.0, 0.006, 0.0, 1.0);
+            world
+                .move_platform(sweeper, Pose::new(pose.position, (turn * pose.rotation).normalize()))
+                .unwrap();
         }
     }
 
@@ -239,11 +247,14 @@ impl Game {
         for state in world.bodies().filter_map(|body| world.state(body).ok()) {
             numbers.extend([state.position, state.velocity, state.spin].iter().flat_map(Vec3::to_array));
             numbers.extend(state.rotation.to_array());
-            let above = state.position + Vec3::Y * 3.0;
-            numbers
-                .extend(world.cast(above, state.position, 0.0, Groups::ALL).unwrap().map(|hit| hit.distance));
         }
-        for pose in self.ids.platforms.iter().map(|&platform| world.surface_pose(platform).unwrap()) {
+        for pose in self
+            .ids
+            .platforms
+            .iter()
+            .chain(&self.ids.sweeper)
+            .map(|&platform| world.surface_pose(platform).unwrap())
+        {
             numbers.extend(pose.position.to_array());
             numbers.extend(pose.rotation.to_array());
         }
@@ -253,5 +264,19 @@ impl Game {
         }
         numbers.extend(world.contacts().iter().map(|contact| contact.speed));
         numbers.into_iter().map(f32::to_bits).collect()
+    }
+
+    /// How far rays and spheres fall onto each ball and platform. Where two surfaces coincide, the last bit depends
+    /// on which is tried first.
+    pub(super) fn casts(&self) -> Vec<f32> {
+        let world = &self.world;
+        let balls = self.ids.balls.iter().map(|&ball| world.ball(ball).unwrap().position);
+        let platforms = self.ids.platforms.iter().chain(&self.ids.sweeper);
+        let targets = balls.chain(platforms.map(|&platform| world.surface_pose(platform).unwrap().position));
+        let casts = targets.flat_map(|to| {
+            [0.0, 0.3]
+                .map(|radius| world.cast(to + Vec3::new(0.1, 4.0, 0.1), to - Vec3::Y, radius, Groups::ALL))
+        });
+        casts.map(|hit| hit.unwrap().map_or(0.0, |hit| hit.distance)).collect()
     }
 }
