@@ -74,10 +74,17 @@ impl<'a> Encounter<'a> {
 }
 
 /// Lists of triangles whose buffers last from step to step.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct TriangleLists {
     before: Vec<u32>,
     now: Vec<u32>,
+}
+
+impl Default for TriangleLists {
+    /// With room from the start, since a slow ball first needs it long after the other buffers have grown.
+    fn default() -> Self {
+        Self { before: Vec::with_capacity(32), now: Vec::with_capacity(32) }
+    }
 }
 
 /// The part of a mesh around a ball. It lasts as long as rapier pairs the two.
