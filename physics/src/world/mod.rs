@@ -1,37 +1,51 @@
 mod ball_manifolds;
+mod ball_solver;
 mod balls;
 mod body;
 mod cast;
 mod confine;
 mod contact;
+mod direct;
+mod engine;
 mod events;
 mod faces;
 mod fields;
 mod forces;
 mod hooks;
+mod lead;
 mod list;
 mod manifolds;
+mod nearby;
+mod patches;
 mod planes;
 mod platforms;
 mod props;
 mod queries;
+mod rapier;
 mod seams;
 mod snapshot;
 mod step;
 mod surfaces;
+#[cfg(test)]
+mod tests;
 
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, RigidBodyHandle};
+use rapier3d::prelude::{ColliderHandle, RigidBodyHandle};
 
 use self::balls::Ball;
 pub use self::body::Body;
 pub use self::cast::{BodyHit, Hit};
 use self::confine::Confinement;
 pub use self::contact::Contact;
+use self::contact::SolvedContact;
+use self::direct::DirectStep;
+use self::engine::Engine;
 use self::events::Touches;
 pub use self::events::{ContactEvent, ContactPhase};
 use self::fields::PlacedField;
 use self::list::List;
+use self::patches::{Patches, TriangleLists};
 use self::planes::PlaneFinder;
+use self::platforms::PlatformDrive;
 use self::props::Prop;
 pub use self::snapshot::Snapshot;
 use self::surfaces::Surface;
@@ -43,14 +57,20 @@ use crate::error::{Error, step_rate};
 /// The same calls in the same order give the same bits and the same ids. No id is given out twice, unless
 /// you ask for [repeatable ids](Self::with_repeatable_ids).
 pub struct World {
-    rapier: PhysicsWorld,
+    rapier: Engine,
     balls: List<Ball>,
     props: List<Prop>,
     surfaces: List<Surface>,
     fields: List<PlacedField>,
     contacts: Vec<Contact>,
     touches: Touches,
+    patches: Patches,
+    // From here to `confinement` are buffers and caches, which no snapshot needs.
+    platform_drives: Vec<PlatformDrive>,
     planes: PlaneFinder,
+    triangle_lists: TriangleLists,
+    direct: DirectStep,
+    solved: Vec<SolvedContact>,
     confinement: Confinement,
     next_id: u64,
     /// Whether a restore takes `next_id` back too.
@@ -64,30 +84,20 @@ impl World {
     /// If the rate is not from 1 to 10,000.
     pub fn new(steps_per_second: u32) -> Result<Self, Error> {
         step_rate(steps_per_second)?;
-        let mut rapier = PhysicsWorld::new();
-        rapier.gravity = glam::Vec3::ZERO; // each body brings its own
-        rapier.narrow_phase.set_query_dispatcher(manifolds::Dispatcher);
-        let parameters = &mut rapier.integration_parameters;
-        parameters.dt = 1.0 / steps_per_second as f32;
-        // `planes` sweeps every ball and picks its contacts, which replaces these three.
-        parameters.max_ccd_substeps = 0;
-        parameters.contact_clustering = false;
-        parameters.contact_recycling = false;
-        // Between substeps rapier turns a contact's anchor with its body, which reads a spinning
-        // ball as lifting off. One substep, iterated more often, has no such error.
-        parameters.num_solver_iterations = 1;
-        parameters.num_internal_stabilization_iterations = 0;
-        parameters.friction_in_bias_pass = true;
-        parameters.normalized_max_linear_velocity = f32::MAX;
         Ok(Self {
-            rapier,
+            rapier: Engine::new(1.0 / steps_per_second as f32),
             balls: List::new(),
             props: List::new(),
             surfaces: List::new(),
             fields: List::new(),
             contacts: Vec::new(),
             touches: Touches::default(),
+            patches: Patches::default(),
+            platform_drives: Vec::new(),
             planes: PlaneFinder::default(),
+            triangle_lists: TriangleLists::default(),
+            direct: DirectStep::default(),
+            solved: Vec::new(),
             confinement: Confinement::default(),
             next_id: 0,
             repeats_ids: false,
@@ -115,19 +125,16 @@ impl World {
 
     /// Moves a body at once, with its collider, so that casts and planes see it before the next step.
     fn put(&mut self, body: RigidBodyHandle, collider: ColliderHandle, pose: parry3d::math::Pose) {
-        self.rapier.bodies[body].set_position(pose, true);
-        self.rapier.colliders[collider].set_position(pose);
+        let rapier = self.rapier.edit();
+        rapier.bodies[body].set_position(pose, true);
+        rapier.colliders[collider].set_position(pose);
         self.publish_bounds(collider, 0.0);
     }
 
     /// Tells the broad phase where a collider is now, which it otherwise learns only after a step.
     fn publish_bounds(&mut self, collider: ColliderHandle, margin: f32) {
-        let PhysicsWorld { broad_phase, colliders, integration_parameters, .. } = &mut self.rapier;
-        broad_phase.set_aabb(
-            integration_parameters,
-            collider,
-            colliders[collider].compute_collision_aabb(margin),
-        );
+        let rapier = self.rapier.edit();
+        rapier.set_bounds(collider, rapier.colliders[collider].compute_collision_aabb(margin));
     }
 }
 

@@ -10,10 +10,15 @@ use glam::Vec3;
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::query::PointQuery;
 use parry3d::shape::Triangle;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
+use rapier3d::prelude::ColliderHandle;
 
 use super::Body;
 use super::balls::Ball;
+use super::engine::Engine;
+use super::list::List;
+use super::nearby::{Nearby, NearbyTriangle, bounds_of};
+use super::rapier::Rapier;
+use super::surfaces::Surface;
 use crate::approach::{Approach, approach};
 
 /// How far beyond its path a ball looks, in radii: contacts may deflect it during the step.
@@ -44,6 +49,12 @@ pub(super) struct Plane {
 }
 
 impl Plane {
+    /// The points on a ball and on the plane that are nearest to each other as the step begins.
+    pub(super) fn anchors(&self, centre: Vec3, radius: f32) -> (Vec3, Vec3) {
+        let on_ball = centre - self.normal * radius;
+        (on_ball, on_ball - self.normal * self.gap)
+    }
+
     /// Whether `next`, whose point is `height` above this plane, is the same surface beyond a seam.
     fn continues_as(&self, next: &Self, height: f32, radius: f32) -> bool {
         height >= -PROP_HIDES * radius && self.normal.dot(next.normal) > 0.5 && next.time.is_infinite()
@@ -58,31 +69,48 @@ impl Plane {
 pub(super) struct PlaneFinder {
     chosen: Vec<Plane>,
     candidates: Vec<Plane>,
+    /// One for each ball.
+    nearby: Vec<Nearby>,
 }
 
 impl PlaneFinder {
-    pub(super) fn clear(&mut self) {
+    pub(super) fn find_all(
+        &mut self,
+        rapier: &Engine,
+        surfaces: &List<Surface>,
+        balls: &mut [Ball],
+        obstacle_speed: f32,
+    ) {
         self.chosen.clear();
+        self.nearby.resize_with(balls.len(), Nearby::default);
+        for (index, ball) in balls.iter_mut().enumerate() {
+            ball.index = index;
+            self.nearby[index].begin_step();
+            self.find(rapier, surfaces, ball, obstacle_speed);
+        }
     }
 
     pub(super) fn of(&self, ball: &Ball) -> &[Plane] {
         &self.chosen[ball.planes.clone()]
     }
 
-    /// Finds the planes of a ball that would move at `velocity`.
-    pub(super) fn find(
-        &mut self,
-        rapier: &PhysicsWorld,
-        ball: &mut Ball,
-        mut velocity: Vec3,
-        obstacle_speed: f32,
-    ) {
+    pub(super) fn chosen(&self, ball: &Ball, collider: ColliderHandle, triangle: u32) -> Option<&Plane> {
+        self.of(ball).iter().find(|plane| plane.collider == collider && plane.triangle == triangle)
+    }
+
+    pub(super) fn nearby(&self, ball: &Ball) -> &Nearby {
+        &self.nearby[ball.index]
+    }
+
+    /// Finds the planes of a ball that would move as it is driven.
+    fn find(&mut self, rapier: &Engine, surfaces: &List<Surface>, ball: &mut Ball, obstacle_speed: f32) {
         let first = self.chosen.len();
+        let mut velocity = ball.drive.velocity;
         let seconds = rapier.integration_parameters.dt;
         let radius = ball.options.radius;
         let seam = SEAM * radius;
         'sweep: for sweeps_left in (0..MAX_SWEEPS).rev() {
-            self.collect_candidates(rapier, ball, velocity, obstacle_speed);
+            self.collect_candidates(rapier, surfaces, ball, velocity, obstacle_speed);
             for candidate in &self.candidates {
                 let hides = |plane: &Plane| {
                     let height = (candidate.point - plane.point).dot(plane.normal);
@@ -111,7 +139,8 @@ impl PlaneFinder {
     /// Lists the triangles and props within reach, in the order in which the ball meets them.
     fn collect_candidates(
         &mut self,
-        rapier: &PhysicsWorld,
+        rapier: &Engine,
+        surfaces: &List<Surface>,
         ball: &Ball,
         velocity: Vec3,
         obstacle_speed: f32,
@@ -125,10 +154,8 @@ impl PlaneFinder {
         // Stopping a seam short of the surface keeps a ball that skims it from meeting edges.
         let core = radius * (1.0 - SEAM);
         let groups = ball.attributes.groups.to_rapier();
-        let queries = rapier.query_pipeline();
-        let nearby =
-            queries.intersect_aabb_conservative(around(ball.from, velocity.length() + obstacle_speed));
-        for (handle, collider) in nearby {
+        for (handle, collider) in rapier.colliders_near(around(ball.from, velocity.length() + obstacle_speed))
+        {
             if matches!(Body::of(collider), Body::Ball(_)) || !collider.collision_groups().test(groups) {
                 continue;
             }
@@ -147,7 +174,7 @@ impl PlaneFinder {
                 time: if meeting.touches(core) { meeting.time } else { f32::INFINITY },
                 distance: meeting.centre.distance(meeting.point),
             };
-            let Some(mesh) = collider.shape().as_trimesh() else {
+            let Body::Surface(id) = Body::of(collider) else {
                 let nearest = |to| collider.shape().project_local_point(to, true).point;
                 let meeting = approach(from, travel, core, SEAM * radius, nearest);
                 if let Some(normal) = (meeting.centre - meeting.point).try_normalize() {
@@ -165,19 +192,21 @@ impl PlaneFinder {
                 }
                 continue;
             };
-            for triangle in mesh.bvh().intersect_aabb(&around(from, relative.length())) {
-                let shape = mesh.triangle(triangle);
-                if is_beyond(&shape, from, reach) {
+            let Ok(surface) = surfaces.get(id) else { continue };
+            let bounds = around(from, relative.length());
+            for triangle in self.nearby[ball.index].triangles(&surface.mesh, bounds, radius) {
+                let NearbyTriangle { bounds, index, shape } = triangle;
+                if is_box_beyond(bounds, from, reach) {
                     continue;
                 }
-                let start = Approach { time: 0.0, centre: from, point: nearest_point(&shape, from) };
+                let start = Approach { time: 0.0, centre: from, point: nearest_point(shape, from) };
                 if start.point.distance_squared(from) > reach * reach {
                     continue;
                 }
-                let meeting = start.advance(travel, core, SEAM * radius, |to| nearest_point(&shape, to));
+                let meeting = start.advance(travel, core, SEAM * radius, |to| nearest_point(shape, to));
                 let Some(face) = shape.normal() else { continue };
                 let normal = snap_to_face((meeting.centre - meeting.point).normalize_or(face), face);
-                self.candidates.push(plane(meeting, normal, triangle, true));
+                self.candidates.push(plane(meeting, normal, *index, true));
             }
         }
         // The name makes the order independent of the shape of the search trees.
@@ -198,8 +227,11 @@ pub(super) fn snap_to_face(normal: Vec3, face: Vec3) -> Vec3 {
 
 /// A quick test that is true of most triangles further than `reach` from a point, and of no nearer one.
 pub(super) fn is_beyond(triangle: &Triangle, point: Vec3, reach: f32) -> bool {
-    let Triangle { a, b, c } = *triangle;
-    let outside = (a.min(b).min(c) - point).max(point - a.max(b).max(c)).max(Vec3::ZERO);
+    is_box_beyond(&bounds_of(triangle), point, reach)
+}
+
+fn is_box_beyond(bounds: &Aabb, point: Vec3, reach: f32) -> bool {
+    let outside = (bounds.mins - point).max(point - bounds.maxs).max(Vec3::ZERO);
     // The margin is for rounding.
     outside.length_squared() > 1.05 * reach * reach
 }
@@ -210,14 +242,14 @@ pub(super) fn nearest_point(triangle: &Triangle, to: Vec3) -> Vec3 {
     to + local.project_local_point(Vec3::ZERO, true).point
 }
 
-pub(super) fn velocity_at(rapier: &PhysicsWorld, collider: ColliderHandle, point: Vec3) -> Vec3 {
+pub(super) fn velocity_at(rapier: &Rapier, collider: ColliderHandle, point: Vec3) -> Vec3 {
     rapier.colliders[collider]
         .parent()
         .map_or(Vec3::ZERO, |body| rapier.bodies[body].velocity_at_point(point))
 }
 
 /// How fast `candidate` comes out from behind `plane`, as a lift does that rises past a floor.
-fn closing_speed(rapier: &PhysicsWorld, candidate: &Plane, plane: &Plane) -> f32 {
+fn closing_speed(rapier: &Rapier, candidate: &Plane, plane: &Plane) -> f32 {
     if candidate.collider == plane.collider {
         return 0.0;
     }
