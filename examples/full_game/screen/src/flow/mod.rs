@@ -33,7 +33,7 @@ use self::navigation::Menus;
 pub(crate) use self::navigation::Overlay;
 pub(crate) use self::options::Setting;
 pub use self::outline::{Outline, OutlineItem};
-pub(crate) use self::play::{HINT_SECONDS, RESUME_SECONDS, TALLY_SECONDS};
+pub(crate) use self::play::{HINT_SECONDS, MEDAL_SECONDS, RESUME_SECONDS, TALLY_SECONDS};
 use self::replay::Backdrop;
 pub(crate) use self::replay::Control;
 pub(crate) use self::room::Room;

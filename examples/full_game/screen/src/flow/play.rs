@@ -16,6 +16,8 @@ use crate::{Device, LoadedStage, MatchView, Request, Score};
 
 /// How long the result takes to count up.
 pub(crate) const TALLY_SECONDS: f32 = 2.4;
+/// When, in that time, the medal appears.
+pub(crate) const MEDAL_SECONDS: f32 = 0.4;
 pub(crate) const RESUME_SECONDS: f32 = 3.0;
 pub(crate) const HINT_SECONDS: f32 = 4.0;
 const RETRY_LEAD_IN: u32 = TICK_RATE / 4;
@@ -282,6 +284,13 @@ impl Screen {
             }
             (Some(PlayPhase::Resuming), _) if dwell >= RESUME_SECONDS => self.resume(),
             (Some(PlayPhase::Resuming), _) if crossed(1.0) => self.play_sound(Sound::Countdown),
+            (None, _) if self.is_tallying() && (dwell - seconds..dwell).contains(&MEDAL_SECONDS) => {
+                let ticks = view.state().players.first().and_then(|own| own.goal_time);
+                let times = view.loaded.medal_times().filter(|_| view.state().mode() == Mode::Solo);
+                if let Some(medal) = times.zip(ticks).and_then(|(times, ticks)| times.medal_for(ticks)) {
+                    self.play_sound(Sound::Medal(medal));
+                }
+            }
             (None, _) if self.is_tallying() && crossed(0.08) => self.play_sound(Sound::Tally),
             _ => {}
         }

@@ -211,11 +211,12 @@ impl Props {
 pub(super) fn ball(ball: &Ball, is_race: bool) -> wwm_render::Ball {
     let swelling = share(ball.formed, 0.5..0.82);
     let position = ball.position - Vec3::Y * BALL_RADIUS * ball.squash;
-    let (finish, power) = if is_race { (BallFinish::Painted, 0.4) } else { (BallFinish::Chrome, 1.0) };
+    let (finish, power) =
+        if is_race || ball.is_ghost { (BallFinish::Painted, 0.4) } else { (BallFinish::Chrome, 1.0) };
     wwm_render::Ball::new(position, BALL_RADIUS * ease(swelling))
         .with_finish(finish)
         .with_squash(ball.squash)
         .with_rotation(ball.rotation)
-        .with_color(ball.color.with_alpha(if ball.is_ghost { 0.35 } else { 1.0 }))
+        .with_color(ball.color.with_alpha(if ball.is_ghost { 0.5 } else { 1.0 }))
         .with_glow((ball.power * power).max(1.0 - share(ball.formed, 0.8..1.0)))
 }

@@ -2,6 +2,7 @@
 
 use wwm_game_sim::{Obstacle, TILE_GONE};
 use wwm_maze_core::ElementKind;
+use wwm_maze_core::rules::Medal;
 
 use super::Sound;
 use super::voice::Timbre::{Bell, Mallet, Noise, Reed, Sine};
@@ -26,6 +27,20 @@ pub(super) fn notes(sound: Sound) -> Vec<Note> {
         Sound::Tally => run(Bell, &[91], 0.0, 0.09, 0.14),
         Sound::Element(kind) => element(kind),
         Sound::Ferry => [55, 62].map(|number| Note::new(Reed, key(number), 0.9, 0.11).swelling(0.08)).into(),
+        Sound::Medal(medal) => {
+            let count = match medal {
+                Medal::Bronze => 2,
+                Medal::Silver => 4,
+                Medal::Gold => 6,
+            };
+            run(Bell, &[79, 84, 88, 91, 96, 100][..count], 0.11, 1.4, 0.24)
+        }
+        Sound::Lead(is_ahead) => {
+            let (hertz, glide) = if is_ahead { (520.0, 2.0) } else { (1040.0, 0.5) };
+            [1.0, 1.012]
+                .map(|detune| Note::new(Sine, hertz * detune, 0.6, 0.11).swelling(0.15).gliding(glide))
+                .into()
+        }
         Sound::Jump => vec![Note::new(Reed, 240.0, 0.3, 0.26).gliding(5.0)],
         Sound::Knock(obstacle, speed) => knock(obstacle, (speed / 14.0).clamp(0.08, 1.0)),
         Sound::SmallItem(streak) => {

@@ -57,6 +57,10 @@ pub enum Sound {
     Element(wwm_maze_core::ElementKind),
     /// A ferry near the ball set off.
     Ferry,
+    /// The result shows this medal.
+    Medal(wwm_maze_core::rules::Medal),
+    /// The player has taken the lead from the ghost if true, or else lost it.
+    Lead(bool),
 }
 
 /// A piece of music, which loops.

@@ -3,7 +3,6 @@
 use egui::{Align, Align2, Rect, Stroke, pos2, vec2};
 
 use super::Canvas;
-use super::items::medal_colour;
 use super::pen::{take_bottom, take_left, take_top};
 use crate::flow::chooser::{CARDS_IN_ROW, Card, Shelf};
 use crate::theme::{EDGE, INK, PAPER, PINK, RED, SOFT_INK, darker, heavy, regular};
@@ -57,7 +56,7 @@ impl Canvas<'_> {
         for medal in card.medals.iter().take(4) {
             let centre = take_left(&mut line, 16.0, 2.0).center();
             match medal {
-                Some(medal) => pen.ball(centre, 8.0, medal_colour(*medal)),
+                Some(medal) => pen.medal(centre, 8.0, *medal),
                 None => _ = pen.0.circle_stroke(centre, 6.5, Stroke::new(1.5, SOFT_INK.gamma_multiply(0.5))),
             }
         }

@@ -4,7 +4,6 @@ use egui::{Align2, Color32, Rect, Stroke, Vec2, vec2};
 use wwm_game_sim::{MAX_TILT, Mode, TICK_RATE, seconds};
 
 use super::Canvas;
-use super::items::medal_colour;
 use super::map::{projection, small_map};
 use super::pen::{Pen, take_left, take_top};
 use super::signs::draw_sign;
@@ -227,7 +226,7 @@ fn time_and_score(pen: &Pen, room: Rect, view: &MatchView, seat: &Seat, words: &
     pen.gem(line(&player.score.to_string(), colour), 8.5, PAPER.lerp_to_gamma(TEAL, 0.7));
     let times = view.loaded.medal_times().filter(|_| state.mode() == Mode::Solo);
     if let Some((medal, Some(ticks))) = times.and_then(|times| times.best_within_reach(played)) {
-        pen.ball(line(&stopwatch(seconds(ticks)), PAPER), 8.5, medal_colour(medal));
+        pen.medal(line(&stopwatch(seconds(ticks)), PAPER), 8.5, medal);
     }
     if let Some((ghost, theirs)) = view.ghost.as_ref().and_then(|ghost| Some((ghost, ghost.seconds?))) {
         let name = if ghost.name.is_empty() { words.get("ghost-own") } else { ghost.name.clone() };

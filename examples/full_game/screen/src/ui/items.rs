@@ -1,7 +1,6 @@
 //! Draws a menu's items, and lets the mouse work them.
 
-use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Vec2, vec2};
-use wwm_maze_core::rules::Medal;
+use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Vec2, vec2};
 
 use super::Canvas;
 use super::pen::{Pen, take_bottom, take_left, take_top};
@@ -13,14 +12,6 @@ use crate::words::stopwatch;
 use crate::{Device, Entry};
 
 const GAP: f32 = 12.0;
-
-pub(super) fn medal_colour(medal: Medal) -> Color32 {
-    match medal {
-        Medal::Gold => YELLOW,
-        Medal::Silver => Color32::from_rgb(0xb4, 0xc0, 0xd0),
-        Medal::Bronze => Color32::from_rgb(0xd0, 0x86, 0x4e),
-    }
-}
 
 impl Canvas<'_> {
     /// Stacks these rows of the menu from the top of `area`, and takes that room from it.
@@ -87,7 +78,7 @@ impl Canvas<'_> {
                     line.max.x -= 100.0;
                 }
                 if let Some(medal) = records.medal {
-                    pen.ball(line.right_center() + vec2(16.0, 0.0), 10.0, medal_colour(medal));
+                    pen.medal(line.right_center() + vec2(16.0, 0.0), 10.0, medal);
                 }
                 pen.centered(line, &item.label, heavy(18.0), ink);
             }
@@ -180,7 +171,7 @@ impl Canvas<'_> {
         pen.left(take_left(&mut rect, width, 8.0), &entry.title, regular(16.0), SOFT_INK);
         let medal = take_left(&mut rect, 24.0, 0.0);
         if let Some(own) = entry.medal {
-            pen.ball(medal.center(), 10.0, medal_colour(own));
+            pen.medal(medal.center(), 10.0, own);
         }
         let time =
             if entry.is_finished { stopwatch(entry.seconds) } else { self.screen.words.get("unfinished") };

@@ -8,7 +8,7 @@ use super::Canvas;
 use super::hud::player_colour;
 use super::pen::{Pen, take_left, take_top};
 use crate::MatchView;
-use crate::theme::{BLUE, GREEN, INK, PAPER, PINK, RED, SOFT_INK, TEAL, VIOLET, YELLOW, regular};
+use crate::theme::{BLUE, GREEN, INK, PAPER, PINK, RED, SOFT_INK, TEAL, VIOLET, regular};
 use crate::view::Seat;
 
 /// Where a point of the world is seen in the pane with this index, if it is in front of its camera.
@@ -58,7 +58,7 @@ fn element_mark(pen: &Pen, centre: Pos2, kind: ElementKind) {
 
 fn large_gem(pen: &Pen, centre: Pos2, radius: f32) {
     pen.gem(centre, radius * 1.35, INK);
-    pen.gem(centre, radius, YELLOW);
+    pen.gem(centre, radius, TEAL.lerp_to_gamma(PAPER, 0.3));
 }
 
 impl Canvas<'_> {

@@ -4,6 +4,7 @@ mod chooser;
 mod hud;
 mod items;
 mod map;
+mod medal;
 mod menus;
 mod pairing;
 mod pen;

@@ -4,7 +4,6 @@ use egui::{Align, Align2, Stroke, vec2};
 use wwm_game_sim::seconds;
 
 use super::Canvas;
-use super::items::medal_colour;
 use super::map::projection;
 use super::pen::{take_bottom, take_top};
 use super::results::{gem_count, medal_key};
@@ -50,8 +49,7 @@ impl Canvas<'_> {
         let medal = view.loaded.medal_times().and_then(|times| times.medal_for(ticks));
         let centre = take_top(&mut room, 120.0, 6.0).center();
         if let Some(medal) = medal {
-            pen.ball(centre, 56.0, medal_colour(medal));
-            pen.0.circle_stroke(centre, 41.0, Stroke::new(3.0, PAPER));
+            pen.hanging_medal(centre + vec2(0.0, 12.0), 46.0, medal, 0.0);
         }
         pen.centered(take_top(&mut room, 26.0, 0.0), &self.word(medal_key(medal)), regular(18.0), SOFT_INK);
         pen.centered(take_top(&mut room, 64.0, 0.0), &stopwatch(seconds(ticks)), heavy(52.0), INK);

@@ -6,9 +6,9 @@ use wwm_maze_core::rules::{Medal, MedalTimes};
 
 use super::Canvas;
 use super::hud::player_colour;
-use super::items::medal_colour;
+use super::medal::medal_colour;
 use super::pen::{take_bottom, take_left, take_top};
-use crate::flow::TALLY_SECONDS;
+use crate::flow::{MEDAL_SECONDS, TALLY_SECONDS};
 use crate::ranking::Records;
 use crate::theme::{DEEP_TEAL, EDGE, INK, MIST, PAPER, PINK, SOFT_INK, TEAL, heavy, regular, spring};
 use crate::words::{Words, difference, stopwatch};
@@ -138,11 +138,14 @@ impl Canvas<'_> {
         pen.0.rect_filled(rect, 16.0, MIST);
         let mut room = rect.shrink(14.0);
         let centre = take_left(&mut room, 90.0, 14.0).center();
-        pen.0.circle_stroke(centre, 36.0, Stroke::new(3.0, EDGE));
-        let growth = spring((self.screen.menus.dwell - 0.4) / 0.4);
-        if let Some(medal) = medal.filter(|_| growth > 0.01) {
-            pen.ball(centre, 40.0 * growth, medal_colour(medal));
-            pen.0.circle_stroke(centre, 29.0 * growth, Stroke::new(2.5, PAPER));
+        let age =
+            if self.screen.settings.reduced_motion { 10.0 } else { self.screen.menus.dwell - MEDAL_SECONDS };
+        match medal.filter(|_| age > 0.0) {
+            Some(medal) => {
+                let swing = 0.6 * (-2.2 * age).exp() * (8.0 * age).sin();
+                pen.hanging_medal(centre + vec2(0.0, 9.0), 38.0 * spring(age / 0.4), medal, swing);
+            }
+            None => _ = pen.0.circle_stroke(centre, 36.0, Stroke::new(3.0, EDGE)),
         }
         let mut line = take_top(&mut room, 52.0, 0.0);
         pen.left(take_left(&mut line, 190.0, 0.0), &stopwatch(seconds(ticks)), heavy(42.0), INK);

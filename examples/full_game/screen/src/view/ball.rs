@@ -116,11 +116,7 @@ impl BallView {
         self.rush += (rush - self.rush) * (1.0 - (-4.0 * seconds).exp());
 
         let pull = if self.formed < 1.0 { 1.0 } else { seconds / (seconds + TRAIL_LAG) };
-        let mut ahead = self.position;
-        for point in &mut self.trail {
-            *point = point.lerp(ahead, pull);
-            ahead = *point;
-        }
+        drag_trail(&mut self.trail, self.position, pull);
 
         self.squash *= (-13.0 * seconds).exp();
         match self.knock.take().filter(|_| is_shown) {
@@ -144,6 +140,15 @@ impl BallView {
             squash: self.squash,
             ..Ball::default()
         }
+    }
+}
+
+/// Moves each point this share of the way to the one before it, and the first toward the ball.
+pub(super) fn drag_trail(trail: &mut [Vec3], ball: Vec3, pull: f32) {
+    let mut ahead = ball;
+    for point in trail {
+        *point = point.lerp(ahead, pull);
+        ahead = *point;
     }
 }
 

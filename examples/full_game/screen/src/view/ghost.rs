@@ -2,11 +2,17 @@
 
 use wwm_game_sim::{RecordedMatch, ReplayPlayer, seconds};
 use wwm_maze_core::Navigator;
+use wwm_render::Color;
 
-use crate::scenery::Ball;
+use crate::scenery::{Ball, TRAIL_POINTS};
 
 /// How often the ghost's way is looked at for its arrivals, in seconds: once in each recorded frame.
 const SAMPLE: f32 = 1.0 / 30.0;
+const COLOR: Color = Color::hex(0xb48cff);
+/// Seconds between the points of its trail, which is long so that it shows the line that the ghost took.
+const TRAIL_LAG: f32 = 0.1;
+/// No ball rolls this many diameters between two frames.
+const MAX_LEAP: f32 = 6.0;
 
 #[derive(Debug)]
 pub(crate) struct Ghost {
@@ -17,6 +23,8 @@ pub(crate) struct Ghost {
     /// Its time to the goal, if it got there.
     pub seconds: Option<f32>,
     pub(super) ball: Option<Ball>,
+    /// The time that it was last moved on to.
+    time: f32,
     /// For each island, when the ghost first came there. It is taken when the player does.
     arrivals: Vec<Option<f32>>,
     /// The player's lag on the last island that both have been on, in seconds.
@@ -46,7 +54,7 @@ impl Ghost {
         }
         let replay = ReplayPlayer::new(recorded).ok()?;
         let seconds = last.players[player].goal_time.map(seconds);
-        Some(Self { replay, player, name, seconds, ball: None, arrivals, split: None })
+        Some(Self { replay, player, name, seconds, ball: None, time: 0.0, arrivals, split: None })
     }
 
     /// Moves on to `time` after the start, when the player is on `island`.
@@ -56,12 +64,25 @@ impl Ghost {
         }
         let position = seconds(self.replay.first_state().start) + time;
         let is_racing = time > 0.0 && position < self.replay.seconds();
-        self.ball =
-            self.replay.motion(position).bodies.get(self.player).filter(|_| is_racing).map(|body| Ball {
-                position: body.position.into(),
-                rotation: glam::Quat::from_array(body.rotation).normalize(),
-                is_ghost: true,
-                ..Ball::default()
-            });
+        let earlier = self.ball.take();
+        let Some(body) = self.replay.motion(position).bodies.get(self.player).filter(|_| is_racing) else {
+            return;
+        };
+        let position = body.position.into();
+        // After a fall it starts again elsewhere, and its trail must not cross the stage.
+        let earlier = earlier.filter(|ball| ball.position.distance(position) < MAX_LEAP);
+        let mut trail = earlier.map_or([position; TRAIL_POINTS], |ball| ball.trail);
+        let seconds = (time - std::mem::replace(&mut self.time, time)).max(0.0);
+        super::ball::drag_trail(&mut trail, position, seconds / (seconds + TRAIL_LAG));
+        self.ball = Some(Ball {
+            position,
+            rotation: glam::Quat::from_array(body.rotation).normalize(),
+            color: COLOR,
+            power: 0.7 + 0.3 * (5.0 * time).sin(),
+            is_ghost: true,
+            rush: 0.8,
+            trail,
+            ..Ball::default()
+        });
     }
 }

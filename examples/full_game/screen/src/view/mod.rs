@@ -313,6 +313,10 @@ impl MatchView {
         let Some(ghost) = &mut self.ghost else { return };
         let spot =
             self.balls.first().and_then(|ball| self.loaded.prepared.navigator().spot_at(ball.position));
+        let was_ahead = ghost.split.map(|split| split < 0.0);
         ghost.advance(time, spot.map(|spot| spot.island));
+        if let Some(is_ahead) = ghost.split.map(|split| split < 0.0).filter(|&is| was_ahead != Some(is)) {
+            self.reactions.push(Reaction::Sound(crate::sound::Sound::Lead(is_ahead)));
+        }
     }
 }
