@@ -21,6 +21,8 @@ pub(crate) const VIOLET: Color32 = Color32::from_rgb(0x8a, 0x55, 0xe8);
 
 /// The interface is laid out for at least this many points, and zoomed to fit the window.
 pub(crate) const CANVAS: egui::Vec2 = egui::vec2(1060.0, 680.0);
+/// A display whose width over its height is less than this is laid out as an upright phone.
+pub(crate) const UPRIGHT: f32 = 0.8;
 
 /// The width of the pause menu with its margin.
 pub(crate) const PAUSE_MENU_WIDTH: f32 = 300.0;

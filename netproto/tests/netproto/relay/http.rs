@@ -144,7 +144,7 @@ fn a_supplied_certificate_is_used_or_its_fault_is_named() {
     let [ours, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed(["localhost".into()]).unwrap());
     fs::write(&certificate, format!("\u{feff}{}", ours.cert.pem().replace('\n', "\r\n"))).unwrap();
     fs::write(&key, other.signing_key.serialize_pem()).unwrap();
-    assert!(start().unwrap_err().to_string().contains("KeyMismatch"));
+    assert!(start().unwrap_err().to_string().contains("the key does not belong"));
     fs::write(&key, ours.signing_key.serialize_pem()).unwrap();
     enter(&url(&start().unwrap()), Role::Screen, Join::New);
 }

@@ -9,7 +9,9 @@ use super::pen::{Pen, take_left, take_top};
 use super::signs::draw_sign;
 use crate::bindings::Binding;
 use crate::flow::{HINT_SECONDS, Lesson, PlayPhase, RESUME_SECONDS};
-use crate::theme::{DEEP_TEAL, EDGE, GREEN, INK, PAPER, PINK, RED, TEAL, YELLOW, darker, heavy, regular};
+use crate::theme::{
+    DEEP_TEAL, EDGE, GREEN, INK, PAPER, PINK, RED, TEAL, UPRIGHT, YELLOW, darker, heavy, regular,
+};
 use crate::view::{Seat, Sign, way_to_goal};
 use crate::words::{Words, clock, difference, stopwatch};
 use crate::{Device, MatchView};
@@ -152,7 +154,14 @@ impl Canvas<'_> {
     fn banner(&self, text: &str) {
         let width =
             (self.pen.measure(text, heavy(20.0)).x + 50.0).min((self.full.width() - 400.0).max(560.0));
-        let rect = Rect::from_center_size(self.full.center_bottom() - vec2(0.0, 48.0), vec2(width, 50.0));
+        // On an upright phone, the dial, the map and the thumbs fill the bottom.
+        let is_upright = self.full.aspect_ratio() < UPRIGHT;
+        let centre = if is_upright {
+            self.full.center_top() + vec2(0.0, 310.0)
+        } else {
+            self.full.center_bottom() - vec2(0.0, 48.0)
+        };
+        let rect = Rect::from_center_size(centre, vec2(width, 50.0));
         self.pen.slab(rect, 16.0, (YELLOW, darker(YELLOW)), 5.0);
         self.pen.centered(rect.shrink2(vec2(18.0, 0.0)), text, heavy(20.0), INK);
     }
@@ -160,7 +169,13 @@ impl Canvas<'_> {
     pub(super) fn opening(&mut self) {
         let (Some(view), Some(run)) = (self.screen.view(), self.screen.activity.run()) else { return };
         let pen = self.pen.faded(self.entrance(0.2).min((0.9 - view.opening) * 12.0));
-        let card = Rect::from_min_size(self.full.left_bottom() + vec2(24.0, -134.0), vec2(460.0, 104.0));
+        let card = Rect::from_min_size(
+            match self.full.aspect_ratio() < UPRIGHT {
+                true => self.full.center_top() + vec2(-230.0, 285.0),
+                false => self.full.left_bottom() + vec2(24.0, -134.0),
+            },
+            vec2(460.0, 104.0),
+        );
         pen.panel(card);
         let mut room = card.shrink2(vec2(22.0, 12.0));
         let words = &self.screen.words;

@@ -6,7 +6,7 @@ use wwm_render::Camera;
 
 use super::{MatchView, Seat};
 use crate::scenery::{Ball, Viewport, ball_formed, map_camera, opening_camera};
-use crate::theme::{CANVAS, PAUSE_MENU_WIDTH};
+use crate::theme::{CANVAS, PAUSE_MENU_WIDTH, UPRIGHT};
 
 /// The share of an upright display that the pause menu takes, from the bottom.
 const SHEET: f32 = 0.42;
@@ -22,18 +22,31 @@ impl MatchView {
     }
 
     pub(crate) fn viewports(&self, aspect: f32) -> Vec<Viewport> {
+        // An upright display sees as far to the sides as a nearly square one, or the next bridge would be out of view.
+        let widen = |camera: Camera| match aspect < UPRIGHT {
+            true => camera.with_fov_y(2.0 * ((camera.fov_y / 2.0).tan() * UPRIGHT / aspect).atan()),
+            false => camera,
+        };
         let stage = self.stage();
         let Some(first) = self.seats.first() else { return vec![Viewport::map(map_camera(stage, aspect))] };
         if self.opening < 1.0 {
-            return vec![Viewport::chase(opening_camera(stage, aspect, self.opening, &first.chase.camera()))];
+            return vec![Viewport::chase(opening_camera(
+                stage,
+                aspect,
+                self.opening,
+                &widen(first.chase.camera()),
+            ))];
         }
         if self.overview > 0.0 {
-            let camera = self.camera(first).blend(&self.overview_camera(aspect), self.overview);
+            let camera = widen(self.camera(first)).blend(&self.overview_camera(aspect), self.overview);
             return vec![if self.overview > 0.6 { Viewport::map(camera) } else { Viewport::chase(camera) }];
         }
         let panes = self.seats.iter().enumerate();
         let mut viewports: Vec<_> = panes
-            .map(|(index, seat)| Viewport { rect: self.pane(index), ..Viewport::chase(self.camera(seat)) })
+            .map(|(index, seat)| Viewport {
+                rect: self.pane(index),
+                ..Viewport::chase(widen(self.camera(seat)))
+            })
             .collect();
         if self.seats.len() == 3 {
             viewports.push(Viewport { rect: self.pane(3), ..Viewport::map(map_camera(stage, aspect)) });
@@ -45,7 +58,7 @@ impl MatchView {
     fn overview_camera(&self, aspect: f32) -> Camera {
         let is_live = self.session.seconds_left().is_none();
         let (left, below) = match is_live {
-            true if aspect < 0.8 => (0.0, SHEET),
+            true if aspect < UPRIGHT => (0.0, SHEET),
             true => (PAUSE_MENU_WIDTH / CANVAS.x.max(CANVAS.y * aspect), 0.0),
             false => (0.0, 0.0),
         };

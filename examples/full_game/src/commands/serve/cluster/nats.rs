@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use async_nats::connection::State;
-use async_nats::jetstream::kv::{Config, Store};
+use async_nats::jetstream::kv::Store;
+use async_nats::jetstream::stream::{Config, DiscardPolicy};
 use async_nats::{Client, ConnectOptions, Subscriber, jetstream};
 use futures_util::StreamExt;
 use tokio::runtime::Runtime;
@@ -81,11 +82,11 @@ impl Nats {
             return Ok(None);
         }
         let context = jetstream::new(client.clone());
-        let link = bucket(&context, Config { bucket: "wwm_link_v1".into(), ..Config::default() }).await?;
-        let times = bucket(&context, Config { bucket: "wwm_times_v1".into(), ..Config::default() }).await?;
-        let rooms = Config { bucket: "wwm_rooms_v1".into(), max_age: ROOM_LIFE, ..Config::default() };
+        let link = bucket(&context, "wwm_link_v1", Duration::ZERO).await?;
+        let times = bucket(&context, "wwm_times_v1", Duration::ZERO).await?;
+        let rooms = bucket(&context, "wwm_rooms_v1", ROOM_LIFE).await?;
         let id = u128::from_le_bytes(random_token()) as HostId;
-        let placement = Arc::new(Placement::new(id, bucket(&context, rooms).await?));
+        let placement = Arc::new(Placement::new(id, rooms));
         let code = agree_on_code(&link, code, is_new).await?;
 
         let (sender, inbox) = mpsc::channel();
@@ -157,12 +158,21 @@ async fn connect(url: &str) -> Result<Client> {
     Ok(options.no_echo().connect(address).await?)
 }
 
-/// A bucket that exists keeps its settings, so that an operator can give it replicas.
-async fn bucket(context: &jetstream::Context, config: Config) -> Result<Store> {
-    match context.get_key_value(&config.bucket).await {
-        Ok(store) => Ok(store),
-        Err(_) => Ok(context.create_key_value(config).await?),
-    }
+/// Entries last for `max_age`, or with zero for ever. A bucket that exists keeps its settings, so that an operator can
+/// give it replicas. `create_key_value` would do, but cannot read the account of a NATS 2.9, which Debian has.
+async fn bucket(context: &jetstream::Context, name: &str, max_age: Duration) -> Result<Store> {
+    let stream = Config {
+        name: format!("KV_{name}"),
+        subjects: vec![format!("$KV.{name}.>")],
+        max_messages_per_subject: 1,
+        max_age,
+        allow_rollup: true,
+        deny_delete: true,
+        discard: DiscardPolicy::New,
+        ..Config::default()
+    };
+    context.get_or_create_stream(stream).await?;
+    Ok(context.get_key_value(name).await?)
 }
 
 async fn agree_on_code(link: &Store, own: &str, is_new: bool) -> Result<String> {
