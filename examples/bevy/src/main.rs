@@ -26,7 +26,6 @@ struct Physics {
     ball: BallId,
     start: BallState,
     middle: Vec3,
-
     /// The ball's pose before the last step, to draw between the two.
     previous: Pose,
 }
@@ -117,7 +116,7 @@ fn follow_ball(
         closeness.smooth_nudge(&1.0, 2.5, frame_time.delta_secs());
     }
     let target = physics.middle.lerp(ball.translation, *closeness);
-    let offset = CAMERA_OFFSET * (physics.middle.length() / 6.0).lerp(1.0, *closeness);
+    let offset = CAMERA_OFFSET * (physics.middle.length() / 10.0).lerp(1.0, *closeness);
     **camera = Transform::from_translation(target + offset).looking_at(target, Vec3::Y);
     Ok(())
 }
