@@ -64,7 +64,7 @@ fn show_code(
     commands.entity(*camera).despawn_children().with_child((
         Mesh3d(meshes.add(Rectangle::from_length(0.2))),
         MeshMaterial3d(materials.add(StandardMaterial { unlit: true, ..images.add(image).into() })),
-        Transform::from_xyz(0.6, -0.28, -1.0),
+        Transform::from_xyz(0.6, 0.28, -1.0),
         NotShadowCaster,
     ));
     Ok(())
