@@ -9,7 +9,7 @@ use crate::grid::Grid;
 use crate::plane::{self, Bounds, Segment};
 
 /// The stems of a headline's letters are at least this long, in pixels. Those of running text are shorter.
-const STEM: usize = 15;
+const STEM: u16 = 15;
 /// Letters differ from their background by at least this much.
 const LEAST_CONTRAST: u8 = 70;
 /// An outline keeps this near to the true edge, in pixels.
@@ -48,32 +48,37 @@ fn ink(slice: Slice<'_>, area: Bounds) -> Option<(Vec2, Grid<u8>)> {
     let mut ink = Grid::new(size.x + 2, size.y + 2, 0);
     let mut histogram = [0_usize; 256];
     for y in 0..size.y {
-        for (x, value) in ink.row_mut(y + 1)[1..=size.x].iter_mut().enumerate() {
-            *value = difference(slice.pixel(first.x + x, first.y + y), background);
-            histogram[usize::from(*value)] += 1;
+        let pixels = &slice.pixels[(first.y + y) * Page::WIDTH as usize + first.x..][..size.x];
+        // Most pixels are the background itself, and counting those one by one would be most of the work.
+        for (value, &pixel) in ink.row_mut(y + 1)[1..].iter_mut().zip(pixels) {
+            if pixel != background {
+                *value = difference(pixel, background);
+                histogram[usize::from(*value)] += 1;
+            }
         }
     }
+    histogram[0] += size.element_product() - histogram.iter().sum::<usize>();
     let count = |from: usize, to: usize| histogram[from..to].iter().sum::<usize>();
     let strong = count(LEAST_CONTRAST.into(), 256);
     let full = (usize::from(LEAST_CONTRAST)..256).rfind(|&level| count(level, 256) * 3 >= strong.max(1))?;
     let is_two_tone = count(full / 4, full * 3 / 4) < count(full * 3 / 4, 256);
-    (is_two_tone && count(0, full / 4) * 20 >= size.element_product() * 11)
-        .then(|| (first.as_vec2() - 0.5, ink.map(|value| (usize::from(value) * 255 / full).min(255) as u8)))
+    (is_two_tone && count(0, full / 4) * 20 >= size.element_product() * 11).then(|| {
+        let scaled: [u8; 256] = std::array::from_fn(|value| (value * 255 / full).min(255) as u8);
+        (first.as_vec2() - 0.5, ink.map(|value| scaled[usize::from(value)]))
+    })
 }
 
 fn has_long_stems(ink: &Grid<u8>) -> bool {
-    let mut runs = vec![0; ink.width];
+    let mut runs = vec![0_u16; ink.width];
     let mut in_stems = 0;
     let mut all = 0;
     for y in 0..ink.height {
+        // Without branches, so that it is vectorised.
         for (run, &value) in runs.iter_mut().zip(ink.row(y)) {
-            if value >= 128 {
-                *run += 1;
-            } else {
-                all += *run;
-                in_stems += if *run >= STEM { *run } else { 0 };
-                *run = 0;
-            }
+            let ended = if value >= 128 { 0 } else { *run };
+            *run = if value >= 128 { run.saturating_add(1) } else { 0 };
+            all += u32::from(ended);
+            in_stems += u32::from(if ended >= STEM { ended } else { 0 });
         }
     }
     in_stems * 5 > all
@@ -106,28 +111,34 @@ fn contours(ink: &Grid<u8>) -> Vec<Vec<Vec2>> {
     let width = ink.width;
     // The edge from a sample to the next on its right has twice that sample's index, and the one downward one more.
     let mut next = vec![NONE; 2 * ink.cells.len()];
-    for first in (0..ink.height - 1).flat_map(|y| y * width..(y + 1) * width - 1) {
-        let inside =
-            [first, first + 1, first + width + 1, first + width].map(|corner| ink.cells[corner] >= 128);
-        if inside == [inside[0]; 4] {
-            continue;
-        }
-        let edges = [2 * first, 2 * first + 3, 2 * (first + width), 2 * first + 1];
-        for side in (0..4).filter(|&side| inside[side] && !inside[(side + 1) % 4]) {
-            let entry = (1..4).map(|step| (side + step) % 4).find(|&other| inside[(other + 1) % 4]);
-            next[edges[side]] = entry.map_or(NONE, |entry| edges[entry] as u32);
+    let mut crossed = Vec::new();
+    for y in 0..ink.height - 1 {
+        let squares = ink.row(y).windows(2).zip(ink.row(y + 1).windows(2));
+        for (first, (upper, lower)) in (y * width..).zip(squares) {
+            let inside = [upper[0] >= 128, upper[1] >= 128, lower[1] >= 128, lower[0] >= 128];
+            if inside == [inside[0]; 4] {
+                continue;
+            }
+            let edges = [2 * first, 2 * first + 3, 2 * (first + width), 2 * first + 1];
+            for side in (0..4).filter(|&side| inside[side] && !inside[(side + 1) % 4]) {
+                let entry = (1..4).map(|step| (side + step) % 4).find(|&other| inside[(other + 1) % 4]);
+                next[edges[side]] = entry.map_or(NONE, |entry| edges[entry] as u32);
+                crossed.push(edges[side]);
+            }
         }
     }
+    crossed.sort_unstable();
     let point = |edge: usize| {
         let sample = edge / 2;
         let (other, direction) =
             if edge.is_multiple_of(2) { (sample + 1, Vec2::X) } else { (sample + width, Vec2::Y) };
-        let [from, to] = [sample, other].map(|index| f32::from(ink.cells[index]));
+        let from = f32::from(ink.cells[sample]);
+        let to = f32::from(ink.cells[other]);
         Vec2::new((sample % width) as f32, (sample / width) as f32)
             + direction * ((127.5 - from) / (to - from))
     };
     let mut rings = Vec::new();
-    for first in 0..next.len() {
+    for first in crossed {
         let mut ring = Vec::new();
         let mut edge = first;
         while next[edge] != NONE {
