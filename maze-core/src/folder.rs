@@ -72,6 +72,7 @@ pub(crate) fn open_for_reading(folder: &Path) -> Result<Option<File>, Error> {
     if !is_real_folder(&folder.join(COMMITTED)) {
         return Ok(shared);
     }
+    #[cfg_attr(target_family = "wasm", allow(clippy::drop_non_drop, reason = "a file is empty there"))]
     drop(shared);
     let exclusive = lock(folder, File::lock);
     complete(folder).in_file(folder)?;
