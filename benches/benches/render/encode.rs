@@ -132,9 +132,7 @@ fn per_object(gpu: &Gpu, target: &Offscreen) -> impl FnMut(&mut wgpu::CommandEnc
         }
         gpu.queue.write_buffer(&uniforms, 0, &matrices);
         for picture in [&face, &picture] {
-            let color_attachments = &[attachment(picture.view(), wgpu::LoadOp::Clear(wgpu::Color::BLACK))];
-            let mut pass = encoder
-                .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            let mut pass = cleared_pass(encoder, picture);
             pass.set_pipeline(&pipeline);
             pass.set_bind_group(0, &group, &[0]);
             for (index, (vertices, indices, count)) in meshes.iter().enumerate() {
@@ -201,9 +199,7 @@ fn instanced(gpu: &Gpu, target: &Offscreen) -> impl FnMut(&mut wgpu::CommandEnco
         }
         gpu.queue.write_buffer(&instances, 0, bytemuck::cast_slice(&matrices));
         for picture in [&face, &picture] {
-            let color_attachments = &[attachment(picture.view(), wgpu::LoadOp::Clear(wgpu::Color::BLACK))];
-            let mut pass = encoder
-                .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
+            let mut pass = cleared_pass(encoder, picture);
             pass.set_pipeline(&pipeline);
             pass.set_vertex_buffer(0, vertices.slice(..));
             pass.set_vertex_buffer(1, instances.slice(..));
@@ -215,6 +211,11 @@ fn instanced(gpu: &Gpu, target: &Offscreen) -> impl FnMut(&mut wgpu::CommandEnco
         }
         glow.encode(encoder, picture.view(), target.view());
     }
+}
+
+fn cleared_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, picture: &Offscreen) -> wgpu::RenderPass<'a> {
+    let color_attachments = &[attachment(picture.view(), wgpu::LoadOp::Clear(wgpu::Color::BLACK))];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
 }
 
 /// That of the static objects, and then each item's.

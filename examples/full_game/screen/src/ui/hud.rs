@@ -155,12 +155,8 @@ impl Canvas<'_> {
         let width =
             (self.pen.measure(text, heavy(20.0)).x + 50.0).min((self.full.width() - 400.0).max(560.0));
         // On an upright phone, the dial, the map and the thumbs fill the bottom.
-        let is_upright = self.full.aspect_ratio() < UPRIGHT;
-        let centre = if is_upright {
-            self.full.center_top() + vec2(0.0, 310.0)
-        } else {
-            self.full.center_bottom() - vec2(0.0, 48.0)
-        };
+        let lift = if self.full.aspect_ratio() < UPRIGHT { 416.0 } else { 48.0 };
+        let centre = self.full.center_bottom() - vec2(0.0, lift);
         let rect = Rect::from_center_size(centre, vec2(width, 50.0));
         self.pen.slab(rect, 16.0, (YELLOW, darker(YELLOW)), 5.0);
         self.pen.centered(rect.shrink2(vec2(18.0, 0.0)), text, heavy(20.0), INK);
