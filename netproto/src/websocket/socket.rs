@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use futures_util::stream::SplitSink;
 use futures_util::{SinkExt, StreamExt};
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tokio::time::{Instant, sleep, timeout};
@@ -153,6 +153,11 @@ pub(crate) async fn hang_up(socket: &mut Socket) {
     let close = async {
         if socket.close(None).await.is_ok() {
             while let Some(Ok(_)) = socket.next().await {}
+        }
+        // After an oversized message, the rest of it can only be read as bytes.
+        let io = socket.get_mut();
+        if io.shutdown().await.is_ok() {
+            tokio::io::copy(io, &mut tokio::io::sink()).await.ok();
         }
     };
     timeout(LINGER, close).await.ok();

@@ -6,9 +6,9 @@ use wwm_maze_core::ElementKind;
 
 use super::Canvas;
 use super::hud::player_colour;
-use super::pen::{Pen, take_left, take_top};
+use super::pen::{Pen, take_left};
 use crate::MatchView;
-use crate::theme::{BLUE, GREEN, INK, PAPER, PINK, RED, SOFT_INK, TEAL, VIOLET, regular};
+use crate::theme::{BLUE, GREEN, INK, PAPER, PINK, RED, SOFT_INK, TEAL, UPRIGHT, VIOLET, regular};
 use crate::view::Seat;
 
 /// Where a point of the world is seen in the pane with this index, if it is in front of its camera.
@@ -96,11 +96,18 @@ impl Canvas<'_> {
             .iter()
             .filter(|&&kind| stage.elements.iter().any(|element| element.kind == kind));
         let portal = view.has_portals && !stage.portals.is_empty();
-        let size = vec2(128.0, 24.0 * (kinds.clone().count() + 1 + usize::from(portal)) as f32);
-        let mut room = Align2::RIGHT_TOP.align_size_within_rect(size, self.full.shrink(20.0));
+        let count = kinds.clone().count() + 1 + usize::from(portal);
+        // An upright display has room above the stage, and none beside it.
+        let columns = if self.full.aspect_ratio() < UPRIGHT { count.min(4) } else { 1 };
+        let cell = vec2(128.0, 24.0);
+        let size = cell * vec2(columns as f32, count.div_ceil(columns) as f32);
+        let room = Align2::RIGHT_TOP.align_size_within_rect(size, self.full.shrink(20.0));
         pen.chip(room.expand(8.0));
+        let mut index = 0;
         let mut line = |key: &str| {
-            let mut line = take_top(&mut room, 24.0, 0.0);
+            let place = vec2((index % columns) as f32, (index / columns) as f32);
+            index += 1;
+            let mut line = Rect::from_min_size(room.min + cell * place, cell);
             let centre = take_left(&mut line, 22.0, 6.0).center();
             pen.left(line, &self.word(key), regular(14.0), INK);
             centre
