@@ -86,6 +86,8 @@ export class Game {
   #follow(guest) {
     const { dataset } = $("picture");
     const place = guest.place();
+    // The next frame may be far off, and until then the old menu's buttons would choose from the new one.
+    if (dataset.place !== place) this.menu?.follow(guest);
     // For scripts, like what `full_game --json` prints.
     if (dataset.place !== place) Object.assign(dataset, { place, standings: guest.standings() });
     if (document.documentElement.dataset.screen !== place) document.documentElement.dataset.screen = place;
