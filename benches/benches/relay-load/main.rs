@@ -1,4 +1,4 @@
-//! The relay under load on loopback, beside Socket.IO: both over TLS, on one thread. Run `scripts/load-relay`.
+//! The relay under load on loopback, beside Socket.IO and Bun: all over TLS, on one core. Run `scripts/load-relay`.
 
 mod client;
 #[path = "../load/process.rs"]
@@ -7,6 +7,7 @@ mod server;
 #[path = "../load/tls.rs"]
 mod tls;
 
+use std::path::Path;
 use std::time::Duration;
 
 use client::Client;
@@ -18,11 +19,25 @@ use tokio_rustls::TlsConnector;
 const RATE: u64 = 30;
 /// Not measured, so that Node has compiled its hot code.
 const WARM_UP: u64 = 2;
-const SECONDS: u64 = 8;
+const SECONDS: u64 = 5;
 const IDLE_CONNECTIONS: usize = 10_000;
+/// The machine's speed drifts, so the servers take turns, and each has its median round reported.
+const ROUNDS: usize = 3;
+const KINDS: [Kind; 5] =
+    [Kind::SOCKET_IO, Kind::BUN, Kind::BUN_WITH_FILLER, Kind::OURS, Kind::OURS_WITH_FILLER];
 
-/// Every phone sends to its screen. Returns the messages for each second of the server's processor time.
-async fn load(server: &Server, tls: &TlsConnector, pairs: usize) -> f64 {
+#[derive(Clone, Copy)]
+struct Figures {
+    /// Messages for each second of the server's processor time.
+    rate: f64,
+    /// The median and the 99th percentile, in milliseconds.
+    latency: [f64; 2],
+    lost: u64,
+    reordered: u64,
+}
+
+/// Every phone sends to its screen.
+async fn load(server: &Server, tls: &TlsConnector, pairs: usize) -> Figures {
     let mut clients = Vec::new();
     for number in 0..pairs {
         let (screen, room) = Client::screen(server, tls, number).await;
@@ -30,7 +45,7 @@ async fn load(server: &Server, tls: &TlsConnector, pairs: usize) -> f64 {
     }
     let (began, count) = (Instant::now(), (WARM_UP + SECONDS) * RATE);
     let measured_from = began + Duration::from_secs(WARM_UP);
-    let deadline = measured_from + Duration::from_secs(4 * SECONDS);
+    let deadline = measured_from + Duration::from_secs(6 * SECONDS);
     let (mut phones, mut screens) = (JoinSet::new(), JoinSet::new());
     for (index, (mut screen, mut phone)) in clients.into_iter().enumerate() {
         let due = move |sequence: u64| (sequence * 1_000_000 + (index * 1_000_000 / pairs) as u64) / RATE;
@@ -64,13 +79,34 @@ async fn load(server: &Server, tls: &TlsConnector, pairs: usize) -> f64 {
     latencies.sort_unstable();
     let (lost, reordered) =
         results.iter().fold((0, 0), |sums, result| (sums.0 + result.2, sums.1 + result.3));
-    let [p50, p99] = [50, 99].map(|percent| latencies[latencies.len() * percent / 100] as f64 / 1000.0);
-    let rate = latencies.len() as f64 / cpu;
-    println!(
-        "{:?}, {pairs} pairs: {rate:.0} messages a CPU-second, p50 {p50:.1} ms, p99 {p99:.1} ms, {lost} lost, {reordered} reordered",
-        server.kind
-    );
-    rate
+    let latency = [50, 99].map(|percent| latencies[latencies.len() * percent / 100] as f64 / 1000.0);
+    Figures { rate: latencies.len() as f64 / cpu, latency, lost, reordered }
+}
+
+async fn compare(home: &Path, tls: &TlsConnector, pairs: usize) {
+    let mut rounds = KINDS.map(|_| Vec::new());
+    for _ in 0..ROUNDS {
+        for (kind, figures) in KINDS.into_iter().zip(&mut rounds) {
+            figures.push(load(&Server::start(kind, home), tls, pairs).await);
+        }
+    }
+    for figures in &mut rounds {
+        figures.sort_by(|a, b| a.rate.total_cmp(&b.rate));
+    }
+    let [socket_io, bun, bun_with_filler, ..] = rounds.each_ref().map(|figures| figures[ROUNDS / 2].rate);
+    for (kind, figures) in KINDS.into_iter().zip(&rounds) {
+        let Figures { rate, latency: [p50, p99], .. } = figures[ROUNDS / 2];
+        println!(
+            "{kind}, {pairs} pairs: {rate:.0} messages a CPU-second ({:.0} to {:.0}), {:.2} of Socket.IO, {:.2} of Bun; \
+             p50 {p50:.1} ms, p99 {p99:.1} ms; {} lost, {} reordered",
+            figures[0].rate,
+            figures[ROUNDS - 1].rate,
+            rate / socket_io,
+            rate / if kind.filler { bun_with_filler } else { bun },
+            figures.iter().map(|round| round.lost).sum::<u64>(),
+            figures.iter().map(|round| round.reordered).sum::<u64>(),
+        );
+    }
 }
 
 /// Each in a room of its own, which is the dearest case.
@@ -81,7 +117,7 @@ async fn idle(server: &Server, tls: &TlsConnector) {
     }
     sleep(Duration::from_secs(1)).await;
     let each = (server.process.resident_bytes() - before) / IDLE_CONNECTIONS as f64;
-    println!("{:?}, {IDLE_CONNECTIONS} idle connections: {:.1} KB each", server.kind, each / 1000.0);
+    println!("{}, {IDLE_CONNECTIONS} idle connections: {:.1} KB each", server.kind, each / 1000.0);
 }
 
 fn main() {
@@ -92,16 +128,16 @@ fn main() {
     }
     let home = tempfile::tempdir().unwrap();
     drop(server::start_relay(home.path()));
-    let (tls, start) = (tls::connector(home.path()), |kind| Server::start(kind, home.path()));
+    let tls = tls::connector(home.path());
+    let asked: Vec<usize> = std::env::args().filter_map(|pairs| pairs.parse().ok()).collect();
     tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-        for pairs in [250, 1000] {
-            let theirs = load(&start(Kind::SocketIo), &tls, pairs).await;
-            for kind in [Kind::Ours, Kind::OursWithFiller] {
-                println!("    {:.1} times Socket.IO", load(&start(kind), &tls, pairs).await / theirs);
-            }
+        for &pairs in if asked.is_empty() { &[250, 1000][..] } else { &asked } {
+            compare(home.path(), &tls, pairs).await;
         }
-        for kind in [Kind::SocketIo, Kind::Ours] {
-            idle(&start(kind), &tls).await;
+        if asked.is_empty() {
+            for kind in [Kind::SOCKET_IO, Kind::BUN, Kind::OURS] {
+                idle(&Server::start(kind, home.path()), &tls).await;
+            }
         }
     });
 }

@@ -1,5 +1,7 @@
 //! The relay's text frames. A frame's first character says what it is; `docs/relay.md` lists them.
 
+use std::fmt::Write;
+
 use serde::{Deserialize, Serialize};
 use tokio_tungstenite::tungstenite::Utf8Bytes;
 
@@ -214,7 +216,12 @@ impl<'a> Down<'a> {
             Self::Present(id) => format!("p{}", id.0).into(),
             Self::Lost(id) => format!("l{}", id.0).into(),
             Self::Left(id) => format!("g{}", id.0).into(),
-            Self::Message(from, text) => format!("m{} {text}", from.0).into(),
+            Self::Message(from, text) => {
+                // `format!` would grow its buffer three times.
+                let mut frame = String::with_capacity(22 + text.len());
+                write!(frame, "m{} {text}", from.0).expect("a string takes any text");
+                frame.into()
+            }
             Self::Rejected(rejection) => tagged('e', rejection),
         }
     }

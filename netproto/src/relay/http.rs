@@ -25,6 +25,7 @@ use url::Url;
 
 use super::guard::Permit;
 use super::node::Node;
+use super::tcp::Tcp;
 use super::wire::Wire;
 use super::{Resource, fallback, lock, member};
 use crate::MAX_CLIENT_MESSAGE;
@@ -97,7 +98,7 @@ async fn open(tcp: TcpStream, tls: Option<TlsAcceptor>) -> std::io::Result<(Box<
     let mut first = [0];
     tcp.peek(&mut first).await?;
     Ok(if first == [TLS_HANDSHAKE] {
-        (Box::new(tls.accept(tcp).await?), false)
+        (Box::new(tls.accept(Tcp(tcp)).await?), false)
     } else {
         (Box::new(tcp), true)
     })

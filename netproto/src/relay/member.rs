@@ -1,5 +1,6 @@
 //! One connection's life, whatever carries it.
 
+use std::future::poll_fn;
 use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
@@ -97,8 +98,7 @@ async fn pump(
     loop {
         tokio::select! {
             biased;
-            () = membership.outbox.ready.notified() => {
-                let closed = membership.outbox.take(&mut batch);
+            closed = poll_fn(|context| membership.outbox.poll_take(context, &mut batch)) => {
                 wire.send(batch.drain(..)).await?;
                 if closed.is_some() {
                     return Ok(closed);
@@ -135,11 +135,13 @@ async fn pump(
                 let Some(time_left) = limits.idle_timeout.checked_sub(now - last_heard) else { return Ok(None) };
                 playing_until.take_if(|until| *until <= now);
                 if playing_until.is_some() && now - last_sent >= FILLER_INTERVAL {
-                    membership.outbox.push(BEAT);
+                    wire.send([BEAT]).await?;
                     last_sent = now;
                 }
-                let wait = playing_until.map_or(time_left, |_| FILLER_INTERVAL.saturating_sub(now - last_sent));
-                timer.set(sleep(wait));
+                match playing_until {
+                    Some(_) => timer.as_mut().reset(last_sent + FILLER_INTERVAL),
+                    None => timer.set(sleep(time_left)),
+                }
             }
         }
     }

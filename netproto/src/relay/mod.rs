@@ -37,6 +37,7 @@ mod peer;
 mod qr;
 mod rooms;
 mod site;
+mod tcp;
 mod wire;
 
 pub use frame::{Join, PeerId, Rejection, Role, Seat};

@@ -104,7 +104,9 @@ impl Relay {
     pub fn start(options: RelayOptions) -> Result<Self, RelayError> {
         let RelayOptions { listen, security, site, limits, allowed_origins, behind_proxy, threads, nats } =
             options;
-        let background = Background::new(threads).map_err(RelayError::Threads)?;
+        let background =
+            if site.sockets.is_empty() { Background::new(threads) } else { Background::coalescing(threads) };
+        let background = background.map_err(RelayError::Threads)?;
         let (listener, address) = {
             let _context = background.handle.enter();
             bind(listen).map_err(|cause| RelayError::Listen { address: listen, cause })?

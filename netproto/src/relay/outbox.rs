@@ -1,8 +1,7 @@
 //! The frames that wait for one member. Adding never waits, so a slow member holds nobody up.
 
-use std::sync::Mutex;
-
-use tokio::sync::Notify;
+use std::sync::{Mutex, MutexGuard};
+use std::task::{Context, Poll, Waker};
 
 use super::frame::Frame;
 use super::{Rejection, lock};
@@ -12,18 +11,19 @@ struct Queue {
     frames: Vec<Frame>,
     bytes: usize,
     closed: Option<Rejection>,
+    /// The member's task, while it waits.
+    waker: Option<Waker>,
 }
 
 #[derive(Debug)]
 pub(super) struct Outbox {
     queue: Mutex<Queue>,
     limit: usize,
-    pub(super) ready: Notify,
 }
 
 impl Outbox {
     pub(super) fn new(limit: usize) -> Self {
-        Self { queue: Mutex::default(), limit, ready: Notify::new() }
+        Self { queue: Mutex::default(), limit }
     }
 
     pub(super) fn push(&self, frame: Frame) {
@@ -35,20 +35,32 @@ impl Outbox {
         if queue.closed.is_none() {
             queue.frames.push(frame);
         }
-        drop(queue);
-        self.ready.notify_one();
+        wake(queue);
     }
 
     pub(super) fn close(&self, reason: Rejection) {
-        lock(&self.queue).closed.get_or_insert(reason);
-        self.ready.notify_one();
+        let mut queue = lock(&self.queue);
+        queue.closed.get_or_insert(reason);
+        wake(queue);
     }
 
     /// Swaps the waiting frames into the empty `batch`, and says whether they are the last.
-    pub(super) fn take(&self, batch: &mut Vec<Frame>) -> Option<Rejection> {
+    pub(super) fn poll_take(&self, context: &Context<'_>, batch: &mut Vec<Frame>) -> Poll<Option<Rejection>> {
         let mut queue = lock(&self.queue);
+        if queue.frames.is_empty() && queue.closed.is_none() {
+            queue.waker.get_or_insert_with(|| context.waker().clone()).clone_from(context.waker());
+            return Poll::Pending;
+        }
         std::mem::swap(&mut queue.frames, batch);
         queue.bytes = 0;
-        queue.closed
+        Poll::Ready(queue.closed)
+    }
+}
+
+fn wake(mut queue: MutexGuard<'_, Queue>) {
+    let waker = queue.waker.take();
+    drop(queue);
+    if let Some(waker) = waker {
+        waker.wake();
     }
 }

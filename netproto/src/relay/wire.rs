@@ -1,5 +1,8 @@
 //! Whatever carries frames: a WebSocket, or channels to the fallback, an embedded peer or another node.
 
+use std::pin::pin;
+
+use futures_util::future::poll_immediate;
 use futures_util::{SinkExt, StreamExt};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -71,7 +74,13 @@ impl Wire {
                 Self::Channel(_) => Some(()),
             }
         };
-        timeout(IO_TIMEOUT, write).await.ok().flatten().ok_or(None)
+        // Nearly every write ends at once, and then needs no timer.
+        let mut write = pin!(write);
+        let written = match poll_immediate(&mut write).await {
+            Some(written) => written,
+            None => timeout(IO_TIMEOUT, write).await.ok().flatten(),
+        };
+        written.ok_or(None)
     }
 
     pub(super) async fn close(self) {

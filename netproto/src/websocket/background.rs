@@ -25,11 +25,16 @@ pub(crate) struct Background {
 
 impl Background {
     pub(crate) fn new(threads: usize) -> io::Result<Self> {
-        let runtime = Builder::new_multi_thread()
-            .worker_threads(threads.max(1))
-            .thread_name("wwm-net")
-            .enable_all()
-            .build()?;
+        Self::build(&mut Builder::new_multi_thread(), threads)
+    }
+
+    /// For a game's server: when it is busy, it serves its sockets in [batches](super::coalesce).
+    pub(crate) fn coalescing(threads: usize) -> io::Result<Self> {
+        Self::build(Builder::new_multi_thread().on_thread_park(super::coalesce::before_waiting), threads)
+    }
+
+    fn build(builder: &mut Builder, threads: usize) -> io::Result<Self> {
+        let runtime = builder.worker_threads(threads.max(1)).thread_name("wwm-net").enable_all().build()?;
         let handle = runtime.handle().clone();
         Ok(Self { runtime: Some(runtime), handle, tasks: TaskTracker::new(), stop: CancellationToken::new() })
     }

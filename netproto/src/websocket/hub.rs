@@ -134,6 +134,8 @@ impl Acceptor {
 }
 
 /// The WebSocket connections of one [`Server`], or of many. Each is read at up to 1,000 messages a second.
+///
+/// Beyond a thousand messages a second in all, sockets are served in batches, for which a message waits a millisecond at most.
 #[derive(Debug)]
 pub struct Hub {
     inbox: Inbox<Delivery>,
@@ -158,7 +160,7 @@ impl Hub {
     /// # Errors
     /// If the address cannot be bound, or no thread can be started.
     pub fn listen(&mut self, address: SocketAddr) -> io::Result<SocketAddr> {
-        let background = Background::new(1)?;
+        let background = Background::coalescing(1)?;
         let listener = background.run(TcpListener::bind(address)).ok_or(io::ErrorKind::Other)??;
         let bound = listener.local_addr()?;
         let acceptor = self.acceptor();
@@ -190,7 +192,7 @@ impl Hub {
     /// If the address cannot be bound, or no thread can be started.
     #[cfg(feature = "webtransport")]
     pub fn listen_webtransport(&mut self, address: SocketAddr) -> io::Result<SocketAddr> {
-        let background = Background::new(1)?;
+        let background = Background::coalescing(1)?;
         let listening = super::webtransport::listen(address, self.acceptor());
         let bound = background.run(listening).ok_or(io::ErrorKind::Other)??;
         self.listeners.push(background);

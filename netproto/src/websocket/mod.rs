@@ -19,6 +19,7 @@
 
 mod background;
 mod bucket;
+mod coalesce;
 mod datagrams;
 mod dialer;
 mod endpoint;

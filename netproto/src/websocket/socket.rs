@@ -3,6 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use futures_util::future::poll_immediate;
 use futures_util::stream::SplitSink;
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncWrite, AsyncWriteExt};
@@ -135,6 +136,10 @@ fn pieces(bytes: Bytes) -> impl Iterator<Item = Frame> {
 /// Waits for a write for as long as the connection is wanted, and its queue is within bounds.
 async fn await_write<T>(write: impl Future<Output = T>, outgoing: &UnboundedReceiver<Content>) -> Option<T> {
     let mut write = std::pin::pin!(write);
+    // Nearly every write ends at once, and then needs no clock.
+    if let Some(result) = poll_immediate(&mut write).await {
+        return Some(result);
+    }
     let began = Instant::now();
     loop {
         match timeout(LINGER, &mut write).await {
