@@ -1,27 +1,15 @@
 mod event;
 mod ghost;
+mod layout;
 
-use parry3d::bounding_volume::Aabb;
-use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use std::sync::Arc;
 
 pub use self::event::{Crossing, GhostEvent, GhostId, Sweep};
 pub use self::ghost::Ghost;
+use self::layout::{Layout, Volume};
 use crate::error::{Error, bounded, non_negative};
 use crate::path::{Outline, Path};
 use crate::{BallId, Body, Pose, World};
-
-#[derive(Clone, Debug)]
-struct Entry<T> {
-    serial: u64,
-    ghost: Ghost<T>,
-    pose: parry3d::math::Pose,
-}
-
-impl<T> Entry<T> {
-    fn bounds(&self) -> Aabb {
-        self.ghost.shape.compute_aabb(&self.pose)
-    }
-}
 
 /// A mover that touches a ghost. It keeps the tag for the day that the ghost is gone.
 #[derive(Clone, Debug)]
@@ -35,14 +23,17 @@ struct Visit<T, M> {
 ///
 /// It tests each mover's whole path, so nothing is missed at any speed. It needs no [`World`](crate::World)
 /// and cannot disturb one: any program that knows where its movers were and are can use it.
+///
+/// A clone copies the tags, and shares the shapes and their search tree until it adds or moves a ghost. So a set that has
+/// been [updated](Self::update) once is cheap to clone for each match on a level, or for each saved state.
 #[derive(Clone, Debug)]
 pub struct Ghosts<T, M = BallId> {
-    slots: Vec<Option<Entry<T>>>,
+    /// While it is shared, it also keeps the ghosts that have been removed.
+    layout: Arc<Layout>,
+    /// By slot. A ghost exists as long as its tag does.
+    tags: Vec<Option<T>>,
     free_slots: Vec<u32>,
     next_serial: u64,
-    tree: Bvh,
-    /// Insertions unbalance the tree. After this many more it is rebuilt, which keeps each one cheap.
-    insertions_left: usize,
     /// Sorted by mover, then ghost.
     visits: Vec<Visit<T, M>>,
     next_visits: Vec<Visit<T, M>>,
@@ -54,11 +45,10 @@ pub struct Ghosts<T, M = BallId> {
 impl<T, M> Default for Ghosts<T, M> {
     fn default() -> Self {
         Self {
-            slots: Vec::new(),
+            layout: Arc::default(),
+            tags: Vec::new(),
             free_slots: Vec::new(),
             next_serial: 0,
-            tree: Bvh::new(),
-            insertions_left: 0,
             visits: Vec::new(),
             next_visits: Vec::new(),
             settled: Vec::new(),
@@ -75,7 +65,7 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
 
     /// How many ghosts there are.
     pub fn len(&self) -> usize {
-        self.slots.len() - self.free_slots.len()
+        self.tags.len() - self.free_slots.len()
     }
 
     /// Whether there are none.
@@ -89,15 +79,16 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
     /// If its pose is not finite, or its shape is not convex and bounded.
     pub fn add(&mut self, ghost: Ghost<T>) -> Result<GhostId, Error> {
         ghost::validate(&*ghost.shape)?;
-        let entry = Entry { serial: self.next_serial, pose: ghost.pose.checked()?, ghost };
+        let Ghost { shape, pose, tag, is_one_shot } = ghost;
+        let volume = Volume { serial: self.next_serial, shape, pose: pose.checked()?, is_one_shot };
         self.next_serial += 1;
         let slot = self.free_slots.pop().unwrap_or_else(|| {
-            self.slots.push(None);
-            self.slots.len() as u32 - 1
+            self.tags.push(None);
+            self.tags.len() as u32 - 1
         });
-        let id = GhostId { serial: entry.serial, slot };
-        self.index(entry.bounds(), slot);
-        self.slots[slot as usize] = Some(entry);
+        let id = GhostId { serial: volume.serial, slot };
+        Arc::make_mut(&mut self.layout).put(slot, volume);
+        self.tags[slot as usize] = Some(tag);
         Ok(id)
     }
 
@@ -106,11 +97,12 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
     /// # Errors
     /// If it is already gone, as a one-shot ghost is once entered.
     pub fn remove(&mut self, ghost: GhostId) -> Result<T, Error> {
-        let slot = self.slots.get_mut(ghost.slot as usize).ok_or(Error::StaleHandle)?;
-        let entry = slot.take_if(|entry| entry.serial == ghost.serial).ok_or(Error::StaleHandle)?;
-        self.tree.remove(ghost.slot);
+        self.volume(ghost)?;
+        if let Some(layout) = Arc::get_mut(&mut self.layout) {
+            layout.remove(ghost.slot);
+        }
         self.free_slots.push(ghost.slot);
-        Ok(entry.ghost.tag)
+        self.tags[ghost.slot as usize].take().ok_or(Error::StaleHandle)
     }
 
     /// Puts a ghost somewhere else. Only movers are swept: the ghost jumps.
@@ -118,14 +110,8 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
     /// # Errors
     /// If the ghost is gone or the pose is not finite.
     pub fn set_pose(&mut self, ghost: GhostId, pose: impl Into<Pose>) -> Result<(), Error> {
-        let pose = pose.into().checked()?;
-        let entry = self.slots.get_mut(ghost.slot as usize).and_then(Option::as_mut);
-        let entry = entry.filter(|entry| entry.serial == ghost.serial).ok_or(Error::StaleHandle)?;
-        entry.pose = pose;
-        entry.ghost.pose = Pose::of(&pose);
-        let bounds = entry.bounds();
-        self.tree.remove(ghost.slot);
-        self.index(bounds, ghost.slot);
+        let volume = Volume { pose: pose.into().checked()?, ..self.volume(ghost)?.clone() };
+        Arc::make_mut(&mut self.layout).put(ghost.slot, volume);
         Ok(())
     }
 
@@ -161,7 +147,9 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
         self.next_visits.clear();
         self.settled.clear();
         self.settled.resize(self.visits.len(), false);
-        self.rebuild_if_worn();
+        if self.layout.needs_rebuild() {
+            Arc::make_mut(&mut self.layout).rebuild();
+        }
     }
 
     fn end_update(&mut self) -> &[GhostEvent<T, M>] {
@@ -180,20 +168,19 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
     }
 
     fn follow(&mut self, mover: M, path: &Path<'_>) {
-        for slot in self.tree.intersect_aabb(&path.bounds()) {
-            let Some(entry) = &self.slots[slot as usize] else { continue };
-            let Some(enter) = path.first_touch(&*entry.ghost.shape, &entry.pose) else { continue };
-            let ghost = GhostId { serial: entry.serial, slot };
-            let tag = &entry.ghost.tag;
+        for (slot, volume) in self.layout.near(&path.bounds()) {
+            let Some(tag) = &self.tags[slot as usize] else { continue };
+            let Some(enter) = path.first_touch(&*volume.shape, &volume.pose) else { continue };
+            let ghost = GhostId { serial: volume.serial, slot };
             let event = |crossing, time| GhostEvent { crossing, ghost, tag: tag.clone(), mover, time };
             match self.visits.binary_search_by_key(&(mover, ghost), |visit| (visit.mover, visit.ghost)) {
                 Ok(visit) if enter == 0.0 => self.settled[visit] = true,
                 _ => self.events.push(event(Crossing::Enter, enter)),
             }
-            if entry.ghost.is_one_shot {
+            if volume.is_one_shot {
                 continue;
             }
-            match path.last_touch(&*entry.ghost.shape, &entry.pose) {
+            match path.last_touch(&*volume.shape, &volume.pose) {
                 Some(1.0) => self.next_visits.push(Visit { mover, ghost, tag: tag.clone() }),
                 leave => {
                     self.events.push(event(Crossing::Leave, leave.map_or(enter, |time| time.max(enter))))
@@ -206,28 +193,16 @@ impl<T: Clone, M: Copy + Ord> Ghosts<T, M> {
     fn award_one_shots(&mut self) {
         let mut events = std::mem::take(&mut self.events);
         events.retain(|event| {
-            let entry = self.slots[event.ghost.slot as usize].as_ref();
-            let is_lasting = entry.is_some_and(|entry| !entry.ghost.is_one_shot);
+            let is_lasting = self.volume(event.ghost).is_ok_and(|volume| !volume.is_one_shot);
             event.crossing == Crossing::Leave || is_lasting || self.remove(event.ghost).is_ok()
         });
         self.events = events;
     }
 
-    fn index(&mut self, bounds: Aabb, slot: u32) {
-        self.insertions_left = self.insertions_left.saturating_sub(1);
-        // A tree that is about to be rebuilt need not learn of the ghost.
-        if self.insertions_left > 0 {
-            self.tree.insert(bounds, slot);
-        }
-    }
-
-    fn rebuild_if_worn(&mut self) {
-        if self.insertions_left == 0 {
-            let leaves = self.slots.iter().enumerate();
-            let leaves = leaves.filter_map(|(slot, entry)| Some((slot, entry.as_ref()?.bounds())));
-            self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
-            self.insertions_left = 64 + self.len() / 4;
-        }
+    fn volume(&self, ghost: GhostId) -> Result<&Volume, Error> {
+        let exists =
+            |volume: &&Volume| volume.serial == ghost.serial && self.tags[ghost.slot as usize].is_some();
+        self.layout.get(ghost.slot).filter(exists).ok_or(Error::StaleHandle)
     }
 }
 

@@ -48,6 +48,27 @@ fn a_one_shot_ghost_goes_to_whoever_is_first() {
 }
 
 #[test]
+fn clones_do_not_affect_each_other() {
+    let mut first = Ghosts::new();
+    let coin = first.add(Ghost::sphere(Vec3::ZERO, 0.5, "coin").one_shot()).unwrap();
+    let gem = first.add(Ghost::sphere(Vec3::X * 4.0, 0.5, "gem").one_shot()).unwrap();
+    update(&mut first, &[]);
+    let (mut second, mut third) = (first.clone(), first.clone());
+    let past_all = [along_x(0, -3.0, 9.0)];
+
+    assert_eq!(update(&mut second, &past_all), [(Enter, "coin", 0), (Enter, "gem", 0)]);
+    assert_eq!(update(&mut second, &past_all), []);
+    assert_eq!(second.remove(coin), Err(Error::StaleHandle));
+    assert_eq!(second.set_pose(gem, Vec3::ZERO), Err(Error::StaleHandle));
+    second.add(Ghost::sphere(Vec3::X * 8.0, 0.5, "in the gem's slot").one_shot()).unwrap();
+    assert_eq!(update(&mut second, &past_all), [(Enter, "in the gem's slot", 0)]);
+
+    third.set_pose(coin, Vec3::X * 6.0).unwrap();
+    assert_eq!(update(&mut third, &past_all), [(Enter, "gem", 0), (Enter, "coin", 0)]);
+    assert_eq!(update(&mut first, &past_all), [(Enter, "coin", 0), (Enter, "gem", 0)]);
+}
+
+#[test]
 fn every_way_of_parting_is_a_leave() {
     let mut ghosts = Ghosts::new();
     let pool = ghosts.add(Ghost::sphere(Vec3::ZERO, 1.0, "pool")).unwrap();

@@ -75,7 +75,14 @@ impl Match {
             tiles: vec![0; prepared.tiles().len()],
         };
         let mut simulation = Simulation::new(prepared, &state)?;
-        add_triggers(&mut simulation.triggers, &simulation.prepared, setup.mode())?;
+        let shared = &simulation.prepared.triggers[usize::from(setup.mode() == Mode::Race)];
+        if let Some(triggers) = shared.get() {
+            simulation.triggers.clone_from(triggers);
+        } else {
+            add_triggers(&mut simulation.triggers, &simulation.prepared, setup.mode())?;
+            simulation.triggers.update([])?; // builds the tree, so that clones share it
+            shared.get_or_init(|| simulation.triggers.clone());
+        }
         Ok(Self {
             simulation,
             phase_ends: vec![setup.lead_in; state.players.len()],

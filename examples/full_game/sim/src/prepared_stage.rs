@@ -1,9 +1,12 @@
+use std::sync::OnceLock;
+
 use glam::Vec3;
 use wwm_maze_core::{ElementPart, Ferry, Geometry, Lift, Navigator, Spot, Stage, Tile};
 use wwm_netproto::Motion;
-use wwm_physics::{Material, Mesh, SurfaceId, World};
+use wwm_physics::{Ghosts, Material, Mesh, SurfaceId, World};
 
 use crate::element::{floor, lift};
+use crate::simulation::Trigger;
 use crate::{Error, Mode, TICK_RATE};
 
 pub(crate) const BALL_RADIUS: f32 = 0.5;
@@ -30,6 +33,8 @@ pub struct PreparedStage {
     bridge_rails: Option<Mesh>,
     /// One for each lift.
     pub(crate) platforms: Vec<Mesh>,
+    /// What a match begins with, outside a race and in one. Sharing them halves a room's memory.
+    pub(crate) triggers: [OnceLock<Ghosts<Trigger>>; 2],
 }
 
 impl PreparedStage {
@@ -60,6 +65,7 @@ impl PreparedStage {
             ferries: geometry.ferries,
             elements: geometry.elements,
             tiles: geometry.tiles,
+            triggers: Default::default(),
             stage,
         })
     }

@@ -3,17 +3,12 @@
 use wwm_netproto::prost::DecodeError;
 use wwm_netproto::prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
 
+use super::{EFFECTS, FIRST, LAST, SETUP};
 use crate::Error;
 
 const MAX_MATCHES: usize = 1000;
 /// Commands, effects and frames: more than a day of play.
 const MAX_ENTRIES: usize = 10_000_000;
-
-// The numbers of a `RecordedMatch`'s fields.
-const SETUP: u32 = 4;
-const FIRST: u32 = 7;
-const EFFECTS: u32 = 8;
-const LAST: u32 = 10;
 
 /// Refuses a `Recording` message that is beyond the limits. What is malformed is left to the decoder to name.
 pub(super) fn count_messages(recording: &[u8]) -> Result<(), Error> {

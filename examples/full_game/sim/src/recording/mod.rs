@@ -2,6 +2,7 @@
 
 mod file;
 mod limits;
+mod log;
 mod observer;
 mod replay_player;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 
 use wwm_netproto::{Effects, Motion, MotionEncoder, MotionFormat};
 
+use self::log::Log;
 pub(crate) use self::observer::Observer;
 pub use self::replay_player::ReplayPlayer;
 use crate::messages::TickEffects;
@@ -17,6 +19,14 @@ use crate::{Command, Error, Match, PreparedStage, RecordedMatch, SIMULATION_VERS
 const TICKS_PER_FRAME: u32 = 4;
 /// A recording covers at most the first two hours of a match.
 const MAX_TICKS: u32 = 2 * 3600 * TICK_RATE;
+
+// The numbers of a `RecordedMatch`'s fields.
+const SETUP: u32 = 4;
+const COMMANDS: u32 = 5;
+const FIRST: u32 = 7;
+const EFFECTS: u32 = 8;
+const MOTION: u32 = 9;
+const LAST: u32 = 10;
 
 /// Part of the stored format, so spelled out and not left to defaults.
 fn motion_format() -> MotionFormat {
@@ -33,9 +43,13 @@ fn motion_format() -> MotionFormat {
 #[derive(Debug)]
 pub(crate) struct Recorder {
     game: Match,
+    /// All but what is in the log.
     recorded: RecordedMatch,
+    log: Log,
     motion: Motion,
     encoder: MotionEncoder,
+    last_frame: Vec<u8>,
+    frames: usize,
     trace: crc32fast::Hasher,
 }
 
@@ -48,9 +62,16 @@ impl Recorder {
             first: Some(game.state().clone()),
             ..RecordedMatch::default()
         };
-        let encoder = MotionEncoder::new(motion_format());
-        let mut recorder =
-            Self { game, recorded, motion: Motion::default(), encoder, trace: crc32fast::Hasher::new() };
+        let mut recorder = Self {
+            game,
+            recorded,
+            log: Log::default(),
+            motion: Motion::default(),
+            encoder: MotionEncoder::new(motion_format()),
+            last_frame: Vec::new(),
+            frames: 0,
+            trace: crc32fast::Hasher::new(),
+        };
         recorder.game.write_motion(&mut recorder.motion);
         recorder.record_frame();
         Ok(recorder)
@@ -72,9 +93,11 @@ impl Recorder {
             return Ok(effects);
         }
         self.recorded.ticks = self.game.tick();
-        self.recorded.commands.extend(commands.iter().map(|command| Command { tick, ..*command }));
+        for command in commands {
+            self.log.push_command(&Command { tick, ..*command });
+        }
         if !effects.is_empty() {
-            self.recorded.moments.push(TickEffects { tick: self.recorded.ticks, effects: effects.to_vec() });
+            self.log.push_effects(&TickEffects { tick: self.recorded.ticks, effects: effects.to_vec() });
         }
         for body in &self.motion.bodies {
             for number in body.position.iter().chain(&body.velocity).chain(&body.rotation) {
@@ -91,13 +114,15 @@ impl Recorder {
     }
 
     fn record_frame(&mut self) {
-        let mut frame = Vec::new();
-        self.encoder.encode(&self.motion, &mut frame);
-        self.recorded.motion.push(frame);
+        self.last_frame.clear();
+        self.encoder.encode(&self.motion, &mut self.last_frame);
+        self.log.push_frame(&self.last_frame);
+        self.frames += 1;
     }
 
     pub(crate) fn recording(&self) -> RecordedMatch {
         let mut recorded = self.recorded.clone();
+        self.log.append_to(&mut recorded);
         recorded.stage = self.game.prepared_stage().stage().to_json().into_bytes();
         recorded.last.get_or_insert_with(|| self.game.state().clone());
         recorded.trace = self.trace.clone().finalize();
@@ -190,8 +215,7 @@ impl RecordedMatch {
         for tick in 0..self.ticks {
             let _ = again.step(take_due(&mut commands, tick))?;
             // Stops at once, so that a false recording cannot keep it busy for hours.
-            let frames = &again.recorded.motion;
-            if again.game.tick() == tick || frames.last() != self.motion.get(frames.len() - 1) {
+            if again.game.tick() == tick || Some(&again.last_frame) != self.motion.get(again.frames - 1) {
                 break;
             }
         }
