@@ -60,6 +60,8 @@ impl Gpu {
             label: Some("wwm"),
             required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
             required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
+            // The default reserves blocks of 128 MB, for a game that needs one large texture and little else.
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         };
         let opened = adapter.request_device(&descriptor).await;

@@ -22,9 +22,10 @@ mod status;
 mod tests;
 
 use std::collections::VecDeque;
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use self::activity::Origin;
 pub(crate) use self::activity::{Activity, PlayPhase};
 use self::chooser::History;
 use self::devices::Devices;
@@ -164,6 +165,12 @@ impl Screen {
             self.notice.take().map(|(text, left)| (text, left - elapsed)).filter(|(_, left)| *left > 0.0);
         if let Activity::Choosing { failure, .. } = &mut self.activity {
             failure.take_if(|failure| failure.text != self.menus.text);
+        }
+        if let Activity::Playing(game, _) = &self.activity
+            && matches!(game.origin, Origin::Run(_))
+        {
+            // This frees the picture of the stage that was there, some 30 MB.
+            self.backdrop = Backdrop { stage: Some(Arc::clone(&game.view.loaded)), view: None };
         }
         let outcome = match self.activity {
             Activity::Playing(..) | Activity::Results(_) => self.advance_game(now, seconds),

@@ -15,7 +15,7 @@ use crate::{LoadedStage, MatchView, Settings};
 /// What is drawn behind a menu that has no match of its own.
 #[derive(Debug, Default)]
 pub(super) struct Backdrop {
-    /// The stage that the autopilot plays behind the title.
+    /// The stage that the autopilot plays behind the title: the shell's, and later the one played last.
     pub stage: Option<Arc<LoadedStage>>,
     /// That demonstration or, until the title is reached again, the last picture of a match.
     pub view: Option<MatchView>,

@@ -279,3 +279,13 @@ fn the_clock_waits_until_the_stage_can_be_drawn() {
         assert_eq!(rig.screen.place(), "play");
     }
 }
+
+#[test]
+fn the_titles_stage_is_freed_in_play() {
+    let mut rig = Rig::playing(KEYS, 60);
+    let first = Arc::new(LoadedStage::new(STAGE.textured.clone()).unwrap());
+    rig.screen.handle(Event::Backdrop(Arc::clone(&first)));
+    rig.frame();
+    assert_eq!(Arc::strong_count(&first), 1);
+    assert!(Arc::ptr_eq(rig.screen.backdrop.stage.as_ref().unwrap(), &STAGE));
+}
