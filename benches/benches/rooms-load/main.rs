@@ -73,22 +73,28 @@ async fn load(rooms: usize, racers: usize) {
     lines.try_iter().for_each(drop);
     next(&lines).await;
 
-    let counts = || [&crowd.received, &crowd.commands].map(|count| count.load(Relaxed) as f64);
+    let counts = || [&crowd.received, &crowd.sent].map(|count| count.load(Relaxed) as f64);
     let (began, cpu, before) = (Instant::now(), host.cpu_seconds(), counts());
-    let (mut ticks, mut late, mut busy) = (0, 0, 0.0);
+    let (mut ticks, mut late, mut busy, mut batch, mut playing) = (0, 0, 0.0, 0, rooms as u64);
+    crowd.frame_gaps.lock().unwrap().clear();
     for _ in 0..REPORTS {
         let report = next(&lines).await;
-        assert_eq!(report["matches"], rooms, "every room must be playing");
+        playing = playing.min(report["matches"].as_u64().unwrap());
+        batch = batch.max(report["batch_ticks"].as_u64().unwrap());
         ticks += report["ticks"].as_u64().unwrap();
         late += report["late_ticks"].as_u64().unwrap();
         busy += report["busy"].as_f64().unwrap() / REPORTS as f64;
     }
     let seconds = began.elapsed().as_secs_f64();
-    let [bytes, commands] = [0, 1].map(|at| (counts()[at] - before[at]) / seconds / (rooms * racers) as f64);
+    let [bytes, sent] = [0, 1].map(|at| (counts()[at] - before[at]) / seconds / (rooms * racers) as f64);
     assert!(players.try_join_next().is_none(), "a player has lost its connection");
+    let mut gaps = std::mem::take(&mut *crowd.frame_gaps.lock().unwrap());
+    gaps.sort_unstable();
+    let [median_gap, long_gap] = [50, 99].map(|percent| gaps[gaps.len() * percent / 100].as_millis());
     println!(
-        "{rooms} rooms of {racers}: {late} of {ticks} ticks late; {:.0}% of the core, {:.0}% in rooms; \
-         {:.0} KB a room; each player gets {bytes:.0} B/s and sends {commands:.0} commands/s",
+        "{rooms} rooms of {racers}, {playing} playing to the end: {late} of {ticks} steps late, in batches of {batch}; \
+         frames {median_gap} ms apart, p99 {long_gap}; {:.0}% of the core, {:.0}% in rooms; \
+         {:.0} KB a room; each player gets {bytes:.0} B/s and sends {sent:.0} messages/s",
         (host.cpu_seconds() - cpu) / seconds * 100.0,
         busy * 100.0,
         (host.resident_bytes() - empty) / rooms as f64 / 1000.0,
@@ -105,7 +111,7 @@ fn main() -> ExitCode {
     };
     let mut loads: Vec<_> = std::env::args().filter_map(read).collect();
     if loads.is_empty() {
-        loads = vec![(100, 1), (125, 1), (150, 1), (200, 1), (25, 8)];
+        loads = vec![(100, 1), (200, 1), (300, 1), (400, 1), (50, 8)];
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
     loads.into_iter().for_each(|(rooms, racers)| runtime.block_on(load(rooms, racers)));

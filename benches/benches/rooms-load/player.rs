@@ -1,8 +1,9 @@
-//! A client that the autopilot steers at 60 frames a second. It does not predict, so that one core runs hundreds.
+//! A client that the autopilot steers at 60 frames a second. It sends stamped inputs as the game does, but simulates
+//! nothing, so that one core runs hundreds.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
@@ -12,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 use tokio_rustls::TlsConnector;
 use tokio_tungstenite::client_async_with_config;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
-use wwm_game_sim::{Autopilot, PreparedStage, Role, RoomRequest, Session, TICK_RATE};
+use wwm_game_sim::{Autopilot, Command, PreparedStage, Role, RoomRequest, Session, TICK_RATE};
 use wwm_maze_core::Stage;
 use wwm_netproto::Motion;
 
@@ -28,13 +29,16 @@ pub(crate) struct Crowd {
     pub started: AtomicUsize,
     /// Bytes of payload.
     pub received: AtomicUsize,
-    pub commands: AtomicUsize,
+    /// Messages to the host.
+    pub sent: AtomicUsize,
+    /// The time from each motion frame to the player's next.
+    pub frame_gaps: Mutex<Vec<Duration>>,
 }
 
 impl Crowd {
     pub(crate) fn new(tls: TlsConnector) -> Self {
-        let (course, seated, started, received, commands) = Default::default();
-        Self { tls, course, seated, started, received, commands }
+        let (course, seated, started, received, sent, frame_gaps) = Default::default();
+        Self { tls, course, seated, started, received, sent, frame_gaps }
     }
 }
 
@@ -45,6 +49,7 @@ struct Player {
     pilot: Option<Autopilot>,
     /// The latest motion, carried on to now, and the tick that it arrived with.
     guess: (Motion, u32),
+    input: Command,
 }
 
 impl Player {
@@ -58,6 +63,7 @@ impl Player {
         if !self.is_ready && self.number < crowd.started.load(Relaxed) {
             self.is_ready = self.session.request(RoomRequest::role(Role::Ready));
         }
+        let input_tick = self.session.client().input_tick(now)? as u32;
         let (latest, (motion, arrived)) = (self.session.client().latest_motion()?, &mut self.guess);
         if std::mem::replace(arrived, latest.tick) != latest.tick {
             motion.clone_from(latest);
@@ -69,9 +75,10 @@ impl Player {
         }
         let (seat, course) = (self.session.lobby()?.seat?, crowd.course.get()?);
         let pilot = self.pilot.get_or_insert_with(|| Autopilot::new(Arc::clone(course), seat as usize));
-        let command = pilot.steer(self.session.state()?, motion)?;
-        crowd.commands.fetch_add(1, Relaxed);
-        self.session.request(RoomRequest::Steer(command)).then_some(())
+        let state = self.session.state()?;
+        self.input = pilot.steer(state, motion).unwrap_or(self.input.with_jump(false));
+        self.input.tick = 0;
+        self.session.client().push_input(now, input_tick, &self.input).ok()
     }
 }
 
@@ -88,19 +95,34 @@ pub(crate) async fn play(crowd: Arc<Crowd>, link: String, number: usize) -> Opti
         client_async_with_config(link.replace("https", "wss"), stream, Some(config)).await.ok()?;
 
     let session = Session::remote((number as u128).to_le_bytes(), "");
-    let mut player = Player { session, number, is_ready: false, pilot: None, guess: Default::default() };
+    let mut player = Player {
+        session,
+        number,
+        is_ready: false,
+        pilot: None,
+        guess: Default::default(),
+        input: Command::default(),
+    };
     player.session.client().connect();
     let began = Instant::now();
+    let mut last_frame = None;
     loop {
         let next_frame = Instant::now() + Duration::from_secs(1) / FRAME_RATE;
         player.frame(&crowd, began.elapsed());
         while let Some(bytes) = player.session.client().poll_transmit(began.elapsed()) {
+            crowd.sent.fetch_add(1, Relaxed);
             socket.send(bytes.into()).await.ok()?;
         }
         while let Ok(message) = timeout_at(next_frame, socket.next()).await {
             let bytes = message?.ok().filter(|message| !message.is_close())?.into_data();
             crowd.received.fetch_add(bytes.len(), Relaxed);
             player.session.client().receive(began.elapsed(), &bytes).ok()?;
+            if let Some(tick) = player.session.client().latest_motion().map(|motion| motion.tick)
+                && last_frame.is_none_or(|(last, _)| last != tick)
+                && let Some((_, then)) = last_frame.replace((tick, Instant::now()))
+            {
+                crowd.frame_gaps.lock().unwrap().push(then.elapsed());
+            }
         }
     }
 }

@@ -74,9 +74,8 @@ impl RoomServer {
     }
 
     pub(super) fn collect_jobs(&mut self) {
-        for (route, room) in
-            self.slots.iter_mut().filter_map(|(route, slot)| Some((route, slot.room.as_mut()?)))
-        {
+        for (route, slot) in self.slots.iter_mut().filter(|(_, slot)| slot.is_current()) {
+            let Some(room) = &mut slot.room else { continue };
             match room.poll_page() {
                 Some(source) if self.captures.len() < MAX_WAITING_CAPTURES => {
                     self.captures.push_back((route.clone(), source))

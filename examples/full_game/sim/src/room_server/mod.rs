@@ -56,6 +56,17 @@ struct RoomSlot {
     /// `None` unless behind a [`Route::Room`].
     room: Option<Room>,
     connections: usize,
+    /// Spreads the rooms' batches over the steps.
+    phase: u32,
+    /// The ticks that wait for its next batch. Zero if it played in the last step.
+    owed_ticks: u32,
+}
+
+impl RoomSlot {
+    /// Whether it played in the last step. Only then can it have news, and only then is it in the cache.
+    fn is_current(&self) -> bool {
+        self.owed_ticks == 0
+    }
 }
 
 /// Rooms that are opened by entering them, and all stepped together. It owns no socket, clock or browser.
@@ -74,6 +85,8 @@ pub struct RoomServer {
     /// The room that waits for the capture under way, unless it has closed.
     capturing_for: Option<Route>,
     submissions: VecDeque<Submission>,
+    batch_ticks: u32,
+    steps: u32,
 }
 
 impl RoomServer {
@@ -93,6 +106,8 @@ impl RoomServer {
             is_capturing: false,
             capturing_for: None,
             submissions: VecDeque::new(),
+            batch_ticks: 1,
+            steps: 0,
         })
     }
 
@@ -149,7 +164,10 @@ impl RoomServer {
 
     /// The datagrams of the last [`step`](Self::step).
     pub fn drain_datagrams(&mut self) -> impl Iterator<Item = (ConnectionId, Vec<u8>)> {
-        self.slots.values_mut().flat_map(|slot| slot.server.drain_datagrams())
+        self.slots
+            .values_mut()
+            .filter(|slot| slot.is_current())
+            .flat_map(|slot| slot.server.drain_datagrams())
     }
 
     /// A connection has ended.
@@ -171,10 +189,12 @@ impl RoomServer {
 
     /// The slot behind `route`, which is opened if need be.
     fn slot(&mut self, route: &Route) -> &mut RoomSlot {
+        let phase = if self.slots.contains_key(route) { 0 } else { self.emptiest_phase() };
         self.slots.entry(route.clone()).or_insert_with(|| {
             let ticking = ServerOptions::DEFAULT.with_tick_rate(TICK_RATE as f32);
             let server = Server::new(ticking.with_max_clients(MAX_MEMBERS).with_resume_window(RESUME_WINDOW));
-            RoomSlot { server, room: open_room(route, &self.stages, &self.options), connections: 0 }
+            let room = open_room(route, &self.stages, &self.options);
+            RoomSlot { server, room, connections: 0, phase, owed_ticks: 0 }
         })
     }
 

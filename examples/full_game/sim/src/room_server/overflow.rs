@@ -23,10 +23,11 @@ impl RoomServer {
 
     /// Moves whoever is ready for a race that is full to a room where they can race.
     pub(super) fn move_surplus_racers(&mut self) {
-        let surplus = self.slots.iter_mut().filter_map(|(route, slot)| {
-            let (client, name) = slot.room.as_mut()?.poll_surplus_racer()?;
-            Some((route.clone(), client, name))
-        });
+        let surplus =
+            self.slots.iter_mut().filter(|(_, slot)| slot.is_current()).filter_map(|(route, slot)| {
+                let (client, name) = slot.room.as_mut()?.poll_surplus_racer()?;
+                Some((route.clone(), client, name))
+            });
         for (from, client, name) in surplus.collect::<Vec<_>>() {
             self.move_racer(&from, client, name);
         }

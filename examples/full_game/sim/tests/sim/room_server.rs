@@ -1,5 +1,6 @@
 //! Who gets into a host's rooms, and what they may ask for.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -50,24 +51,28 @@ impl Visit {
 
     fn wait(&mut self, seconds: f32) {
         for _ in 0..(seconds * TICK_RATE as f32) as u32 {
-            self.now += Duration::from_secs(1) / TICK_RATE;
-            for (connection, guest) in (0..).map(ConnectionId).zip(&mut self.guests) {
-                guest.advance(self.now, 0.0).unwrap();
-                while let Some(bytes) = guest.client().poll_transmit(self.now) {
-                    self.rooms.receive(self.now, connection, &bytes);
-                }
+            self.step();
+        }
+    }
+
+    fn step(&mut self) {
+        self.now += Duration::from_nanos(1_000_000_000_u64.div_ceil(TICK_RATE.into()));
+        for (connection, guest) in (0..).map(ConnectionId).zip(&mut self.guests) {
+            guest.advance(self.now, 0.0).unwrap();
+            while let Some(bytes) = guest.client().poll_transmit(self.now) {
+                self.rooms.receive(self.now, connection, &bytes);
             }
-            let mut closed = Vec::new();
-            let failures = self.rooms.step(self.now, |transmit| match transmit {
-                Transmit::Send(to, bytes) => {
-                    self.guests[to.0 as usize].client().receive(self.now, &bytes).unwrap()
-                }
-                Transmit::Close(connection) => closed.push(connection),
-            });
-            assert!(failures.is_empty());
-            for connection in closed {
-                self.rooms.disconnect(connection);
+        }
+        let mut closed = Vec::new();
+        let failures = self.rooms.step(self.now, |transmit| match transmit {
+            Transmit::Send(to, bytes) => {
+                self.guests[to.0 as usize].client().receive(self.now, &bytes).unwrap()
             }
+            Transmit::Close(connection) => closed.push(connection),
+        });
+        assert!(failures.is_empty());
+        for connection in closed {
+            self.rooms.disconnect(connection);
         }
     }
 
@@ -124,6 +129,37 @@ fn a_class_of_thirty_overflows_into_further_rooms_and_everyone_races() {
         (visit.lobby(back).room, visit.lobby(back).seat),
         (visit.lobby(20).room, visit.lobby(20).seat)
     );
+}
+
+#[test]
+fn batches_cost_no_frame_and_no_tick_and_are_spread_over_the_steps() {
+    for batch in [1, 2, 3, RoomServer::MAX_BATCH_TICKS] {
+        let mut visit = Visit::new(64, false);
+        visit.rooms.set_batch_ticks(batch);
+        for room in 0..6 {
+            let guest = visit.enter(&format!("code/{room}")).unwrap();
+            visit.guests[guest].request(RoomRequest::role(Role::Ready));
+        }
+        visit.wait(5.0);
+        let ticks = |visit: &Visit| -> Vec<u32> {
+            visit.rooms.rooms().map(|room| room.race().unwrap().game().tick()).collect()
+        };
+        let mut frames = BTreeSet::new();
+        let first = ticks(&visit);
+        for _ in 0..TICK_RATE {
+            let before = ticks(&visit);
+            visit.step();
+            let after = ticks(&visit);
+            assert_eq!(before.iter().zip(&after).filter(|(a, b)| a != b).count() as u32, 6 / batch);
+            for (room, guest) in visit.guests.iter_mut().enumerate() {
+                let sent = guest.client().latest_motion().unwrap().tick;
+                assert!(after[room] - sent < RoomServer::MAX_BATCH_TICKS);
+                frames.insert((room, sent));
+            }
+        }
+        assert!(first.iter().zip(ticks(&visit)).all(|(first, last)| last - first == TICK_RATE));
+        assert!((6 * 20..=6 * 21).contains(&frames.len()), "batches of {batch}: {} frames", frames.len());
+    }
 }
 
 #[test]

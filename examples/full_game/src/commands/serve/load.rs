@@ -16,6 +16,8 @@ pub(super) struct Report {
     late_ticks: u32,
     /// The share of the time that the thread was at work.
     busy: f32,
+    /// The ticks that each room now plays in a row.
+    batch_ticks: u32,
 }
 
 #[derive(Debug, Default)]
@@ -38,6 +40,7 @@ impl Load {
         now: Duration,
         ticks: u32,
         busy: Duration,
+        batch_ticks: u32,
         rooms: &RoomServer,
     ) -> Option<Report> {
         self.ticks += ticks;
@@ -54,6 +57,7 @@ impl Load {
             ticks,
             late_ticks: due - rounds,
             busy: (busy.as_secs_f32() / elapsed * 1000.0).round() / 1000.0,
+            batch_ticks,
         })
     }
 }

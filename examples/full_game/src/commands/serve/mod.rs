@@ -1,5 +1,6 @@
 //! `serve`: rooms for players on other machines, without a window.
 
+mod batching;
 mod bundle;
 mod capture_queue;
 #[cfg_attr(not(feature = "nats"), path = "no_cluster.rs")]

@@ -1,5 +1,6 @@
 //! The host's loop: it feeds the rooms from the sockets, plays their ticks on all cores, and sends the result.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::Thread;
@@ -9,8 +10,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use wwm_game_sim::{RoomServer, RoomTask, TICK_RATE};
 use wwm_netproto::websocket::{Hub, HubEvent};
-use wwm_physics::FixedClock;
 
+use super::batching::Batching;
 use super::capture_queue::CaptureQueue;
 use super::cluster::Cluster;
 use super::load::Load;
@@ -19,6 +20,8 @@ use crate::terminal::{note, say_json};
 
 /// Waking another thread is worth it only for this many rooms.
 const ROOMS_PER_THREAD: usize = 16;
+/// A longer stall is a pause, whose ticks are not played.
+const MAX_CATCH_UP: u64 = TICK_RATE as u64 / 4;
 
 /// How other threads reach the one that runs the loop.
 #[derive(Clone, Debug)]
@@ -59,9 +62,9 @@ impl Stepper {
     /// Goes on until the alarm says stop.
     pub(super) fn run(mut self, reports_load: bool) -> Result<()> {
         let started = Instant::now();
-        let mut clock = FixedClock::new(TICK_RATE)?;
-        let mut last = Duration::ZERO;
+        let mut played = 0;
         let mut load = Load::default();
+        let mut batching = Batching::default();
         while !self.alarm.should_stop.load(Ordering::Relaxed) {
             let now = started.elapsed();
             let was_empty = self.rooms.is_empty();
@@ -69,17 +72,26 @@ impl Stepper {
             self.receive(now)?;
             self.captures.serve(&mut self.rooms);
             self.ranker.serve(&mut self.rooms);
-            let ticks = clock.advance(now - std::mem::replace(&mut last, now));
-            self.play(now, ticks);
+            let due = tick_at(now);
+            if was_empty || due - played > MAX_CATCH_UP {
+                played = played.max(due.saturating_sub(1));
+            }
+            let ticks = (due - played) as u32;
+            self.play(played + 1..=due);
+            played = due;
             let busy = started.elapsed() - now;
+            batching.record(now + busy, busy);
+            self.rooms.set_batch_ticks(batching.ticks());
             if was_empty {
                 load = Load::since(now);
-            } else if let Some(report) = load.record(now, ticks, busy, &self.rooms).filter(|_| reports_load) {
+            } else if let Some(report) = load.record(now, ticks, busy, batching.ticks(), &self.rooms)
+                && reports_load
+            {
                 say_json(&report);
             }
             std::thread::park_timeout(match was_empty && self.rooms.is_empty() {
                 true => Duration::from_millis(250),
-                false => clock.until_next_step().saturating_sub(busy),
+                false => time_of(played + 1).saturating_sub(now + busy),
             });
         }
         Ok(())
@@ -95,11 +107,13 @@ impl Stepper {
         Ok(())
     }
 
-    fn play(&mut self, now: Duration, ticks: u32) {
+    fn play(&mut self, ticks: RangeInclusive<u64>) {
         let mut outgoing = Vec::new();
         let mut datagrams = Vec::new();
-        for _ in 0..ticks {
-            for failure in self.rooms.step_with(now, run_tasks, |transmit| outgoing.push(transmit)) {
+        for tick in ticks {
+            // The tick's own time, since a batch that came a moment early would miss its motion frame.
+            for failure in self.rooms.step_with(time_of(tick), run_tasks, |transmit| outgoing.push(transmit))
+            {
                 note(format_args!("warning: a room was closed: {failure}"));
             }
             datagrams.extend(self.rooms.drain_datagrams());
@@ -111,6 +125,16 @@ impl Stepper {
         self.hub.send(outgoing);
         self.hub.send_datagrams(datagrams);
     }
+}
+
+/// The last tick that is due at `time`.
+fn tick_at(time: Duration) -> u64 {
+    (time * TICK_RATE).as_secs()
+}
+
+/// Rounded up, so that the tick is due by then.
+fn time_of(tick: u64) -> Duration {
+    (Duration::from_secs(tick) + Duration::from_nanos(u64::from(TICK_RATE) - 1)) / TICK_RATE
 }
 
 pub(super) fn feed(rooms: &mut RoomServer, now: Duration, event: HubEvent) {
