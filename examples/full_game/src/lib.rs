@@ -11,10 +11,10 @@ mod gpu;
 mod interrupt;
 mod pages;
 mod pairing;
+mod pictures;
 mod services;
 mod storage;
 mod terminal;
-mod texture;
 mod trace;
 mod window;
 

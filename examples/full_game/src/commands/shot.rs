@@ -1,22 +1,24 @@
 //! `shot`.
 
-use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use image::{DynamicImage, ImageFormat, RgbaImage};
+use image::buffer::ConvertBuffer;
+use image::{ImageFormat, RgbaImage};
 use serde_json::json;
 use wwm_game_screen::{Gpu, LoadedStage, MatchView, Painter, Settings};
 use wwm_render::{Offscreen, Quality, Stats};
 
 use super::open_stages;
 use crate::cli::{Fidelity, Options, Shot, View};
+use crate::pictures::{encode_jpeg, opaque_png};
 use crate::storage::write_whole;
 use crate::terminal::{say, say_json};
 
 /// How long the fireworks are watched before the next stage follows.
 const AFTERGLOW_SECONDS: f32 = 4.0;
+const JPEG_QUALITY: u8 = 75;
 
 pub(super) fn run(job: &Shot, options: &Options) -> Result<()> {
     let stages = open_stages(&job.page, options)?;
@@ -72,10 +74,7 @@ pub(super) fn render(
         .context("the picture has the wrong size")?;
 
     let is_jpeg = ImageFormat::from_path(path).is_ok_and(|format| format == ImageFormat::Jpeg);
-    let mut bytes = Cursor::new(Vec::new());
-    DynamicImage::from(picture)
-        .into_rgb8()
-        .write_to(&mut bytes, if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png })?;
-    write_whole(path, bytes.get_ref())?;
+    let file = if is_jpeg { encode_jpeg(&picture.convert(), JPEG_QUALITY)? } else { opaque_png(&picture)? };
+    write_whole(path, &file)?;
     Ok(stats)
 }

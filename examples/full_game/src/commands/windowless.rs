@@ -12,7 +12,8 @@ use super::runs::Outcome;
 use super::{open_stages, shot};
 use crate::cli::{Options, View};
 use crate::pages::BUNDLED;
-use crate::storage::Home;
+use crate::pictures::opaque_png;
+use crate::storage::{Home, write_whole};
 use crate::terminal::{note, say, say_json};
 
 const FOLDER: &str = "wwm-out";
@@ -36,7 +37,7 @@ pub(super) fn run(reason: &str, page: Option<&OsStr>, options: &Options) -> Resu
         let level = Arc::new(stages.load(index)?);
         Outcome::of(index, &level.trial.take).print(options);
         let plan = folder.join(format!("plan-{}.png", index + 1));
-        level.textured.plan().save(&plan).with_context(|| format!("cannot write {}", plan.display()))?;
+        write_whole(&plan, &opaque_png(&level.textured.plan())?)?;
         report("plan", &plan);
         if let Some(gpu) = gpu.as_ref().filter(|_| index == 0) {
             let picture = folder.join("shot.png");

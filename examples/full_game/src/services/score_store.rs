@@ -9,8 +9,8 @@ use wwm_game_screen::{Board, Event, Problem, RecordingId, Settings};
 use wwm_game_sim::Recording;
 
 use super::EventSender;
+use crate::pictures::{opaque_png, smallest_texture};
 use crate::storage::{Home, Played, Scores};
-use crate::texture::smallest_texture;
 
 pub(super) enum Job {
     BeginRun,
@@ -114,11 +114,7 @@ impl Worker {
                 self.save(&textured.stage.title, "wwmrec", &Recording::new(vec![recorded]).to_file())?;
             }
             Job::SavePicture(title, picture) => {
-                let mut file = std::io::Cursor::new(Vec::new());
-                image::DynamicImage::from(picture)
-                    .into_rgb8()
-                    .write_to(&mut file, image::ImageFormat::Png)?;
-                self.save(&title, "png", file.get_ref())?;
+                self.save(&title, "png", &opaque_png(&picture)?)?;
             }
             Job::Ghost(stage) => {
                 if let Some(ghost) = self.scores()?.ghost(stage)? {

@@ -1,8 +1,12 @@
 //! `tests/samples/messages-1.txt` holds each message of protocol 1 with every field set, and is never written anew.
 
+use std::fs;
+use std::path::Path;
+
 use glam::Vec2;
 use wwm_game_sim::{ClientMessage, Command, Feedback, Mode, Phase, Role, RoomRequest, Snapshot};
 use wwm_netproto::Payload;
+use wwm_netproto::generate::Protos;
 
 const STAGE: u64 = 0x0123_4567_89ab_cdef;
 
@@ -14,6 +18,19 @@ fn sample<T: Payload>(name: &str) -> T {
     let message = T::read(&bytes).unwrap();
     assert_eq!(message.to_bytes(), bytes, "a field of {name} was lost");
     message
+}
+
+#[test]
+fn the_generated_messages_are_current() {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let protos = Protos::compile(package.join("proto"), ["game.proto", "recording.proto", "room.proto"]);
+    let out = tempfile::tempdir().unwrap();
+    protos.unwrap().with_non_exhaustive(true).write_rust(&out).unwrap();
+    let (fresh, kept) = (out.path().join("game.rs"), package.join("src/generated.rs"));
+    if std::env::var_os("WWM_UPDATE").is_some() {
+        fs::copy(&fresh, &kept).unwrap();
+    }
+    assert!(fs::read(fresh).unwrap() == fs::read(kept).unwrap(), "run this test with WWM_UPDATE=1");
 }
 
 #[test]

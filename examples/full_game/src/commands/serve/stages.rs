@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use wwm_game_screen::PageStages;
 use wwm_game_sim::HostedStage;
 
-use crate::texture::smallest_texture;
+use crate::pictures::smallest_texture;
 
 pub(super) fn hosted_stages(stages: &PageStages) -> Result<Vec<Arc<HostedStage>>> {
     let hosted = |index| {

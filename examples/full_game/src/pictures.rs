@@ -1,10 +1,11 @@
-//! A stage's texture as a small file.
+//! Pictures as files. Each encoder is named, since choosing one by its format would compile all of them.
 
 use anyhow::Result;
-use image::RgbImage;
 use image::buffer::ConvertBuffer;
 use image::codecs::jpeg::JpegEncoder;
+use image::codecs::png::PngEncoder;
 use image::imageops::{self, FilterType};
+use image::{RgbImage, RgbaImage};
 use wwm_maze_core::TexturedStage;
 
 /// Text stays sharp at this quality.
@@ -16,7 +17,7 @@ const TEXTURE_BUDGET: usize = 500_000;
 pub(crate) fn smallest_texture(textured: &TexturedStage) -> Result<Vec<u8>> {
     let png = textured.texture_png()?;
     let opaque: RgbImage = textured.texture.convert();
-    let full = encode_jpeg(&opaque)?;
+    let full = encode_jpeg(&opaque, JPEG_QUALITY)?;
     let smallest = if full.len() < png.len() { full } else { png };
     if smallest.len() <= TEXTURE_BUDGET || opaque.width() <= textured.stage.width {
         return Ok(smallest);
@@ -25,12 +26,19 @@ pub(crate) fn smallest_texture(textured: &TexturedStage) -> Result<Vec<u8>> {
     let scale = (TEXTURE_BUDGET as f32 / smallest.len() as f32).powf(1.0 / 1.5);
     let width = ((opaque.width() as f32 * scale) as u32).max(textured.stage.width);
     let height = (opaque.height() * width / opaque.width()).max(1);
-    let reduced = encode_jpeg(&imageops::resize(&opaque, width, height, FilterType::Triangle))?;
+    let reduced = encode_jpeg(&imageops::resize(&opaque, width, height, FilterType::Triangle), JPEG_QUALITY)?;
     Ok(if reduced.len() < smallest.len() { reduced } else { smallest })
 }
 
-fn encode_jpeg(picture: &RgbImage) -> Result<Vec<u8>> {
+pub(crate) fn opaque_png(picture: &RgbaImage) -> Result<Vec<u8>> {
+    let opaque: RgbImage = picture.convert();
     let mut file = Vec::new();
-    JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode_image(picture)?;
+    opaque.write_with_encoder(PngEncoder::new(&mut file))?;
+    Ok(file)
+}
+
+pub(crate) fn encode_jpeg(picture: &RgbImage, quality: u8) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    JpegEncoder::new_with_quality(&mut file, quality).encode_image(picture)?;
     Ok(file)
 }
