@@ -115,11 +115,13 @@ impl Interface {
     /// corner, such as frame rates.
     pub fn run(
         &mut self,
-        input: egui::RawInput,
+        mut input: egui::RawInput,
         screen: &mut Screen,
         now: std::time::Duration,
         figures: &[String],
     ) -> egui::FullOutput {
+        // egui's atlas of glyphs is always this wide, so one tall letter would take 16 MB at the device's own limit.
+        input.max_texture_side = input.max_texture_side.map(|side| side.min(4096));
         screen.drawn_stage.clone_from(&self.drawn_stage);
         self.context.run_ui(input, |ui| {
             let mut after_typing = Vec::new();

@@ -1,12 +1,8 @@
 //! `tests/samples/messages-1.txt` holds each message of protocol 1 with every field set, and is never written anew.
 
-use std::fs;
-use std::path::Path;
-
 use glam::Vec2;
 use wwm_game_sim::{ClientMessage, Command, Feedback, Mode, Phase, Role, RoomRequest, Snapshot};
 use wwm_netproto::Payload;
-use wwm_netproto::generate::Protos;
 
 const STAGE: u64 = 0x0123_4567_89ab_cdef;
 
@@ -20,8 +16,14 @@ fn sample<T: Payload>(name: &str) -> T {
     message
 }
 
+#[cfg(feature = "check-protos")]
 #[test]
 fn the_generated_messages_are_current() {
+    use std::fs;
+    use std::path::Path;
+
+    use wwm_netproto::generate::Protos;
+
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
     let protos = Protos::compile(package.join("proto"), ["game.proto", "recording.proto", "room.proto"]);
     let out = tempfile::tempdir().unwrap();
