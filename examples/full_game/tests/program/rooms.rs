@@ -121,3 +121,24 @@ fn hosts_on_one_nats_share_a_link_its_rooms_and_its_times_and_outlast_each_other
     drop(doomed);
     until(&mut guests[1..], |guest| sees(guest, 2, 0) && guest.sees_leader("Nao"));
 }
+
+#[test]
+#[cfg(feature = "nats")]
+#[ignore = "needs nats-server"]
+fn hosts_play_on_without_nats_and_share_their_times_when_it_returns() {
+    let sandboxes = [(); 2].map(|()| Sandbox::with_stage());
+    let folder = sandboxes[0].path("nats");
+    let storage = ["-js", "-sd", folder.to_str().unwrap()];
+    let (nats, address) = crate::guest::nats(&storage);
+    let [(_first, first_link), (_second, second_link)] =
+        sandboxes.each_ref().map(|sandbox| host(sandbox, &["--nats", &address]));
+    drop(nats);
+    assert_eq!(Guest::new(&first_link, "Nao").earn_place(), 1);
+
+    let mut other = [Guest::new(&second_link, "other")];
+    until(&mut other, |guest| guest.session.has_stage());
+    assert!(!other[0].sees_leader("Nao"));
+    let port = address.rsplit(':').next().unwrap();
+    let _nats = crate::guest::nats(&[&storage[..], &["-p", port]].concat());
+    until(&mut other, |guest| guest.sees_leader("Nao"));
+}
