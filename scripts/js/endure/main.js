@@ -47,7 +47,7 @@ const samples = [];
 const rolled = () => desk.seconds.play ?? 0;
 const isDone = () => samples.length >= stages && rolled() >= 60 * minutes;
 const visitors = Promise.all([1, 2].map(() => visit(desk.link, () => !isDone())));
-let [page, chosen, dropOuts] = ["", 0, 0];
+let [page, chosen, chosenAt, dropOuts] = ["", 0, 0, 0];
 
 /** Steers until the stage ends or `seconds` are up. In a long stay the phone drops out every ten seconds. */
 async function roll(/** @type {number} */ seconds) {
@@ -89,6 +89,7 @@ const moves = {
   title: () => desk.leave("Return"),
   async choose() {
     page = PAGES[chosen++ % PAGES.length];
+    chosenAt = samples.length;
     await desk.xdotool("type", page);
     await desk.leave("Return");
   },
@@ -96,7 +97,10 @@ const moves = {
   play: playStage,
   portal: () => desk.leave("Escape"),
   paused: () => desk.leave("Up", "Return"),
-  result: () => desk.leave("Return"),
+  "give-up": () => desk.leave("Right", "Return"),
+  tally: () => desk.leave("Return"),
+  // The first button leads to the second stage of `line`, and the last one ends the run.
+  result: () => (page === "line" && samples.length === chosenAt + 1 ? desk.leave("Return") : desk.leave("Left", "Return")),
   "name-entry": () => desk.leave("Return"),
   async ranking() {
     if (desk.visits.ranking % 10 === 0) {
