@@ -13,8 +13,8 @@ fn run(picture: &str, folder: &str, options: &[String]) -> Result<(), Box<dyn st
     let page = Page::load(picture)?;
     let stages =
         wwm_maze_core::build(&page, &BuildOptions::DEFAULT.with_seed(seed).with_difficulty(*difficulty))?;
-    let stages: Vec<_> = stages.into_iter().map(|stage| TexturedStage::new(stage, &page)).collect();
-    for (path, TexturedStage { stage, .. }) in TexturedStage::save_all(&stages, folder)?.iter().zip(&stages) {
+    let textured = stages.iter().map(|stage| TexturedStage::new(stage.clone(), &page));
+    for (path, stage) in TexturedStage::save_each(textured, folder)?.iter().zip(&stages) {
         let route = Navigator::new(stage)?.route(stage.start, stage.goal).ok_or("no route to the goal")?;
         println!(
             "{}: {} islands, {:.0} diameters to the goal",

@@ -1,11 +1,11 @@
 //! Step 1: find the text and pictures of a page.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
-use image::{GrayImage, Luma, RgbaImage};
+use image::{GrayImage, Luma};
 
-use super::{CELL, COLUMNS, edges, grain, pictures};
+use super::view::View;
+use super::{CELL, COLUMNS, edges, pictures};
 use crate::grid::{Grid, Window};
 use crate::{Page, Stage};
 
@@ -26,18 +26,26 @@ impl Content {
     /// or as solid patches that differ from the page's backgrounds. Borders, rules, shadows and film grain
     /// are left out.
     pub fn find(page: &Page) -> Self {
-        Self::of(page, &Self::picture(page))
+        Self::of(&View::new(page))
     }
 
-    /// The page as the builder looks at it: one pixel for each page pixel, and without grain.
-    pub(super) fn picture(page: &Page) -> Cow<'_, RgbaImage> {
-        let scaled = page.scaled();
-        grain::removed(&scaled).map_or(scaled, Cow::Owned)
-    }
-
-    pub(super) fn of(page: &Page, picture: &RgbaImage) -> Self {
-        let mut weights = edges::count(picture);
-        let pictures = pictures::find(page, picture, &weights);
+    pub(super) fn of(view: &View<'_>) -> Self {
+        let page = view.page;
+        let height = (page.height() as usize).div_ceil(CELL);
+        let mut weights = Grid::new(COLUMNS, height, 0);
+        let mut colours = Grid::new(COLUMNS, height, 0);
+        let cells = |rows: Range<u32>| {
+            rows.start as usize / CELL * COLUMNS..(rows.end as usize).div_ceil(CELL) * COLUMNS
+        };
+        for rows in view.parts() {
+            let strip = view.around(rows.clone());
+            let in_strip = cells(rows.start - strip.top..rows.end - strip.top);
+            let in_page = cells(rows);
+            weights.cells[in_page.clone()]
+                .copy_from_slice(&edges::count(&strip.bytes).cells[in_strip.clone()]);
+            colours.cells[in_page].copy_from_slice(&pictures::colours(&strip.bytes).cells[in_strip]);
+        }
+        let pictures = pictures::find(page, colours, &weights);
         weights
             .combine(&pictures, |weight, is_picture| weight.min(9) + PICTURE_WEIGHT * u8::from(is_picture));
         for blob in weights.map(|weight| weight > 0).closed(3, 2).blobs() {

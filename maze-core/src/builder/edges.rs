@@ -1,7 +1,5 @@
 //! Local contrast, without the long straight lines of borders and table rules.
 
-use image::RgbaImage;
-
 use super::{CELL, COLUMNS};
 use crate::Page;
 use crate::grid::{Grid, doubling};
@@ -21,8 +19,8 @@ const WORDS: usize = WIDTH / 64;
 /// One bit for each pixel of a row, the leftmost lowest.
 type Bits = [u64; WORDS];
 
-/// For each cell of a picture that is [`Page::WIDTH`] wide, how many of its pixels are on an edge.
-pub(super) fn count(picture: &RgbaImage) -> Grid<u8> {
+/// For each cell of RGBA rows that are [`Page::WIDTH`] wide, how many of its pixels are on an edge.
+pub(super) fn count(picture: &[u8]) -> Grid<u8> {
     let rows = picture.as_chunks::<{ WIDTH * 4 }>().0;
     let mut upright: Vec<Bits> = rows.iter().map(|row| differing(&row[4..], &row[..WIDTH * 4 - 4])).collect();
     remove_column_rules(&mut upright);

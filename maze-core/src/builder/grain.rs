@@ -1,18 +1,18 @@
 //! Removing film grain, which would pass for detail all over a page.
 
-use image::RgbaImage;
-
+use super::view::STRIDE;
 use crate::Page;
 
-const STRIDE: usize = Page::WIDTH as usize * 4;
 /// Grain is judged in bands of this many rows, and each band in tiles of this many columns.
-const BAND: usize = 64;
+pub(super) const BAND: usize = 64;
 const TILE: usize = 64;
 const TILES: usize = Page::WIDTH as usize / TILE;
 /// How many of a band's tiles may be free of grain, or hide it under their content.
 const MOST_CLEAN_TILES: usize = TILES / 4;
 /// Fewer grainy bands near one another are a row of photographs.
 const FEWEST_BANDS: usize = 3;
+/// The rows above and below a band that decide what becomes of it.
+pub(super) const CONTEXT: usize = FEWEST_BANDS * BAND;
 /// The strengths that count as grain. Weaker grain makes no edges, and stronger noise is a picture.
 const STRENGTHS: std::ops::RangeInclusive<u8> = 6..=90;
 /// Pixels are compared with those this far away, since a grain may be larger than one.
@@ -20,8 +20,8 @@ const SPACING: usize = 3;
 /// A pixel is averaged with this many on each side.
 const REACH: usize = 4;
 
-/// A copy of a picture that is [`Page::WIDTH`] wide with its grain smoothed away; `None` if it has none.
-pub(super) fn removed(picture: &RgbaImage) -> Option<RgbaImage> {
+/// A copy of RGBA rows that are [`Page::WIDTH`] wide with their grain smoothed away; `None` if they have none.
+pub(super) fn removed(picture: &[u8]) -> Option<Vec<u8>> {
     let measured: Vec<Option<u8>> = picture.chunks(BAND * STRIDE).map(strength).collect();
     let mut smooth = None;
     for band in 0..measured.len() {
@@ -31,7 +31,7 @@ pub(super) fn removed(picture: &RgbaImage) -> Option<RgbaImage> {
         if let Some(strength) = measured[band].or(around(1).copied().min())
             && around(FEWEST_BANDS).count() >= FEWEST_BANDS.min(measured.len())
         {
-            smooth_band(picture, band, strength, smooth.get_or_insert_with(|| picture.clone()));
+            smooth_band(picture, band, strength, smooth.get_or_insert_with(|| picture.to_vec()));
         }
     }
     smooth
@@ -77,9 +77,9 @@ fn difference(a: [u8; 4], b: [u8; 4]) -> u8 {
 
 /// A sigma filter (Lee, 1983), across and then down: each pixel becomes the mean of those around it that
 /// differ by no more than grain does. Stronger edges stay sharp.
-fn smooth_band(picture: &RgbaImage, band: usize, strength: u8, smooth: &mut RgbaImage) {
+fn smooth_band(picture: &[u8], band: usize, strength: u8, smooth: &mut [u8]) {
     const WIDTH: usize = Page::WIDTH as usize;
-    let height = picture.height() as usize;
+    let height = picture.len() / STRIDE;
     let rows = band * BAND..height.min((band + 1) * BAND);
     let top = rows.start.saturating_sub(REACH);
     let source = &picture.as_chunks::<4>().0[top * WIDTH..height.min(rows.end + REACH) * WIDTH];

@@ -45,12 +45,10 @@ mod piers;
 mod portals;
 mod rails;
 mod split;
+mod view;
 pub(crate) mod way;
 
-use std::borrow::Cow;
 use std::ops::Range;
-
-use image::RgbaImage;
 
 use self::bridges::Network;
 pub use self::bridges::{connect_islands, find_bridges};
@@ -67,6 +65,7 @@ pub use self::outline::smooth_coasts;
 pub use self::portals::place_portals;
 pub use self::rails::run_rails;
 use self::split::Cuts;
+use self::view::View;
 use crate::grid::Grid;
 use crate::{Bridge, Difficulty, Error, Island, Page, Stage};
 
@@ -110,8 +109,7 @@ pub fn build_stage(page: &Page, index: usize, options: &BuildOptions) -> Result<
 
 /// What all of a page's stages are made from.
 struct Survey<'a> {
-    page: &'a Page,
-    picture: Cow<'a, RgbaImage>,
+    view: View<'a>,
     content: Content,
 }
 
@@ -124,18 +122,19 @@ fn survey<'a>(page: &'a Page, options: &BuildOptions) -> Result<(Survey<'a>, Vec
             format!("is too flat for a maze: it may be {} times as wide as tall", Page::WIDTH / lowest_page);
         return Err(Error::PictureSize { width, height, problem });
     }
-    let picture = Content::picture(page);
-    let content = Content::of(page, &picture);
+    let view = View::new(page);
+    let content = Content::of(&view);
     let slices = content.slices();
-    if slices.is_empty() { Err(Error::BlankPage) } else { Ok((Survey { page, picture, content }, slices)) }
+    if slices.is_empty() { Err(Error::BlankPage) } else { Ok((Survey { view, content }, slices)) }
 }
 
 fn build_slice(
-    Survey { page, picture, content }: &Survey<'_>,
+    Survey { view, content }: &Survey<'_>,
     index: usize,
     rows: Range<u32>,
     options: &BuildOptions,
 ) -> Result<Stage, Error> {
+    let page = view.page;
     let scale = options.scale();
     let size = [Page::WIDTH, rows.end - rows.start];
     let [width, height] = size.map(|side| (side as f32 / scale) as u32);
@@ -150,7 +149,7 @@ fn build_slice(
     let mut weights = content.under(rows.start, size[1]);
     let mut features = Vec::new();
     if options.difficulty != Difficulty::Classic {
-        features = features::find(page, picture, rows.start, &weights);
+        features = features::find(page, &view.around(rows.clone()), rows.start, &weights);
         for feature in &mut features {
             feature.claim_land(&mut weights);
             feature.shrink(scale);

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use image::RgbaImage;
-
 use super::content::SPECK;
 use super::islands::THICKNESS;
+use super::view::STRIDE;
 use super::{CELL, COLUMNS};
 use crate::grid::{Blob, Grid, Mask, Window};
 use crate::{BoxKind, Page};
@@ -22,9 +21,8 @@ const SHARP: u16 = 7;
 /// A shadow is at least this many cells long.
 const SHORTEST_SHADOW: usize = 60;
 
-/// The cells that are in a picture. `picture` is the scaled page, and `edges` its edge pixels by cell.
-pub(super) fn find(page: &Page, picture: &RgbaImage, edges: &Grid<u8>) -> Mask {
-    let colours = colours(picture);
+/// The cells that are in a picture. `colours` are the page's [`colours`], and `edges` its edge pixels by cell.
+pub(super) fn find(page: &Page, colours: Grid<u16>, edges: &Grid<u8>) -> Mask {
     let mut flat = vec![0_u32; 1 << 15];
     for (&c, &edges) in colours.cells.iter().zip(&edges.cells) {
         flat[usize::from(c)] += u32::from(edges == 0);
@@ -109,9 +107,9 @@ fn is_shadow(shape: &Blob, colours: &Grid<u16>) -> bool {
 }
 
 /// The colour of each cell's first pixel, at five bits a channel.
-fn colours(picture: &RgbaImage) -> Grid<u16> {
-    let mut colours = Grid::new(COLUMNS, (picture.height() as usize).div_ceil(CELL), 0);
-    for (y, row) in picture.chunks_exact(COLUMNS * CELL * 4).step_by(CELL).enumerate() {
+pub(super) fn colours(picture: &[u8]) -> Grid<u16> {
+    let mut colours = Grid::new(COLUMNS, (picture.len() / STRIDE).div_ceil(CELL), 0);
+    for (y, row) in picture.chunks_exact(STRIDE).step_by(CELL).enumerate() {
         for (colour, [r, g, b, ..]) in colours.row_mut(y).iter_mut().zip(row.as_chunks::<{ CELL * 4 }>().0) {
             *colour = u16::from(r >> 3) << 10 | u16::from(g >> 3) << 5 | u16::from(b >> 3);
         }

@@ -8,6 +8,7 @@ pub(crate) mod picture;
 pub(crate) mod scaling;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::Path;
 
 use image::RgbaImage;
@@ -64,7 +65,7 @@ impl Page {
         picture::flatten(&mut picture);
         if width > Self::MAX_PICTURE_WIDTH {
             let new_height = scaled_height(width, height, Self::MAX_PICTURE_WIDTH) as u32;
-            picture = scaling::resize(&picture, Self::MAX_PICTURE_WIDTH, new_height);
+            picture = scaling::shrink(picture, Self::MAX_PICTURE_WIDTH, new_height);
         }
         Ok(Self { picture, title: String::new(), url: String::new(), seed: None, boxes: Vec::new() })
     }
@@ -209,12 +210,9 @@ impl Page {
         RgbaImage::from_raw(width, bottom - top, bytes).expect("whole rows were copied")
     }
 
-    /// The picture with one pixel for each page pixel.
-    pub(crate) fn scaled(&self) -> Cow<'_, RgbaImage> {
-        match self.picture.width() {
-            Self::WIDTH => Cow::Borrowed(&self.picture),
-            _ => Cow::Owned(scaling::resize(&self.picture, Self::WIDTH, self.height())),
-        }
+    /// Some rows of the page in RGBA, with one pixel for each page pixel.
+    pub(crate) fn scaled_rows(&self, rows: Range<u32>) -> Cow<'_, [u8]> {
+        scaling::resize_rows(&self.picture, Self::WIDTH, self.height(), rows)
     }
 }
 

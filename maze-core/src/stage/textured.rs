@@ -1,5 +1,6 @@
 //! Stage files and their textures.
 
+use std::borrow::Borrow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -106,6 +107,19 @@ impl TexturedStage {
     /// # Errors
     /// Those of [`TexturedStage::save`], or if an earlier stage cannot be removed.
     pub fn save_all(stages: &[Self], folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
+        Self::save_each(stages, folder)
+    }
+
+    /// As [`TexturedStage::save_all`], for stages that are made one at a time. The textures of a whole page take as
+    /// much memory again as the page.
+    ///
+    /// # Errors
+    /// Those of [`TexturedStage::save_all`].
+    pub fn save_each(
+        stages: impl IntoIterator<Item: Borrow<Self>, IntoIter: ExactSizeIterator>,
+        folder: impl AsRef<Path>,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let stages = stages.into_iter();
         let folder = folder.as_ref();
         let change = Change::begin(folder)?;
         for number in stage_numbers(folder).into_iter().filter(|&number| number > stages.len()) {
@@ -116,6 +130,7 @@ impl TexturedStage {
         let mut paths = Vec::new();
         let mut textures = BTreeSet::new();
         for (number, textured) in (1..).zip(stages) {
+            let textured = textured.borrow();
             let path = folder.join(stage_name(number));
             let mut stage = textured.stage.clone();
             if !is_file_name(&stage.image) {
@@ -177,7 +192,7 @@ pub(crate) fn stage_numbers(folder: &Path) -> BTreeSet<usize> {
 fn decode_texture(bytes: &[u8]) -> Result<RgbaImage, Error> {
     let texture = picture::decode(bytes)?;
     let size = (texture.width().min(Page::MAX_PICTURE_WIDTH), texture.height().min(2 * Stage::MAX_HEIGHT));
-    Ok(if size == texture.dimensions() { texture } else { scaling::resize(&texture, size.0, size.1) })
+    Ok(scaling::shrink(texture, size.0, size.1))
 }
 
 /// Whether `name` stays in its folder on every system.

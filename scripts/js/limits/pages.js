@@ -47,8 +47,10 @@ async function served(use) {
 /** @type {import("./case.js").Cases} */
 export const pages = {
   "picture of 13 million pixels, for comparison": () => works(blocks(2560, 5000), [4, 200]),
-  "picture of 128 million pixels, tall": () => works(blocks(2560, 50_000), [40, 1500]),
-  "picture of 128 million pixels, square": () => works(blocks(11_300, 11_300), [40, 1500]),
+  "picture of 128 million pixels, tall": () => works(blocks(2560, 50_000), [40, 650]),
+  "picture of 128 million pixels, tallest": () => works(blocks(1600, 80_000), [60, 650]),
+  "picture of 128 million pixels, tall and too wide": () => works(blocks(3000, 42_600), [60, 650]),
+  "picture of 128 million pixels, square": () => works(blocks(11_300, 11_300), [40, 650]),
   "picture of 3,600 million pixels"() {
     const header = Buffer.from([0, 0, 0xea, 0x60, 0, 0, 0xea, 0x60, 8, 2, 0, 0, 0]);
     const small = blocksPng(64, 64);

@@ -35,9 +35,14 @@ pub(super) fn capture(job: &ToFolder, options: &Options) -> Result<()> {
 
 pub(super) fn build(job: &ToFolder, options: &Options) -> Result<()> {
     let stages = open_stages(&job.page, options)?;
-    let stages: Vec<_> = (0..stages.count()).map(|index| stages.stage(index)).collect();
-    let files = TexturedStage::save_all(&stages, &job.out)?;
-    for (number, (file, TexturedStage { stage, .. })) in (1..).zip(files.iter().zip(&stages)) {
+    let mut saved = Vec::new();
+    let textured = (0..stages.count()).map(|index| {
+        let textured = stages.stage(index);
+        saved.push(textured.stage.clone());
+        textured
+    });
+    let files = TexturedStage::save_each(textured, &job.out)?;
+    for (number, (file, stage)) in (1..).zip(files.iter().zip(&saved)) {
         let file = file.display().to_string();
         let islands = stage.islands.len();
         let items = stage.small_items.len() + stage.large_items.len();

@@ -114,7 +114,7 @@ impl Loader {
             let loaded = job.post_stages(&opened.into_stages(recipe)?)?;
             let is_own = matches!(page, PageChoice::File(_) | PageChoice::Typed(_) | PageChoice::Linked(_));
             if let Some(loaded) = loaded.filter(|_| is_own && !is_challenge) {
-                let stages: Vec<_> = loaded.iter().map(|loaded| loaded.textured.clone()).collect();
+                let stages: Vec<_> = loaded.iter().map(|loaded| &loaded.textured).collect();
                 if let Err(error) = kept.keep(&page, &stages) {
                     job.warn(Problem::CannotStore, format!("the page cannot be kept: {error:#}"));
                 }

@@ -64,7 +64,7 @@ impl KeptPages {
     }
 
     /// Keeps the stages in place of any from the same source, and forgets the oldest pages.
-    pub(crate) fn keep(&self, choice: &PageChoice, stages: &[TexturedStage]) -> Result<()> {
+    pub(crate) fn keep(&self, choice: &PageChoice, stages: &[&TexturedStage]) -> Result<()> {
         let source = match choice {
             PageChoice::Typed(text) | PageChoice::Linked(text) => text.clone(),
             PageChoice::File(path) => path.display().to_string(),
@@ -73,7 +73,7 @@ impl KeptPages {
         let Some(first) = stages.first() else { return Ok(()) };
         let id = first.stage.identity();
         let folder = self.folder(id);
-        TexturedStage::save_all(stages, &folder)?;
+        TexturedStage::save_each(stages.iter().copied(), &folder)?;
         KeptPage::new(id, &first.texture)
             .thumbnail
             .picture()
@@ -137,7 +137,7 @@ mod tests {
             }]
         };
         for page in 0..8 {
-            kept.keep(&PageChoice::Linked(format!("example.org/{page}")), &stages(page)).unwrap();
+            kept.keep(&PageChoice::Linked(format!("example.org/{page}")), &stages(page).each_ref()).unwrap();
         }
         let listed = kept.list();
         assert_eq!((listed.len(), listed[5].source.as_str()), (6, "example.org/2"));
@@ -146,7 +146,7 @@ mod tests {
 
         let source = kept.source(listed[1].id).unwrap();
         assert_eq!(source, PageChoice::Linked("example.org/6".into()));
-        kept.keep(&source, &stages(9)).unwrap();
+        kept.keep(&source, &stages(9).each_ref()).unwrap();
         assert!(kept.list().len() == 6 && kept.load(listed[1].id).is_err());
     }
 }

@@ -4,10 +4,10 @@ mod glyphs;
 mod panels;
 
 use glam::Vec2;
-use image::RgbaImage;
 
 use super::CELL;
 use super::content::PICTURE_WEIGHT;
+use super::view::{STRIDE, Strip};
 use crate::grid::{Grid, Window};
 use crate::plane::Bounds;
 use crate::{BoxKind, Island, Page};
@@ -97,10 +97,10 @@ fn has_detail(weight: u8) -> bool {
     !weight.is_multiple_of(PICTURE_WEIGHT)
 }
 
-/// The features in the rows of `page` from `top` that `weights` cover. `picture` is the whole page, scaled.
-pub(super) fn find(page: &Page, picture: &RgbaImage, top: u32, weights: &Grid<u8>) -> Vec<Feature> {
-    let first_row = top as usize / CELL * CELL;
-    let slice = Slice { pixels: &picture.as_chunks::<4>().0[first_row * Page::WIDTH as usize..], weights };
+/// The features in the rows of `page` from `top` that `weights` cover. `strip` holds those rows.
+pub(super) fn find(page: &Page, strip: &Strip<'_>, top: u32, weights: &Grid<u8>) -> Vec<Feature> {
+    let first_row = (top - strip.top) as usize / CELL * CELL;
+    let slice = Slice { pixels: strip.bytes[first_row * STRIDE..].as_chunks().0, weights };
     let whole = area_of(&Window { x: 0..weights.width, y: 0..weights.height });
     let mut found = Vec::new();
     for area in page.boxes() {
