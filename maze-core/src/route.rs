@@ -1,7 +1,7 @@
 //! Ways for a ball through a stage.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use glam::{Vec2, Vec3};
 
@@ -115,7 +115,39 @@ impl Navigator {
             }
         }
         let scale = normalized.ball_radius / stage.ball_radius;
-        Self::with_grounds(normalized, scale, grounds)
+        let careful = Self::with_grounds(normalized, scale, grounds)?;
+        let divided = careful.divided_islands();
+        if divided.is_empty() {
+            return Ok(careful);
+        }
+
+        // A ball can pass a sweeper or a boost, so a playable stage may have one across its only way.
+        let Self { stage, mut grounds, .. } = careful;
+        let direct = Self::with_grounds(stage.clone(), scale, stage.grounds())?;
+        for &island in divided.difference(&direct.divided_islands()) {
+            grounds[island] = direct.grounds[island].clone();
+        }
+        Self::with_grounds(stage, scale, grounds)
+    }
+
+    /// The islands on which some of the bridges, restart points, start and goal have no way to the others.
+    fn divided_islands(&self) -> BTreeSet<usize> {
+        let stage = &self.stage;
+        let spots = stage.restarts.iter().chain([&stage.start, &stage.goal]);
+        let mut places: Vec<_> = spots.map(|&spot| (spot.island, self.part_at(spot))).collect();
+        for (bridge, mouths) in stage.bridges.iter().zip(&self.mouths) {
+            for (island, &mouth) in bridge.islands.into_iter().zip(mouths) {
+                places.push((island, self.part_behind(island, mouth)));
+            }
+        }
+        let mut first_parts = vec![None; stage.islands.len()];
+        let mut divided = BTreeSet::new();
+        for (island, part) in places {
+            if part.is_none_or(|part| part != *first_parts[island].get_or_insert(part)) {
+                divided.insert(island);
+            }
+        }
+        divided
     }
 
     /// For a sound stage with a ball of about the default size, whose `grounds` have its obstacles.
@@ -161,7 +193,8 @@ impl Navigator {
     }
 
     /// The safe way from one spot to another, short but clear of the rails. The spots may be right at a rail.
-    /// It takes no shortcut, and goes round letters, bumpers, springs, boosts and sweepers.
+    /// It takes no shortcut, and goes round letters and bumpers. It goes round an island's springs, boosts and
+    /// sweepers too, unless they leave no way across it.
     /// Among several ways it takes the one that is shortest from bridge to bridge. Slopes do not count.
     /// `None` if a spot is not on its island, or no way is wide enough for the ball.
     pub fn route(&self, from: Spot, to: Spot) -> Option<Route> {
@@ -221,6 +254,12 @@ impl Navigator {
         Some(self.parts[spot.island][self.node_at(spot)?])
     }
 
+    /// The part of an island in which a ball arrives from a bridge.
+    fn part_behind(&self, island: usize, mouth: Mouth) -> Option<u32> {
+        let radius = self.stage.ball_radius;
+        Some(self.parts[island][self.grounds[island].node_under_ball(mouth.approach(radius), radius)?])
+    }
+
     /// `None` if the ball cannot cross.
     fn link_by(&self, exit: Exit) -> Option<Link> {
         let radius = self.stage.ball_radius;
@@ -228,10 +267,11 @@ impl Navigator {
         let [from, to] =
             [exit.end, 1 - exit.end].map(|end| Spot { island: data.islands[end], at: data.end(end) });
         let rise = self.stage.islands[to.island].height - self.stage.islands[from.island].height;
+        let is_safe_way = exit.bridge < self.stage.bridges.len();
         let is_jumpable = || {
             data.length() <= LONGEST_JUMP * radius
                 && rise <= HIGHEST_JUMP * radius
-                && self.stage.spring_over(data).is_none()
+                && (is_safe_way || self.stage.spring_over(data).is_none())
         };
         if data.kind == BridgeKind::Gap && !is_jumpable() {
             return None;
@@ -247,8 +287,7 @@ impl Navigator {
             {
                 return None;
             }
-            let node = self.grounds[island].node_under_ball(mouth.approach(radius), radius)?;
-            Some(self.parts[island][node])
+            self.part_behind(island, mouth)
         };
         Some(Link {
             from,

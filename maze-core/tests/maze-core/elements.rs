@@ -154,6 +154,30 @@ fn each_fault_of_format_2_is_located() {
 }
 
 #[test]
+fn a_route_passes_an_element_only_if_it_stands_across_the_way() {
+    let sample: Value = serde_json::from_slice(SAMPLE).unwrap();
+    let route_with = |element: Value| {
+        let mut json = sample.clone();
+        json["elements"].as_array_mut().unwrap().push(element);
+        let stage = Stage::from_json(json.to_string().as_bytes()).unwrap();
+        let navigator = Navigator::new(&stage).unwrap();
+        for &from in &stage.restarts {
+            assert!(navigator.route(from, stage.goal).is_some(), "{:?}", stage.elements.last());
+            assert!(navigator.bold_route(from, stage.goal).is_some(), "{:?}", stage.elements.last());
+        }
+        navigator.route(stage.start, stage.goal).unwrap().length()
+    };
+    let sweeper = |x: u32, y: u32| json!({"kind": "sweeper", "island": 0, "at": [x, y], "size": [40, 40]});
+    let free = route_with(sweeper(100, 115));
+    assert!(route_with(sweeper(250, 50)) > free + 0.5, "it goes round one that leaves room");
+    assert!(route_with(sweeper(405, 50)) < free + 0.5, "it goes through one in a bridge's mouth");
+
+    route_with(json!({"kind": "boost", "island": 0, "at": [250, 80], "size": [20, 118]}));
+    let target = json!({"island": 3, "at": [800, 200]});
+    route_with(json!({"kind": "spring", "island": 2, "at": [800, 110], "size": [18, 18], "target": target}));
+}
+
+#[test]
 fn whatever_is_accepted_in_format_2_has_meshes_and_a_route() {
     assert_edits_are_refused_or_playable(&serde_json::from_slice(SAMPLE).unwrap(), 4);
 }
