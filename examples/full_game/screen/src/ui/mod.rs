@@ -301,7 +301,7 @@ impl Canvas<'_> {
     fn figures(&self, lines: &[String]) {
         if !lines.is_empty() {
             let rect = Rect::from_min_size(
-                self.full.left_top() + vec2(26.0, 130.0),
+                self.full.left_top() + vec2(26.0, 164.0),
                 vec2(280.0, 17.0 * lines.len() as f32),
             );
             self.pen.0.rect_filled(rect.expand(10.0), 10.0, INK.gamma_multiply(0.85));
